@@ -1,0 +1,10 @@
+add_library(laplace_assets STATIC)
+target_link_libraries(laplace_assets PUBLIC laplace_options)
+
+file(GLOB scenes CONFIGURE_DEPENDS scenes/*.toml)
+laplace_embed(laplace_assets embedded_scenes ${scenes})
+if(LAPLACE_GRAPHICS)
+  file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+  laplace_embed(laplace_assets embedded_shaders ${shaders})
+  laplace_embed(laplace_assets embedded_fonts ${LAPLACE_FONT})
+endif()

@@ -1,0 +1,18 @@
+// Files compiled into the binary by cmake/Embed.cmake.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace laplace {
+
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view content;
+};
+
+std::span<const EmbeddedFile> embedded_scenes();
+std::span<const EmbeddedFile> embedded_shaders();
+std::span<const EmbeddedFile> embedded_fonts();
+
+}  // namespace laplace

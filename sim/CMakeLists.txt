@@ -1,0 +1,88 @@
+# One library a room. What each links is all that it may use.
+
+configure_file(core/build.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/core/build.hpp)
+add_library(laplace_core STATIC
+  core/cpu_device.cpp
+  core/expression.cpp
+  core/log.cpp
+  core/memory.cpp
+  core/pacer.cpp
+  core/placement.cpp
+  core/text.cpp)
+target_link_libraries(laplace_core
+  PUBLIC laplace_options fmt::fmt OpenMP::OpenMP_CXX Threads::Threads
+  PRIVATE PkgConfig::muparser)
+
+add_library(laplace_gravity STATIC
+  gravity/bodies.cpp
+  gravity/collision.cpp
+  gravity/engine.cpp
+  gravity/inspect.cpp
+  gravity/kernel_table.cpp
+  gravity/kernels/cpu_scalar.cpp
+  gravity/kernels/cpu_simd.cpp
+  gravity/models.cpp
+  gravity/scaling.cpp
+  gravity/units.cpp)
+target_link_libraries(laplace_gravity PUBLIC laplace_core PRIVATE PkgConfig::highway)
+
+add_library(laplace_heat STATIC
+  heat/field.cpp
+  heat/kernel_table.cpp
+  heat/kernels/cpu_scalar.cpp
+  heat/kernels/cpu_simd.cpp
+  heat/stepper.cpp
+  heat/walls.cpp)
+target_link_libraries(laplace_heat PUBLIC laplace_core PRIVATE PkgConfig::highway)
+
+add_library(laplace_run STATIC
+  run/clock.cpp
+  run/gravity_solver.cpp
+  run/heat_solver.cpp
+  run/planning.cpp
+  run/simulation.cpp)
+target_link_libraries(laplace_run PUBLIC laplace_gravity laplace_heat)
+
+add_library(laplace_io STATIC
+  io/body_file.cpp
+  io/compare/compare.cpp
+  io/compare/snapshots.cpp
+  io/compare/tally.cpp
+  io/files.cpp
+  io/hdf5.cpp
+  io/run_folder.cpp
+  io/scene/gravity_table.cpp
+  io/scene/heat_table.cpp
+  io/scene/overrides.cpp
+  io/scene/scene_file.cpp
+  io/scene/table_reader.cpp
+  io/snapshot_reader.cpp
+  io/snapshot_writer.cpp
+  io/source.cpp)
+target_link_libraries(laplace_io
+  PUBLIC laplace_run
+  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl tomlplusplus::tomlplusplus)
+
+# The scalar kernels are the baseline of a lesson, so the compiler must leave them scalar.
+set_source_files_properties(gravity/kernels/cpu_scalar.cpp heat/kernels/cpu_scalar.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+
+if(LAPLACE_HAS_CUDA)
+  target_sources(laplace_core PRIVATE core/cuda/handles.cpp core/cuda/survey.cu)
+  # The static runtime loads the driver only when asked, so the program starts without one.
+  target_link_libraries(laplace_core PUBLIC CUDA::cudart_static)
+  target_sources(laplace_gravity PRIVATE
+    gravity/cuda_engine.cu
+    gravity/kernels/direct.cu
+    gravity/kernels/registers.cu
+    gravity/kernels/symmetric.cu
+    gravity/kernels/tiled.cu)
+  target_sources(laplace_heat PRIVATE
+    heat/cuda_stepper.cu
+    heat/kernels/direct.cu
+    heat/kernels/fused.cu
+    heat/kernels/strided.cu
+    heat/kernels/tiled.cu)
+else()
+  target_sources(laplace_core PRIVATE core/no_cuda.cpp)
+endif()

@@ -1,0 +1,130 @@
+// Memory, loops and reductions on a card. CpuBackend has the same members, so the code around the
+// kernels is written once for both.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include <cub/block/block_reduce.cuh>
+
+#include "sim/core/cuda/handles.hpp"
+#include "sim/core/frame.hpp"
+#include "sim/core/kernel.hpp"
+#include "sim/core/pacer.hpp"
+#include "sim/core/portable.hpp"
+
+namespace laplace::cuda {
+
+inline constexpr int helper_block = 256;
+
+template <class Body>
+__global__ void for_each_index(std::int64_t count, const Body body) {
+  const std::int64_t index = std::int64_t{blockIdx.x} * helper_block + threadIdx.x;
+  if (index < count) body(index);
+}
+
+template <class Term, class Sum>
+__global__ void sum_each_chunk(const Term term, Sum* sums) {
+  using Reduce = cub::BlockReduce<Sum, helper_block>;
+  __shared__ typename Reduce::TempStorage scratch;
+  Sum sum{};
+  for (int k = threadIdx.x; k < chunk_size; k += helper_block) sum = sum + term(blockIdx.x, k);
+  sum = Reduce(scratch).Reduce(sum, [](const Sum& a, const Sum& b) { return a + b; });
+  if (threadIdx.x == 0) sums[blockIdx.x] = sum;
+}
+
+class EventStopwatch final : public Stopwatch {
+ public:
+  explicit EventStopwatch(cudaStream_t stream) : stream_(stream) {}
+
+  void start() override { check(cudaEventRecord(start_.get(), stream_), "starting a timer"); }
+
+  double stop() override {
+    float milliseconds = 0;
+    check(cudaEventRecord(stop_.get(), stream_), "stopping a timer");
+    check(cudaEventSynchronize(stop_.get()), "running a kernel");
+    check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "reading a timer");
+    return 1e-3 * milliseconds;
+  }
+
+ private:
+  cudaStream_t stream_;
+  Event start_ = make_event();
+  Event stop_ = make_event();
+};
+
+class Backend {
+ public:
+  template <class T>
+  using Buffer = cuda::Buffer<T>;
+
+  explicit Backend(const Placement& placement)
+      : stream_(make_stream(placement.device.index)), launch_{placement, stream_.get()} {}
+
+  const Launch& launch() const { return launch_; }
+  std::unique_ptr<Stopwatch> make_stopwatch() const {
+    return std::make_unique<EventStopwatch>(stream_.get());
+  }
+
+  // Between host and device, either way. Complete on return.
+  template <class T>
+  void copy(T* to, const T* from, std::size_t count) const {
+    check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream_.get()),
+          "copying");
+    wait();
+  }
+
+  template <class T>
+  void copy_rows(T* to, std::size_t to_pitch, const T* from, std::size_t from_pitch,
+                 std::size_t columns, std::size_t rows) const {
+    check(cudaMemcpy2DAsync(to, to_pitch * sizeof(T), from, from_pitch * sizeof(T),
+                            columns * sizeof(T), rows, cudaMemcpyDefault, stream_.get()),
+          "copying a grid");
+    wait();
+  }
+
+  template <class Body>
+  void for_each(std::int64_t count, const Body& body) const {
+    const auto blocks = static_cast<unsigned>(divide_up<std::int64_t>(count, helper_block));
+    for_each_index<<<blocks, helper_block, 0, stream_.get()>>>(count, body);
+    check_launch("a loop");
+  }
+
+  // For each chunk, the sum of term(chunk, k) over k < chunk_size.
+  template <class Term>
+  auto chunk_sums(std::int64_t chunks, const Term& term) {
+    using Sum = decltype(term(0, 0));
+    std::vector<Sum> sums(chunks);
+    if (scratch_.size() < sums.size() * sizeof(Sum)) {
+      scratch_ = Buffer<std::byte>(sums.size() * sizeof(Sum));
+    }
+    auto* on_device = static_cast<Sum*>(static_cast<void*>(scratch_.data()));
+    sum_each_chunk<<<chunks, helper_block, 0, stream_.get()>>>(term, on_device);
+    check_launch("a reduction");
+    copy(sums.data(), on_device, sums.size());
+    return sums;
+  }
+
+  // Gives the frame `count` elements in device memory, and fills element i with element(i).
+  template <class Element>
+  void fill_frame(Frame& frame, std::int64_t count, const Element& element) const {
+    const std::size_t bytes = count * sizeof(element(0));
+    if (frame.bytes != bytes || frame.card != launch_.device.index) {
+      frame.memory = allocate(bytes);
+      frame.bytes = bytes;
+      frame.card = launch_.device.index;
+    }
+    for_each(count, StoreElement<Element>{element, frame.memory.get()});
+    wait();
+  }
+
+ private:
+  void wait() const { check(cudaStreamSynchronize(stream_.get()), "waiting for the card"); }
+
+  Stream stream_;
+  Launch launch_;
+  Buffer<std::byte> scratch_;
+};
+
+}  // namespace laplace::cuda

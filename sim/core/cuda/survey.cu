@@ -1,0 +1,87 @@
+#include <cstdlib>
+#include <string_view>
+
+#include <unistd.h>
+
+#include "sim/core/cuda/handles.hpp"
+#include "sim/core/device.hpp"
+
+namespace laplace {
+namespace {
+
+// Loading it shows whether the binary holds code for a card.
+__global__ void do_nothing() {}
+
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+CudaSurvey explain_failure(cudaError_t error) {
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  if (visible != nullptr && (std::string_view(visible).empty() || visible[0] == '-')) {
+    return {{}, "CUDA_VISIBLE_DEVICES hides every card", false};
+  }
+  if (error == cudaErrorNoDevice) return {{}, "no CUDA card is visible", false};
+  int driver = 0;
+  if (error == cudaErrorStubLibrary || cudaDriverGetVersion(&driver) != cudaSuccess ||
+      (error == cudaErrorInsufficientDriver && driver == 0)) {
+    if (access("/dev/nvidia0", F_OK) != 0) return {{}, "there is no NVIDIA driver", false};
+    return {{}, "there is a card, but the driver's libcuda.so.1 cannot be loaded", true};
+  }
+  if (error == cudaErrorInsufficientDriver) {
+    return {{},
+            "the NVIDIA driver supports CUDA " + version_text(driver) + " and this build needs " +
+                version_text(CUDART_VERSION) + ": update the driver or use an older toolkit",
+            true};
+  }
+  return {{}, std::string("CUDA does not start: ") + cudaGetErrorString(error), true};
+}
+
+CudaSurvey ask_driver() {
+  int count = 0;
+  if (const cudaError_t error = cudaGetDeviceCount(&count); error != cudaSuccess) {
+    return explain_failure(error);
+  }
+  if (count == 0) return explain_failure(cudaErrorNoDevice);
+  CudaSurvey survey;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp card{};
+    if (const cudaError_t error = cudaGetDeviceProperties(&card, index); error != cudaSuccess) {
+      return explain_failure(error);
+    }
+    survey.cards.push_back({Processor::cuda, index, card.name, card.multiProcessorCount,
+                            10 * card.major + card.minor, card.totalGlobalMem,
+                            card.sharedMemPerBlockOptin});
+  }
+  return survey;
+}
+
+}  // namespace
+
+const CudaSurvey& survey_cuda() {
+  static const CudaSurvey survey = ask_driver();
+  return survey;
+}
+
+std::string why_unusable(const Device& card) {
+  cudaFuncAttributes attributes{};
+  cudaError_t error = cudaSetDevice(card.index);
+  if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, do_nothing);
+  if (error == cudaSuccess) return {};
+  cuda::forget_error();
+  if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorInvalidDeviceFunction) {
+    return "this build has no code for it: build with -DCMAKE_CUDA_ARCHITECTURES=" +
+           std::to_string(card.capability);
+  }
+  return cudaGetErrorString(error);
+}
+
+std::size_t free_memory_on(const Device& card) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cuda::check(cudaSetDevice(card.index), "selecting the card");
+  cuda::check(cudaMemGetInfo(&free, &total), "asking for free memory");
+  return free;
+}
+
+}  // namespace laplace

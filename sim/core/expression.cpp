@@ -1,0 +1,117 @@
+#include "sim/core/expression.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include <fmt/format.h>
+#include <muParser.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace laplace {
+namespace {
+
+void define_built_ins(mu::Parser& parser) {
+  parser.DefineConst("pi", std::numbers::pi);
+  parser.DefineConst("_pi", std::numbers::pi);  // muparser's own has 13 digits
+  parser.DefineFun("floor", +[](double value) { return std::floor(value); });
+  parser.DefineFun("ceil", +[](double value) { return std::ceil(value); });
+  parser.DefineFun("erf", +[](double value) { return std::erf(value); });
+  parser.DefineFun("erfc", +[](double value) { return std::erfc(value); });
+  parser.DefineFun("mod", +[](double a, double b) { return a - b * std::floor(a / b); });
+}
+
+// muparser takes "x = 0.5" as an assignment, and "0 < x < 1" as a comparison of 1 with a boolean.
+void refuse_misleading_operators(std::string_view text) {
+  std::vector<bool> compared{false};  // one for each open bracket
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char symbol = text[at];
+    if (symbol == '(') {
+      compared.push_back(false);
+    } else if (symbol == ')' && compared.size() > 1) {
+      compared.pop_back();
+    } else if (std::string_view("&|?:,").find(symbol) != std::string_view::npos) {
+      compared.back() = false;
+    } else if (std::string_view("<>=!").find(symbol) != std::string_view::npos) {
+      const bool has_equals = text.substr(at + 1).starts_with('=');
+      if (symbol == '=' && !has_equals) throw InputError("write == to compare; = would assign");
+      if (compared.back()) throw InputError("comparisons do not chain: write 0 < x && x < 1");
+      compared.back() = true;
+      if (has_equals) ++at;
+    }
+  }
+}
+
+void refuse_unknown_variables(const mu::Parser& parser, const Parameters& parameters) {
+  std::vector<std::string> known{"x", "y", "pi"};
+  for (const auto& [name, value] : parameters) known.push_back(name);
+  for (const auto& [name, address] : parser.GetUsedVar()) {
+    if (address == nullptr) throw InputError(unknown_name_message("name", name, known));
+  }
+}
+
+}  // namespace
+
+void check_parameter_name(const std::string& name) {
+  const auto is_word_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0 ||
+      !std::ranges::all_of(name, is_word_letter)) {
+    throw InputError("a parameter's name is a letter followed by letters, digits or _");
+  }
+  mu::Parser parser;
+  define_built_ins(parser);
+  if (name == "x" || name == "y" || name == "z" || name == "t" ||
+      parser.GetConst().contains(name) || parser.GetFunDef().contains(name)) {
+    throw InputError(fmt::format("'{}' already has a meaning in expressions: rename it", name));
+  }
+}
+
+struct Expression::Parsed {
+  mu::Parser parser;
+  double x = 0;
+  double y = 0;
+};
+
+Expression::Expression(const Formula& formula, const Parameters& parameters) {
+  if (const auto* number = std::get_if<double>(&formula)) {
+    constant_ = *number;
+    return;
+  }
+  const auto& text = std::get<std::string>(formula);
+  const auto refusal = [&](std::string_view reason) {
+    return InputError(fmt::format("cannot use \"{}\": {}", text, reason));
+  };
+  parsed_ = std::make_unique<Parsed>();
+  mu::Parser& parser = parsed_->parser;
+  try {
+    refuse_misleading_operators(text);
+    define_built_ins(parser);
+    for (const auto& [name, value] : parameters) parser.DefineConst(name, value);
+    parser.DefineVar("x", &parsed_->x);
+    parser.DefineVar("y", &parsed_->y);
+    parser.SetExpr(text);
+    refuse_unknown_variables(parser, parameters);
+    parser.Eval();
+    if (parser.GetNumResults() != 1) throw InputError("write decimals with a point, not a comma");
+  } catch (const mu::ParserError& error) {
+    throw refusal(error.GetMsg());
+  } catch (const InputError& error) {
+    throw refusal(error.what());
+  }
+}
+
+Expression::Expression(Expression&&) noexcept = default;
+Expression& Expression::operator=(Expression&&) noexcept = default;
+Expression::~Expression() = default;
+
+double Expression::evaluate(double x, double y) {
+  parsed_->x = x;
+  parsed_->y = y;
+  return parsed_->parser.Eval();
+}
+
+}  // namespace laplace

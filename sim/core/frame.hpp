@@ -1,0 +1,52 @@
+// What a solver hands to the renderer.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "sim/core/portable.hpp"
+
+namespace laplace {
+
+// The position is in units of the framing's radius, the rest in those of BodyLayout.
+struct BodyVertex {
+  float x, y, z;
+  float potential;
+  float speed;
+};
+
+struct BodyLayout {
+  int count = 0;
+  double potential_unit = 0;  // 0 until the first force pass has ended
+  double speed_unit = 0;
+};
+
+// One float a texel, rows from the bottom up: 0 stands for `low`, and 1 for `high`.
+struct GridLayout {
+  int width = 0;
+  int height = 0;
+  double aspect = 1;  // physical width over height
+  double low = 0;
+  double high = 0;
+};
+
+struct Frame {
+  std::variant<BodyLayout, GridLayout> layout;
+  std::shared_ptr<void> memory;
+  std::size_t bytes = 0;
+  std::optional<int> card;  // the CUDA device that holds `memory`, if the host does not
+};
+
+template <class Element>
+struct StoreElement {
+  Element element;
+  void* memory;
+
+  LAPLACE_PORTABLE void operator()(std::int64_t index) const {
+    static_cast<decltype(element(0))*>(memory)[index] = element(index);
+  }
+};
+
+}  // namespace laplace

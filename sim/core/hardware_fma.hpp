@@ -1,0 +1,28 @@
+#pragma once
+
+namespace laplace {
+
+// Runs `work` with std::fma as one instruction where the CPU has it. The x86-64 baseline does not,
+// and there each std::fma is a library call, which would make the scalar kernels unfairly slow.
+#ifdef __x86_64__
+template <class Work>
+[[gnu::target("fma"), gnu::flatten]] void run_compiled_for_fma(const Work& work) {
+  work();
+}
+
+template <class Work>
+void with_hardware_fma(const Work& work) {
+  if (__builtin_cpu_supports("fma")) {
+    run_compiled_for_fma(work);
+  } else {
+    work();
+  }
+}
+#else
+template <class Work>
+void with_hardware_fma(const Work& work) {
+  work();
+}
+#endif
+
+}  // namespace laplace

@@ -1,0 +1,20 @@
+// Stands in for cuda/survey.cu in a build without CUDA.
+#include "sim/core/device.hpp"
+
+namespace laplace {
+
+const CudaSurvey& survey_cuda() {
+  static const CudaSurvey survey{
+      .why_none = "this build has no CUDA (install toolkit 12 or newer and build again)"};
+  return survey;
+}
+
+std::string why_unusable(const Device& /*card*/) {
+  return survey_cuda().why_none;
+}
+
+std::size_t free_memory_on(const Device& /*card*/) {
+  return 0;
+}
+
+}  // namespace laplace

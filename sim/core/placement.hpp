@@ -1,0 +1,52 @@
+// From what the user asked for in [compute] to a device, a kernel and a block size.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/kernel.hpp"
+
+namespace laplace {
+
+struct DeviceRequest {
+  Processor processor = Processor::cpu;
+  int index = 0;
+
+  std::string text() const {
+    return processor == Processor::cpu ? "cpu" : "cuda:" + std::to_string(index);
+  }
+};
+
+// An empty optional stands for "auto".
+struct Compute {
+  std::optional<DeviceRequest> device;
+  std::optional<std::string> kernel;
+  std::optional<Block> block;
+  int threads = 0;
+  Precision precision = Precision::float64;
+};
+
+// What "auto" means for one problem of one size.
+struct Recommendation {
+  std::string_view cpu_kernel;
+  std::string_view cuda_kernel;
+  bool too_small_for_a_card = false;
+};
+
+// These throw InputError.
+std::optional<DeviceRequest> parse_device(std::string_view text);
+std::optional<Block> parse_block(std::string_view text);
+Precision parse_precision(std::string_view text);
+KernelInfo find_kernel(const std::vector<KernelInfo>& kernels, std::string_view name);
+
+// Why the kernel cannot run on this machine; empty if it can.
+std::string why_unavailable(const KernelInfo& kernel);
+
+Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
+                const Recommendation& recommended);
+
+// "symmetric, block 128, single precision, on NVIDIA H100 (cuda:0)"
+std::string describe(const Placement& placement);
+
+}  // namespace laplace

@@ -1,0 +1,42 @@
+// Numbers and names to and from the text that users read and write.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace laplace {
+
+// The whole of `text` as a number, or nothing.
+std::optional<double> parse_double(std::string_view text);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+// "512x256" as {512, 256}; empty unless every part is a whole number.
+std::vector<std::int64_t> parse_shape(std::string_view text);
+
+std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+std::string format_bytes(double bytes);
+std::string format_duration(double seconds);
+std::string format_count(std::int64_t count);
+// "2,950 G interactions/s"
+std::string format_rate(double per_second, std::string_view unit);
+
+// "unknown kernel 'tilde'; did you mean 'tiled'? Choose from: direct, tiled"
+std::string unknown_name_message(std::string_view kind, std::string_view name,
+                                 const std::vector<std::string>& known);
+
+// The `name` of each row of a table.
+template <class Table>
+std::vector<std::string> names_in(const Table& table) {
+  std::vector<std::string> names;
+  names.reserve(std::size(table));
+  for (const auto& row : table) names.emplace_back(row.name);
+  return names;
+}
+
+}  // namespace laplace

@@ -1,0 +1,169 @@
+// The Engine for any backend. engine.cpp compiles it for the host, and cuda_engine.cu for a card.
+#pragma once
+
+#include <limits>
+#include <numeric>
+#include <type_traits>
+
+#include "sim/gravity/body_loops.hpp"
+#include "sim/gravity/engine.hpp"
+#include "sim/gravity/pass.hpp"
+
+namespace laplace::gravity {
+
+struct EngineSetup {
+  const Bodies& bodies;
+  Law law;
+  const Placement& placement;
+  const Pacing& pacing;
+  MakePairSum* make_pair_sum;
+};
+
+template <class Backend, class Real>
+class BackendEngine final : public Engine {
+ public:
+  explicit BackendEngine(const EngineSetup& setup)
+      : backend_(setup.placement),
+        pacer_(backend_.make_stopwatch(), setup.pacing),
+        count_(setup.bodies.size()),
+        scaling_(choose_scaling(setup.bodies, setup.law)),
+        softening_(scaling_.length * setup.law.softening),
+        position_(upload(setup.bodies.position)),
+        velocity_(upload(setup.bodies.velocity)),
+        mass_(upload(setup.bodies.mass)),
+        pulls_(upload(std::vector<Pull<double>>(count_))),
+        centre_(upload(std::vector<Vec3>(1))),
+        first_broken_step_(upload(std::vector{never})),
+        points_(count_),
+        pair_sum_(setup.make_pair_sum(backend_.launch(), count_)) {}
+
+  double timed(const std::function<void()>& work) override {
+    return pacer_.time([&] {
+      work();
+      apply_moves();
+    });
+  }
+
+  void kick(double dt, std::int64_t step) override {
+    if (moves_.second_kick.step != 0) apply_moves();
+    (moves_.first_kick.step == 0 ? moves_.first_kick : moves_.second_kick) = {dt, step};
+  }
+
+  void drift(double dt, std::int64_t step) override {
+    moves_.drift = {dt, step};
+    apply_moves();
+    evaluated_.reset();
+  }
+
+  void evaluate(Want want) override {
+    if (has(want)) return;
+    if (evaluated_) want = Want::both;
+    apply_moves();
+    if constexpr (std::is_same_v<Real, float>) {
+      const FindCentre find{position_.data(), count_, centre_.data()};
+      backend_.for_each(3 * find.sample_size(), find);
+    }
+    backend_.for_each(count_, PackBody<Real>{arrays(), centre_.data(), points_.data()});
+    pair_sum_->run(want == Want::acceleration ? pass<Want::acceleration>()
+                   : want == Want::potential  ? pass<Want::potential>()
+                                              : pass<Want::both>(),
+                   pacer_);
+    evaluated_ = want;
+  }
+
+  bool has(Want want) const override { return evaluated_ == want || evaluated_ == Want::both; }
+
+  Totals totals() override {
+    const std::vector<Totals> sums = backend_.chunk_sums(
+        divide_up(count_, chunk_size), BodyTotals{arrays(), has(Want::potential)});
+    return std::accumulate(sums.begin(), sums.end(), Totals{});
+  }
+
+  std::vector<Influence> influences() override {
+    std::vector<Influence> restored(count_);
+    if (!evaluated_) return restored;
+    std::vector<Pull<double>> pulls(count_);
+    backend_.copy(pulls.data(), pulls_.data(), count_);
+    for (int i = 0; i < count_; ++i) restored[i] = scaling_.restore(pulls[i]);
+    return restored;
+  }
+
+  void draw(Frame& frame, const Framing& framing) override {
+    // Twice the mass-weighted means, which a few extreme bodies do not move.
+    const Totals sum = totals();
+    BodyLayout layout{count_};
+    if (sum.mass > 0) {
+      layout.potential_unit = 4 * sum.potential / sum.mass;
+      layout.speed_unit = 2 * std::sqrt(2 * sum.kinetic / sum.mass);
+    }
+    frame.layout = layout;
+    backend_.fill_frame(frame, count_, DrawBody{arrays(), framing, layout});
+  }
+
+  void read_motion(Bodies& bodies) override {
+    backend_.copy(bodies.position.data(), position_.data(), count_);
+    backend_.copy(bodies.velocity.data(), velocity_.data(), count_);
+  }
+
+  std::optional<std::int64_t> first_broken_step() override {
+    std::int64_t step = never;
+    backend_.copy(&step, first_broken_step_.data(), 1);
+    return step == never ? std::nullopt : std::optional(step);
+  }
+
+ private:
+  template <class T>
+  using Buffer = typename Backend::template Buffer<T>;
+  static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+
+  template <class T>
+  Buffer<T> upload(const std::vector<T>& values) const {
+    Buffer<T> buffer(values.size());
+    backend_.copy(buffer.data(), values.data(), values.size());
+    return buffer;
+  }
+
+  BodyArrays arrays() {
+    return {count_, position_.data(), velocity_.data(), mass_.data(), pulls_.data(), scaling_};
+  }
+
+  template <Want want>
+  AnyPass pass() {
+    const Points<Real> all{{0, count_}, points_.data()};
+    return Pass<Real, want>{all, all, static_cast<Real>(softening_ * softening_), pulls_.data()};
+  }
+
+  void apply_moves() {
+    if (moves_.first_kick.step == 0 && moves_.drift.step == 0) return;
+    backend_.for_each(count_, MoveBody{arrays(), moves_, first_broken_step_.data()});
+    moves_ = {};
+  }
+
+  Backend backend_;
+  Pacer pacer_;
+  int count_;
+  Scaling scaling_;
+  double softening_;
+  Buffer<Vec3> position_;
+  Buffer<Vec3> velocity_;
+  Buffer<double> mass_;
+  Buffer<Pull<double>> pulls_;
+  Buffer<Vec3> centre_;
+  Buffer<std::int64_t> first_broken_step_;
+  Buffer<Point<Real>> points_;
+  std::unique_ptr<PairSum> pair_sum_;
+  Moves moves_;  // asked for, and not yet applied
+  std::optional<Want> evaluated_;
+};
+
+template <class Backend>
+std::unique_ptr<Engine> make_backend_engine(const EngineSetup& setup) {
+  if (setup.placement.precision == Precision::float32) {
+    return std::make_unique<BackendEngine<Backend, float>>(setup);
+  }
+  return std::make_unique<BackendEngine<Backend, double>>(setup);
+}
+
+std::unique_ptr<Engine> make_cuda_engine(const EngineSetup& setup);
+
+}  // namespace laplace::gravity

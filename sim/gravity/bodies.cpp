@@ -1,0 +1,59 @@
+#include "sim/gravity/bodies.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace laplace::gravity {
+namespace {
+
+double quantile(std::vector<double>& values, double share) {
+  const auto rank = static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+  const auto chosen = values.begin() + std::min(rank, std::ssize(values) - 1);
+  std::nth_element(values.begin(), chosen, values.end());
+  return *chosen;
+}
+
+}  // namespace
+
+Vec3 median_position(const Bodies& bodies) {
+  Vec3 median;
+  std::vector<double> values(bodies.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    std::ranges::transform(bodies.position, values.begin(), [&](Vec3 at) { return at[axis]; });
+    median[axis] = quantile(values, 0.5);
+  }
+  return median;
+}
+
+double radius_holding(const Bodies& bodies, Vec3 centre, double share) {
+  std::vector<double> radii(bodies.size());
+  std::ranges::transform(bodies.position, radii.begin(), [&](Vec3 at) {
+    return std::hypot(at.x - centre.x, at.y - centre.y, at.z - centre.z);
+  });
+  std::erase(radii, 0.0);
+  return radii.empty() ? 1 : quantile(radii, share);
+}
+
+Framing frame_bodies(const Bodies& bodies) {
+  // The median may sit in one of two galaxies, so centre on the mean of the bodies around it.
+  const Vec3 median = median_position(bodies);
+  const double reach = 1.001 * radius_holding(bodies, median, 0.95);
+  Vec3 sum;
+  int count = 0;
+  for (const Vec3& position : bodies.position) {
+    if (length(position - median) > reach) continue;
+    sum = sum + (position - median);
+    ++count;
+  }
+  const Vec3 centre = median + (1.0 / std::max(count, 1)) * sum;
+  return {centre, radius_holding(bodies, centre, 0.9)};
+}
+
+std::string describe_body(const Bodies& bodies, int index) {
+  const bool is_named = !bodies.name.empty() && !bodies.name[index].empty();
+  return fmt::format("body {}{}", bodies.id[index],
+                     is_named ? " (" + bodies.name[index] + ")" : "");
+}
+
+}  // namespace laplace::gravity

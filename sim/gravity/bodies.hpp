@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/core/vec3.hpp"
+
+namespace laplace::gravity {
+
+// Kernels index bodies with 32-bit integers, and round their count up to whole tiles.
+inline constexpr std::int64_t max_bodies = 1'000'000'000;
+
+// Bodies on the host, in input order.
+struct Bodies {
+  std::vector<Vec3> position;
+  std::vector<Vec3> velocity;
+  std::vector<double> mass;
+  std::vector<std::uint64_t> id;
+  // Each of these is empty or has one value a body.
+  std::vector<double> potential;
+  std::vector<std::int32_t> type;
+  std::vector<std::string> name;
+
+  int size() const { return static_cast<int>(mass.size()); }
+
+  // Numbers the body by its place.
+  void add(double body_mass, Vec3 at, Vec3 moving) {
+    id.push_back(mass.size());
+    mass.push_back(body_mass);
+    position.push_back(at);
+    velocity.push_back(moving);
+  }
+};
+
+// Where most of the bodies are. A few far ones do not move it.
+struct Framing {
+  Vec3 centre;
+  double radius = 1;
+};
+
+Vec3 median_position(const Bodies& bodies);
+
+// The distance from `centre` within which `share` of the bodies elsewhere lie; 1 if none do.
+double radius_holding(const Bodies& bodies, Vec3 centre, double share);
+
+// What a picture should show.
+Framing frame_bodies(const Bodies& bodies);
+
+// "body 7", or "body 7 (Neptune)".
+std::string describe_body(const Bodies& bodies, int index);
+
+}  // namespace laplace::gravity

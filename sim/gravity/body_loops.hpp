@@ -1,0 +1,137 @@
+// The O(N) loops around the pair sum, one function object each, for the host and the device.
+#pragma once
+
+#include <atomic>
+
+#include "sim/core/frame.hpp"
+#include "sim/gravity/scaling.hpp"
+
+namespace laplace::gravity {
+
+struct BodyArrays {
+  int count;
+  Vec3* position;
+  Vec3* velocity;
+  const double* mass;
+  const Pull<double>* pulls;
+  Scaling scaling;
+};
+
+struct Move {
+  double dt = 0;
+  std::int64_t step = 0;  // steps count from 1, so 0 means no move
+};
+
+// The closing kick of one step, the opening kick of the next and its drift, in one trip to memory.
+struct Moves {
+  Move first_kick;
+  Move second_kick;
+  Move drift;
+};
+
+struct MoveBody {
+  BodyArrays bodies;
+  Moves moves;
+  std::int64_t* first_broken_step;
+
+  LAPLACE_PORTABLE void operator()(std::int64_t i) const {
+    const Vec3 acceleration = bodies.scaling.restore(bodies.pulls[i]).acceleration;
+    Vec3 velocity = bodies.velocity[i];
+    apply(moves.first_kick, velocity, acceleration);
+    apply(moves.second_kick, velocity, acceleration);
+    bodies.velocity[i] = velocity;
+    apply(moves.drift, bodies.position[i], velocity);
+  }
+
+ private:
+  LAPLACE_PORTABLE void apply(Move move, Vec3& value, Vec3 rate) const {
+    if (move.step == 0) return;
+    value = value + move.dt * rate;
+    if (!is_finite(value)) report(move.step);
+  }
+
+  LAPLACE_PORTABLE void report(std::int64_t step) const {
+#ifdef __CUDA_ARCH__
+    atomicMin(reinterpret_cast<long long*>(first_broken_step), step);
+#else
+    const std::atomic_ref first(*first_broken_step);
+    for (auto seen = first.load(); step < seen && !first.compare_exchange_weak(seen, step);) {
+    }
+#endif
+  }
+};
+
+// Floats resolve positions best near 0, so single precision measures them from the median of a
+// sample of the bodies. One far body would ruin the mean or the middle of the bounding box. Call
+// for 3 * sample_size indices: each asks whether its own body and axis hold the median.
+struct FindCentre {
+  static constexpr int largest_sample = 31;
+  const Vec3* position;
+  int count;
+  Vec3* centre;
+
+  constexpr int sample_size() const { return count < largest_sample ? count : largest_sample; }
+
+  LAPLACE_PORTABLE void operator()(std::int64_t index) const {
+    const int axis = static_cast<int>(index % 3);
+    const int member = static_cast<int>(index / 3);
+    const std::int64_t stride = count / sample_size();
+    const double value = position[member * stride][axis];
+    int rank = 0;
+    for (int other = 0; other < sample_size(); ++other) {
+      const double rival = position[other * stride][axis];
+      if (rival < value || (rival == value && other < member)) ++rank;
+    }
+    if (rank == sample_size() / 2 && !std::isnan(value)) (*centre)[axis] = value;
+  }
+};
+
+template <class Real>
+struct PackBody {
+  BodyArrays bodies;
+  const Vec3* centre;
+  Point<Real>* points;
+
+  LAPLACE_PORTABLE void operator()(std::int64_t i) const {
+    const Vec3 at = bodies.scaling.length * (bodies.position[i] - *centre);
+    points[i] = {static_cast<Real>(at.x), static_cast<Real>(at.y), static_cast<Real>(at.z),
+                 static_cast<Real>(bodies.scaling.mass * bodies.mass[i])};
+  }
+};
+
+struct BodyTotals {
+  BodyArrays bodies;
+  bool has_potential;
+
+  LAPLACE_PORTABLE Totals operator()(std::int64_t chunk, int k) const {
+    const std::int64_t i = chunk * chunk_size + k;
+    if (i >= bodies.count) return {};
+    const double mass = bodies.mass[i];
+    const Vec3 momentum = mass * bodies.velocity[i];
+    const double potential = has_potential ? bodies.scaling.restore(bodies.pulls[i]).potential : 0;
+    // Each pair's energy is in the potential of both its bodies.
+    return {mass, 0.5 * dot(momentum, bodies.velocity[i]), 0.5 * mass * potential, momentum,
+            cross(bodies.position[i], momentum)};
+  }
+};
+
+struct DrawBody {
+  BodyArrays bodies;
+  Framing framing;
+  BodyLayout layout;
+
+  LAPLACE_PORTABLE BodyVertex operator()(std::int64_t i) const {
+    const Vec3 at = (1 / framing.radius) * (bodies.position[i] - framing.centre);
+    const double potential = bodies.scaling.restore(bodies.pulls[i]).potential;
+    return {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z),
+            in_units(potential, layout.potential_unit),
+            in_units(length(bodies.velocity[i]), layout.speed_unit)};
+  }
+
+ private:
+  static LAPLACE_PORTABLE float in_units(double value, double unit) {
+    return unit == 0 ? 0.5F : static_cast<float>(value / unit);
+  }
+};
+
+}  // namespace laplace::gravity

@@ -1,0 +1,19 @@
+#include "sim/gravity/engine.hpp"
+
+#include "sim/core/build.hpp"
+#include "sim/core/cpu_backend.hpp"
+#include "sim/core/table.hpp"
+#include "sim/gravity/backend_engine.hpp"
+#include "sim/gravity/kernel_table.hpp"
+
+namespace laplace::gravity {
+
+std::unique_ptr<Engine> make_engine(const Bodies& bodies, Law law, const Placement& placement,
+                                    const Pacing& pacing) {
+  const Kernel& kernel = find_row(kernel_table(), "kernel", placement.kernel.name);
+  const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_engine)
+                                               : make_backend_engine<CpuBackend>;
+  return make({bodies, law, placement, pacing, kernel.make});
+}
+
+}  // namespace laplace::gravity

@@ -1,0 +1,66 @@
+// Bodies on a device, and the moves that integrators are made of.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/core/frame.hpp"
+#include "sim/core/kernel.hpp"
+#include "sim/core/pacer.hpp"
+#include "sim/gravity/bodies.hpp"
+#include "sim/gravity/law.hpp"
+#include "sim/gravity/pair.hpp"
+
+namespace laplace::gravity {
+
+struct Totals {
+  double mass = 0;
+  double kinetic = 0;
+  double potential = 0;
+  Vec3 momentum;
+  Vec3 angular_momentum;
+
+  constexpr double energy() const { return kinetic + potential; }
+  constexpr Totals operator+(const Totals& other) const {
+    return {mass + other.mass, kinetic + other.kinetic, potential + other.potential,
+            momentum + other.momentum, angular_momentum + other.angular_momentum};
+  }
+};
+
+// What the other bodies do at one body's place.
+struct Influence {
+  Vec3 acceleration;
+  double potential = 0;
+};
+
+// kick, drift and evaluate only queue work; call them within timed().
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  // Runs `work`, waits for the device, and returns the device time.
+  virtual double timed(const std::function<void()>& work) = 0;
+
+  // `step` is what first_broken_step reports if the move leaves a value that is not finite.
+  virtual void kick(double dt, std::int64_t step) = 0;
+  virtual void drift(double dt, std::int64_t step) = 0;
+
+  // Sums over pairs, unless that has been done at these positions.
+  virtual void evaluate(Want want) = 0;
+  virtual bool has(Want want) const = 0;
+
+  // What has not been evaluated counts as 0 in these.
+  virtual Totals totals() = 0;
+  virtual std::vector<Influence> influences() = 0;
+  virtual void draw(Frame& frame, const Framing& framing) = 0;
+
+  // Updates the positions and velocities in `bodies`.
+  virtual void read_motion(Bodies& bodies) = 0;
+  virtual std::optional<std::int64_t> first_broken_step() = 0;
+};
+
+std::unique_ptr<Engine> make_engine(const Bodies& bodies, Law law, const Placement& placement,
+                                    const Pacing& pacing = {});
+
+}  // namespace laplace::gravity

@@ -1,0 +1,69 @@
+#include "sim/gravity/kernel_table.hpp"
+
+#include <array>
+
+#include "sim/core/build.hpp"
+
+namespace laplace::gravity {
+
+// Each is defined in the file of its name in kernels/.
+LaunchPass launch_direct, launch_tiled, launch_cpu_scalar, launch_cpu_simd;
+MakePairSum make_registers, make_symmetric;
+
+namespace {
+
+// Runs a plain kernel over a few tiles of sources at a time.
+class SlicedSum final : public PairSum {
+ public:
+  SlicedSum(LaunchPass* kernel, Launch launch) : kernel_(kernel), launch_(std::move(launch)) {}
+
+  void run(const AnyPass& any_pass, Pacer& pacer) override {
+    std::visit(
+        [&](const auto& pass) {
+          pacer.in_slices(divide_up(pass.sources.end, tile_size),
+                          [&](LongRange tiles) { kernel_(pass.over(tiles, tile_size), launch_); });
+        },
+        any_pass);
+  }
+
+ private:
+  LaunchPass* kernel_;
+  Launch launch_;
+};
+
+template <LaunchPass* kernel>
+std::unique_ptr<PairSum> sliced(const Launch& launch, int /*bodies*/) {
+  return std::make_unique<SlicedSum>(kernel, launch);
+}
+
+constexpr std::array table{
+    Kernel{{"direct", "One thread a body, reading every source from global memory.",
+            BlockShape::line, Block{256}},
+           LAPLACE_IF_CUDA(sliced<launch_direct>)},
+    Kernel{{"tiled", "A block stages each tile of sources in shared memory.", BlockShape::line,
+            Block{256}},
+           LAPLACE_IF_CUDA(sliced<launch_tiled>)},
+    Kernel{{"registers", "Four bodies a thread, so each source is read once for four pairs.",
+            BlockShape::line, Block{128}},
+           LAPLACE_IF_CUDA(make_registers)},
+    Kernel{{"symmetric", "Newton's third law: each pair is computed once, for both bodies.",
+            BlockShape::warps, Block{128}},
+           LAPLACE_IF_CUDA(make_symmetric)},
+    Kernel{{"cpu-scalar", "One core, one pair at a time."}, sliced<launch_cpu_scalar>},
+    Kernel{{.name = "cpu-simd", .lesson = "Every core, one body a vector lane.", .threaded = true},
+           sliced<launch_cpu_simd>},
+};
+
+}  // namespace
+
+std::span<const Kernel> kernel_table() {
+  return table;
+}
+
+Recommendation recommend_kernels(int bodies) {
+  return {.cpu_kernel = bodies < 8 ? "cpu-scalar" : "cpu-simd",
+          .cuda_kernel = "symmetric",
+          .too_small_for_a_card = bodies < 256};
+}
+
+}  // namespace laplace::gravity

@@ -1,0 +1,250 @@
+// Newton's third law: each pair is computed once and pulls on both bodies,
+// which takes 17 instructions where two one-sided pulls take 26.
+//
+// A block takes one pair of tiles. Its threads hold the home tile in
+// registers, and each warp meets the away tile 32 bodies at a time. The lanes
+// read those from shared memory at rotating offsets, so no two lanes work on
+// the same visitor at once, and each visitor's sum travels from lane to lane
+// with it, by shuffle.
+//
+// Tile pairs are numbered in rounds: in round r, tile t meets tile t + r.
+#include <algorithm>
+#include <string>
+
+#include "sim/core/cuda/handles.hpp"
+#include "sim/core/cuda/uniform.cuh"
+#include "sim/core/error.hpp"
+#include "sim/gravity/kernels/ledger.cuh"
+#include "sim/gravity/pass.hpp"
+
+namespace laplace::gravity {
+namespace {
+
+// The 32 visitors stand twice in a row, so that rotating needs no modulo.
+constexpr int ring_size = 2 * warp_size;
+
+// The more bodies a thread holds, the more registers it needs.
+constexpr int max_threads(int held, std::size_t real_bytes) {
+  return std::min<int>(max_block_threads, 8192 / (held * real_bytes));
+}
+
+template <Want want, class Real>
+__device__ void pass_to_next_lane(Pull<Real>& sum, int lane) {
+  if constexpr (want != Want::potential) {
+    sum.x = __shfl_sync(~0U, sum.x, lane + 1);
+    sum.y = __shfl_sync(~0U, sum.y, lane + 1);
+    sum.z = __shfl_sync(~0U, sum.z, lane + 1);
+  }
+  if constexpr (want != Want::acceleration) {
+    sum.depth = __shfl_sync(~0U, sum.depth, lane + 1);
+  }
+}
+
+// Every body the warp holds meets every visitor in the ring. `reaction` starts
+// and ends as the sum of the visitor with this lane's number.
+template <int held, class Real, Want want>
+__device__ void meet(const Pass<Real, want>& pass, const Point<Real>* ring,
+                     const Point<Real> (&home)[held], Pull<Real> (&sum)[held],
+                     Pull<Real>& reaction) {
+  const int lane = threadIdx.x % warp_size;
+#pragma unroll 2
+  for (int turn = 0; turn < warp_size; ++turn) {
+    const Point<Real> visitor = ring[lane + turn];
+#pragma unroll
+    for (int k = 0; k < held; ++k) {
+      const auto apart =
+          separation(home[k], visitor, pass.softening_squared, false);
+      add_pull<want>(sum[k], apart, visitor.mass);
+      add_pull<want>(reaction, apart, home[k].mass);
+    }
+    pass_to_next_lane<want>(reaction, lane);
+  }
+}
+
+// A tile meets itself one-sidedly. `self` is where home[0] is in the ring.
+template <int held, class Real, Want want>
+__device__ void meet_own(const Pass<Real, want>& pass, const Point<Real>* ring,
+                         int self, const Point<Real> (&home)[held],
+                         Pull<Real> (&sum)[held]) {
+#pragma unroll 2
+  for (int j = 0; j < warp_size; ++j) {
+#pragma unroll
+    for (int k = 0; k < held; ++k) {
+      pass.add(sum[k], home[k], ring[j], j == self + k * int(blockDim.x));
+    }
+  }
+}
+
+template <int held, class Real, Want want>
+__global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
+    symmetric(const Pass<Real, want> pass, const Ledger ledger) {
+  extern __shared__ float4 shared[];
+  const int lane = threadIdx.x % warp_size;
+  const int warp = cuda::uniform(threadIdx.x / warp_size);
+  const int warps = blockDim.x / warp_size;
+  auto* reactions = reinterpret_cast<Pull<Real>*>(shared);
+  auto* ring = reinterpret_cast<Point<Real>*>(reactions + ledger.tile_bodies) +
+               warp * ring_size;
+
+  const unsigned long long pair = cuda::uniform(ledger.take_ticket());
+  const int round = pair / ledger.tiles;
+  const int home_tile = pair % ledger.tiles;
+  const int away_tile = (home_tile + round) % ledger.tiles;
+
+  Point<Real> home[held];
+  Pull<Real> sum[held] = {};
+#pragma unroll
+  for (int k = 0; k < held; ++k) {
+    home[k] = pass.sources.padded(home_tile * ledger.tile_bodies +
+                                  k * blockDim.x + threadIdx.x);
+  }
+
+  // In each shift every warp has a different share of the away tile.
+  for (int shift = 0; shift < warps; ++shift) {
+    const int share = (warp + shift) % warps * held * warp_size;
+#pragma unroll 1
+    for (int first = share; first < share + held * warp_size;
+         first += warp_size) {
+      ring[lane] = ring[lane + warp_size] =
+          pass.sources.padded(away_tile * ledger.tile_bodies + first + lane);
+      __syncwarp();  // The ring is whole before any lane reads it.
+      if (round == 0) {
+        meet_own(pass, ring, threadIdx.x - first, home, sum);
+      } else {
+        Pull<Real> reaction =
+            shift > 0 ? reactions[first + lane] : Pull<Real>{};
+        meet(pass, ring, home, sum, reaction);
+        reactions[first + lane] = reaction;
+      }
+      __syncwarp();  // All have read the ring before it is refilled.
+    }
+    __syncthreads();  // A share's reactions are done before it changes hands.
+  }
+
+  // Even pages take actions and odd pages reactions, round by round in turn.
+  const int depth = ledger.pages / 2;
+  ledger.enter(2 * (round % depth), home_tile, round / depth, sum);
+  if (round == 0) return;
+#pragma unroll
+  for (int k = 0; k < held; ++k) {
+    const Pull<Real> reaction = reactions[k * blockDim.x + threadIdx.x];
+    sum[k] = {-reaction.x, -reaction.y, -reaction.z, reaction.depth};
+  }
+  ledger.enter(2 * ((round - 1) % depth) + 1, away_tile, (round - 1) / depth,
+               sum);
+}
+
+__global__ void close_ledger(const Ledger ledger, int bodies,
+                             Pull<double>* pulls) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < bodies) pulls[i] = ledger.balance(i);
+}
+
+constexpr std::int64_t pairs_of(std::int64_t tiles) {
+  return tiles * (tiles + 1) / 2;
+}
+
+// Holding more bodies spreads the shuffles over more pairs, but makes fewer
+// blocks. This picks the least work for the busiest multiprocessor.
+int choose_held(const Launch& launch, int bodies) {
+  constexpr double instructions_per_pair = 17;
+  constexpr double instructions_per_visitor = 8;
+  const auto cost = [&](int held) {
+    const std::int64_t blocks =
+        pairs_of(divide_up(bodies, held * launch.block.x));
+    return double(
+               divide_up<std::int64_t>(blocks, launch.device.multiprocessors)) *
+           held * (held * instructions_per_pair + instructions_per_visitor);
+  };
+  int best = 1;
+  for (const int held : {2, 4, 8}) {
+    if (launch.block.x <= max_threads(held, bytes_of(launch.precision)) &&
+        cost(held) < cost(best)) {
+      best = held;
+    }
+  }
+  return best;
+}
+
+class Symmetric final : public PairSum {
+ public:
+  Symmetric(const Launch& launch, int bodies)
+      : launch_(launch),
+        held_(choose_held(launch, bodies)),
+        wave_(launch.device.multiprocessors * divide_up(512, launch.block.x)) {
+    ledger_.tile_bodies = held_ * launch.block.x;
+    ledger_.tiles = divide_up(bodies, ledger_.tile_bodies);
+    // Enough pages that blocks running at the same time seldom share one.
+    const int rounds = ledger_.tiles / 2 + 1;
+    ledger_.pages = 2 * std::min(rounds, divide_up(wave_, ledger_.tiles));
+    totals_ = cuda::Buffer<Pull<double>>(std::size_t(ledger_.pages) *
+                                         ledger_.tiles * ledger_.tile_bodies);
+    entries_ = cuda::Buffer<unsigned long long>(ledger_.counters());
+    ledger_.totals = totals_.data();
+    ledger_.entries = entries_.data();
+
+    const int rings = launch.block.x / warp_size * ring_size;
+    shared_bytes_ =
+        (ledger_.tile_bodies + rings) * 4 * bytes_of(launch.precision);
+    if (shared_bytes_ >= launch.device.shared_bytes_per_block) {
+      throw InputError(launch.device.name +
+                       " has too little shared memory to launch 'symmetric' "
+                       "with block " +
+                       launch.block.text() + ": use a smaller block");
+    }
+  }
+
+  void run(const AnyPass& any_pass, Pacer& pacer) override {
+    std::visit([&](const auto& pass) { run_pass(pass, pacer); }, any_pass);
+  }
+
+ private:
+  template <class Real, Want want>
+  void run_pass(const Pass<Real, want>& pass, Pacer& pacer) {
+    const auto kernel = held_ == 8   ? symmetric<8, Real, want>
+                        : held_ == 4 ? symmetric<4, Real, want>
+                        : held_ == 2 ? symmetric<2, Real, want>
+                                     : symmetric<1, Real, want>;
+    if (shared_bytes_ >= shared_bytes_without_asking) {
+      cuda::check(cudaFuncSetAttribute(
+                      kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                      shared_bytes_),
+                  "asking for shared memory");
+    }
+    cuda::check(cudaMemsetAsync(entries_.data(), 0,
+                                entries_.size() * sizeof(*entries_.data()),
+                                launch_.stream),
+                "clearing the ledger");
+    const std::int64_t pairs = pairs_of(ledger_.tiles);
+    pacer.in_slices(
+        divide_up<std::int64_t>(pairs, wave_), [&](LongRange waves) {
+          const auto blocks =
+              std::min(waves.end * wave_, pairs) - waves.begin * wave_;
+          kernel<<<blocks, launch_.block.x, shared_bytes_, launch_.stream>>>(
+              pass, ledger_);
+          cuda::check_launch("symmetric");
+        });
+    const int bodies = pass.sources.end;
+    close_ledger<<<divide_up(bodies, 64), 64, 0, launch_.stream>>>(
+        ledger_, bodies, pass.pulls);
+    cuda::check_launch("close_ledger");
+  }
+
+  static constexpr std::size_t shared_bytes_without_asking = 48 * 1024;
+
+  Launch launch_;
+  int held_;
+  int wave_;  // about as many blocks as run at once
+  std::size_t shared_bytes_ = 0;
+  Ledger ledger_{};
+  cuda::Buffer<Pull<double>> totals_;
+  cuda::Buffer<unsigned long long> entries_;
+};
+
+}  // namespace
+
+std::unique_ptr<PairSum> make_symmetric(const Launch& launch, int bodies) {
+  return std::make_unique<Symmetric>(launch, bodies);
+}
+
+}  // namespace laplace::gravity

@@ -1,0 +1,75 @@
+// One force pass, as a kernel sees it.
+#pragma once
+
+#include <memory>
+#include <variant>
+
+#include "sim/core/kernel.hpp"
+#include "sim/core/pacer.hpp"
+#include "sim/gravity/pair.hpp"
+
+namespace laplace::gravity {
+
+// Sources are summed this many at a time in the pass's precision, and those sums in float64. One
+// float accumulator over a million sources would be thirty times less accurate.
+inline constexpr int tile_size = 256;
+
+template <class Real>
+struct Points : Range {
+  const Point<Real>* array;
+
+  LAPLACE_PORTABLE const Point<Real>& operator[](int index) const { return array[index]; }
+
+  // Past the end is a massless point, too far away to coincide with a real one.
+  LAPLACE_PORTABLE Point<Real> padded(int index) const {
+    return index < end ? array[index] : Point<Real>{Real(1e18), 0, 0, 0};
+  }
+};
+
+template <class Real, Want want>
+struct Pass {
+  Points<Real> targets;
+  Points<Real> sources;  // begins on a tile
+  Real softening_squared;
+  Pull<double>* pulls;  // one a target
+
+  // The source that is target i, or -1 where the targets are not the bodies.
+  LAPLACE_PORTABLE int self(int i) const { return targets.array == sources.array ? i : -1; }
+
+  // What launches over earlier sources have summed for target i.
+  LAPLACE_PORTABLE Pull<double> pull_so_far(int i) const {
+    return sources.begin == 0 ? Pull<double>{} : pulls[i];
+  }
+
+  LAPLACE_PORTABLE void add(Pull<Real>& sum, const Point<Real>& target, const Point<Real>& source,
+                            bool is_self) const {
+    add_pull<want>(sum, separation(target, source, softening_squared, is_self), source.mass);
+  }
+
+  // The part of this pass that covers a range of groups of `group` sources.
+  Pass over(LongRange groups, int group) const {
+    Pass part = *this;
+    part.sources.begin = static_cast<int>(groups.begin * group);
+    if (groups.end * group < sources.end) part.sources.end = static_cast<int>(groups.end * group);
+    return part;
+  }
+};
+
+using AnyPass = std::variant<Pass<float, Want::acceleration>, Pass<double, Want::acceleration>,
+                             Pass<float, Want::potential>, Pass<double, Want::potential>,
+                             Pass<float, Want::both>, Pass<double, Want::both>>;
+
+// A kernel together with the scratch memory that it keeps between passes.
+class PairSum {
+ public:
+  virtual ~PairSum() = default;
+  // Queues the work that fills the pass's pulls.
+  virtual void run(const AnyPass& pass, Pacer& pacer) = 0;
+};
+
+using MakePairSum = std::unique_ptr<PairSum>(const Launch& launch, int bodies);
+
+// A kernel that needs no scratch memory is just a function of this type.
+using LaunchPass = void(const AnyPass& pass, const Launch& launch);
+
+}  // namespace laplace::gravity

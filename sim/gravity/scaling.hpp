@@ -1,0 +1,25 @@
+// Pair sums run on lengths and masses near 1, whatever the user's units, so that floats neither
+// overflow on kilograms nor underflow on cubed metres. The factors are powers of two, and so cost
+// no accuracy.
+#pragma once
+
+#include "sim/gravity/engine.hpp"
+
+namespace laplace::gravity {
+
+struct Scaling {
+  // From the user's units to the kernels'.
+  double length = 1;
+  double mass = 1;
+  // From a Pull back to the user's units.
+  double acceleration = 1;
+  double potential = -1;
+
+  constexpr Influence restore(const Pull<double>& pull) const {
+    return {acceleration * Vec3{pull.x, pull.y, pull.z}, potential * pull.depth};
+  }
+};
+
+Scaling choose_scaling(const Bodies& bodies, Law law);
+
+}  // namespace laplace::gravity

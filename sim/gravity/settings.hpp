@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "sim/gravity/law.hpp"
+#include "sim/gravity/units.hpp"
+
+namespace laplace::gravity {
+
+// A scene's [gravity] table.
+struct Settings {
+  // Bodies come from a model, or else from a file.
+  std::string model;
+  int n = 0;
+  std::int64_t seed = 1;
+  std::filesystem::path file;
+  std::string columns;
+
+  UnitSystem units = unit_systems().front();
+  std::optional<double> custom_g;
+  double softening = 0;
+
+  double g() const { return custom_g.value_or(units.gravitational_constant()); }
+  Law law() const { return {g(), softening}; }
+};
+
+}  // namespace laplace::gravity

@@ -1,0 +1,24 @@
+#include "sim/gravity/units.hpp"
+
+#include <array>
+
+#include "sim/core/table.hpp"
+
+namespace laplace::gravity {
+
+std::span<const UnitSystem> unit_systems() {
+  static constexpr std::array systems{
+      UnitSystem{"nbody"},
+      UnitSystem{"si", 1, 1, 1},
+      UnitSystem{"au-day-msun", si::au, si::solar_mass, si::au / si::day},
+      UnitSystem{"au-year-msun", si::au, si::solar_mass, si::au / si::year},
+      UnitSystem{"kpc-kms-msun", 1000 * si::parsec, si::solar_mass, 1000},
+  };
+  return systems;
+}
+
+const UnitSystem& find_units(std::string_view name) {
+  return find_row(unit_systems(), "unit system", name);
+}
+
+}  // namespace laplace::gravity

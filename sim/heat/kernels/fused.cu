@@ -1,0 +1,221 @@
+// Many steps for one trip to memory. One step a pass can be no quicker than
+// copying the grid; this kernel reads and writes it once in twelve steps.
+//
+// A warp streams up a strip 128 cells wide, four cells a lane. For each step
+// it keeps the last three rows in registers. Each row it loads completes a row
+// of step 1, which completes a row of step 2, and so on, like a pipeline.
+// Neighbours to the side come by shuffle, so there is no shared memory and no
+// barrier. Strips overlap, because their edges go stale a cell a step.
+#include "sim/core/cuda/handles.hpp"
+#include "sim/core/cuda/uniform.cuh"
+#include "sim/heat/kernels/strips.hpp"
+#include "sim/heat/sweep.hpp"
+
+namespace laplace::heat {
+namespace {
+
+// One lane's part of a row.
+template <class Real>
+struct alignas(16) Cells {
+  Real at[cells_per_lane];
+};
+
+template <class Real>
+__device__ const Cells<Real>& cells_at(const Real* first) {
+  return *reinterpret_cast<const Cells<Real>*>(first);
+}
+
+// A lane whose piece is far from the walls, which needs no tests.
+template <class Real>
+class InnerLane {
+ public:
+  __device__ InnerLane(const Sweep<Real>& sweep, int x, Range rows)
+      : next_(sweep.in + rows.begin * sweep.pitch + x),
+        pitch_(sweep.pitch),
+        end_(rows.end) {}
+
+  // Call for each row in turn.
+  __device__ void load(Cells<Real>& cells, int y) {
+    if (y < end_) cells = cells_at(next_);
+    next_ += pitch_;
+  }
+
+  __device__ void place_ghosts(Cells<Real>&, Cells<Real>&, Cells<Real>&, Real&,
+                               Real&, int) const {}
+
+ private:
+  const Real* next_;
+  std::ptrdiff_t pitch_;
+  int end_;
+};
+
+// A lane that may hang over a wall. What it holds out there is never a result,
+// so ghost cells can take those places.
+template <class Real>
+class WallLane {
+ public:
+  __device__ WallLane(const Sweep<Real>& sweep, int x, Range /*rows*/)
+      : sweep_(sweep), x_(x) {
+#pragma unroll
+    for (int k = 0; k < cells_per_lane; ++k) {
+      columns_[k] = inside(x + k, sweep.nx, sweep.wraps_x);
+    }
+  }
+
+  __device__ void load(Cells<Real>& cells, int y) const {
+    y = inside(y, sweep_.ny, sweep_.wraps_y);
+#pragma unroll
+    for (int k = 0; k < cells_per_lane; ++k) {
+      cells.at[k] = sweep_.at(columns_[k], y);
+    }
+  }
+
+  __device__ void place_ghosts(Cells<Real>& south, Cells<Real>& row,
+                               Cells<Real>& north, Real& west, Real& east,
+                               int y) const {
+    if (!sweep_.wraps_y && (y == 0 || y == sweep_.ny - 1)) {
+      if (y == 0) south = ghost_row(sweep_.bottom, row);
+      if (y == sweep_.ny - 1) north = ghost_row(sweep_.top, row);
+    }
+    const Real left = sweep_.left.offsets[y];
+    const Real right = sweep_.right.offsets[y];
+    const int last = sweep_.wraps_x ? -1 : sweep_.nx - 1 - x_;
+    if (!sweep_.wraps_x && x_ == 0)
+      west = fma(sweep_.left.gain, row.at[0], left);
+#pragma unroll
+    for (int k = 0; k < cells_per_lane; ++k) {
+      Real& beyond = k + 1 < cells_per_lane ? row.at[k + 1] : east;
+      if (k == last) beyond = fma(sweep_.right.gain, row.at[k], right);
+    }
+  }
+
+ private:
+  static __device__ int inside(int index, int count, bool wraps) {
+    if (index >= 0 && index < count) return index;
+    return wraps ? wrap(index, count) : 0;
+  }
+
+  __device__ Cells<Real> ghost_row(const Ghosts<Real>& wall,
+                                   const Cells<Real>& row) const {
+    Cells<Real> ghosts = cells_at(wall.offsets + x_);
+#pragma unroll
+    for (int k = 0; k < cells_per_lane; ++k) {
+      ghosts.at[k] = fma(wall.gain, row.at[k], ghosts.at[k]);
+    }
+    return ghosts;
+  }
+
+  const Sweep<Real>& sweep_;
+  int x_;
+  int columns_[cells_per_lane];
+};
+
+// Row y, one step later.
+template <bool is_square, class Real, class Lane>
+__device__ Cells<Real> step(const Lane& lane, Rates<Real> rate,
+                            Cells<Real>& south, Cells<Real>& row,
+                            Cells<Real>& north, int y) {
+  constexpr int last = cells_per_lane - 1;
+  Real west = __shfl_up_sync(~0U, row.at[last], 1);
+  Real east = __shfl_down_sync(~0U, row.at[0], 1);
+  lane.place_ghosts(south, row, north, west, east, y);
+  Cells<Real> next;
+#pragma unroll
+  for (int k = 0; k <= last; ++k) {
+    next.at[k] =
+        update(rate, is_square, row.at[k], k == 0 ? west : row.at[k - 1],
+               k == last ? east : row.at[k + 1], south.at[k], north.at[k]);
+  }
+  return next;
+}
+
+template <int steps, bool is_square, class Lane, class Real>
+__device__ void stream(const Sweep<Real>& sweep, const Piece piece) {
+  constexpr int halo = strip_halo(steps);
+  const int offset = threadIdx.x % warp_size * cells_per_lane;
+  const int x = piece.strip * strip_stride(steps) - halo + offset;
+  const bool stays_fresh =
+      offset >= halo && offset < strip_width - halo && x < sweep.nx;
+  const Range needed{piece.rows.begin - steps, piece.rows.end + steps};
+  Lane lane(sweep, x, needed);
+  Real* out = sweep.out + piece.rows.begin * sweep.pitch + x;
+
+  // Three rows a turn, so that each has a fixed place in these arrays and they
+  // can live in registers. Loads run three rows ahead, to hide their latency.
+  Cells<Real> kept[steps][3] = {};
+  Cells<Real> ahead[3] = {};
+#pragma unroll
+  for (int k = 0; k < 3; ++k) lane.load(ahead[k], needed.begin + k);
+
+  for (int y = needed.begin; y < needed.end; y += 3) {
+#pragma unroll
+    for (int k = 0; k < 3; ++k) {
+      Cells<Real> row = ahead[k];
+      lane.load(ahead[k], y + k + 3);
+#pragma unroll
+      for (int t = 0; t < steps; ++t) {
+        kept[t][k] = row;
+        row = step<is_square>(lane, sweep.rate, kept[t][(k + 1) % 3],
+                              kept[t][(k + 2) % 3], kept[t][k], y + k - t - 1);
+      }
+      const bool is_result = piece.rows.contains(y + k - steps);
+      if (is_result && stays_fresh) *reinterpret_cast<Cells<Real>*>(out) = row;
+      out += is_result ? sweep.pitch : 0;
+    }
+  }
+}
+
+// Deeper passes need more registers a thread, so fewer threads fit.
+constexpr int max_threads(int steps, std::size_t real_bytes) {
+  const std::size_t kept_bytes = steps * real_bytes;
+  if (kept_bytes > 48) return 256;
+  if (kept_bytes > 32) return 384;
+  return kept_bytes > 8 ? 512 : max_block_threads;
+}
+
+template <int steps, bool is_square, class Real>
+__global__ void __launch_bounds__(max_threads(steps, sizeof(Real)))
+    fused(const Sweep<Real> sweep, const StripPlan plan) {
+  const int warp = cuda::uniform(threadIdx.x / warp_size);
+  const Piece piece = plan.piece(blockIdx.x * (blockDim.x / warp_size) + warp);
+  if (piece.rows.size() == 0) return;
+  if (piece.near_wall) {
+    stream<steps, is_square, WallLane<Real>>(sweep, piece);
+  } else {
+    stream<steps, is_square, InnerLane<Real>>(sweep, piece);
+  }
+}
+
+// Launches the first of the depths that fits both `wanted` and the block.
+template <int steps, int... shallower, class Real>
+int launch_deepest(const Sweep<Real>& sweep, int wanted, const Launch& launch) {
+  static_assert(std::max(2 * steps + 3, strip_width) <= wall_margin);
+  constexpr int resident_threads = max_threads(steps, sizeof(Real));
+  if constexpr (sizeof...(shallower) > 0) {
+    if (wanted < steps || launch.block.x > resident_threads) {
+      return launch_deepest<shallower...>(sweep, wanted, launch);
+    }
+  }
+  const StripPlan plan(
+      sweep.nx, sweep.ny, sweep.rows, steps,
+      launch.device.multiprocessors * resident_threads / warp_size);
+  const int blocks = divide_up(plan.pieces(), launch.block.x / warp_size);
+  const auto kernel = sweep.rate.is_square() ? fused<steps, true, Real>
+                                             : fused<steps, false, Real>;
+  kernel<<<blocks, launch.block.x, 0, launch.stream>>>(sweep, plan);
+  cuda::check_launch("fused");
+  return steps;
+}
+
+}  // namespace
+
+int launch_fused(const AnySweep& any_sweep, int steps, const Launch& launch) {
+  if (const auto* sweep = std::get_if<Sweep<float>>(&any_sweep)) {
+    return launch_deepest<12, 8, 4, 2, 1>(*sweep, steps, launch);
+  }
+  // Twelve steps of doubles would not fit in a thread's 255 registers.
+  return launch_deepest<8, 4, 2, 1>(std::get<Sweep<double>>(any_sweep), steps,
+                                    launch);
+}
+
+}  // namespace laplace::heat

@@ -1,0 +1,75 @@
+#include "sim/io/compare/compare.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/io/compare/snapshots.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/run_folder.hpp"
+
+namespace laplace::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<Difference> compare_folders(const path& found, const path& reference,
+                                        const CompareOptions& options) {
+  std::set<std::string> names;
+  for (const path& folder : {found, reference}) {
+    for (const path& file : list_snapshots(folder)) names.insert(file.filename());
+  }
+  if (names.empty()) {
+    throw InputError(
+        fmt::format("neither {} nor {} holds a snapshot", found.string(), reference.string()));
+  }
+  std::vector<Difference> all;
+  for (const std::string& name : names) {
+    if (!fs::exists(found / name) || !fs::exists(reference / name)) {
+      const path& lacking = fs::exists(found / name) ? reference : found;
+      all.push_back({.name = name, .problem = "missing from " + lacking.string()});
+      continue;
+    }
+    for (Difference& difference : compare_snapshots(found / name, reference / name, options)) {
+      difference.snapshot = name;
+      all.push_back(std::move(difference));
+    }
+  }
+  return all;
+}
+
+// Beside a single file, a folder stands for its last snapshot.
+path last_snapshot_or_file(const path& side) {
+  if (!fs::is_directory(side)) return side;
+  const std::vector<path> snapshots = list_snapshots(side);
+  if (snapshots.empty()) throw InputError(fmt::format("{} holds no snapshot", side.string()));
+  return snapshots.back();
+}
+
+// A misspelt name would otherwise leave its dataset under the general tolerance.
+void refuse_unused_tolerances(const std::vector<Difference>& all, const CompareOptions& options) {
+  std::set<std::string> names;
+  for (const Difference& difference : all) names.insert(difference.name);
+  for (const auto& [name, tolerance] : options.by_dataset) {
+    if (names.contains(name)) continue;
+    throw InputError("--tol: " +
+                     unknown_name_message("dataset", name, {names.begin(), names.end()}));
+  }
+}
+
+}  // namespace
+
+std::vector<Difference> compare(const path& found, const path& reference,
+                                const CompareOptions& options) {
+  std::vector<Difference> all = fs::is_directory(found) && fs::is_directory(reference)
+                                    ? compare_folders(found, reference, options)
+                                    : compare_snapshots(last_snapshot_or_file(found),
+                                                        last_snapshot_or_file(reference), options);
+  refuse_unused_tolerances(all, options);
+  return all;
+}
+
+}  // namespace laplace::io

@@ -1,0 +1,172 @@
+#include "sim/io/compare/snapshots.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sim/io/hdf5_input.hpp"
+
+namespace laplace::io {
+namespace {
+
+using hdf5::Dataset;
+using hdf5::Group;
+using hdf5::Shape;
+using hdf5::Type;
+
+// One of the two files, open.
+struct Side {
+  path file;
+  Group root;
+  std::set<std::string> datasets;
+  std::optional<double> time;
+};
+
+Side open_side(const path& file) {
+  return with_hdf5_input(file, [&](Group root) {
+    Side side{file, std::move(root)};
+    for (std::string& name : side.root.dataset_paths()) {
+      if (!name.starts_with("Run/")) side.datasets.insert(std::move(name));
+    }
+    if (side.datasets.empty()) throw hdf5::Error("it holds no datasets");
+    for (const char* group : {"Header", "Run"}) {
+      if (side.root.has(group) && side.root.group(group).has_attribute("Time")) {
+        side.time = side.root.group(group).number("Time");
+      }
+    }
+    return side;
+  });
+}
+
+// Calls visit(start, extent) for blocks of bounded size that cover `shape` in row-major order.
+void for_each_block(const Shape& shape,
+                    const std::function<void(const Shape&, const Shape&)>& visit) {
+  if (hdf5::element_count(shape) == 0) return;
+  Shape block(shape.size());
+  std::uint64_t room = std::uint64_t{1} << 20U;
+  for (std::size_t axis = shape.size(); axis-- > 0; room /= block[axis]) {
+    block[axis] = std::min(shape[axis], room);
+  }
+  for (Shape start(shape.size());;) {
+    Shape extent(shape.size());
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      extent[axis] = std::min(block[axis], shape[axis] - start[axis]);
+    }
+    visit(start, extent);
+    std::size_t axis = shape.size();
+    for (; axis > 0 && start[axis - 1] + block[axis - 1] >= shape[axis - 1]; --axis) {
+      start[axis - 1] = 0;
+    }
+    if (axis == 0) return;
+    start[axis - 1] += block[axis - 1];
+  }
+}
+
+template <class T>
+std::vector<T> read_block(const Dataset& dataset, const Shape& start, const Shape& extent) {
+  std::vector<T> values(hdf5::element_count(extent));
+  dataset.read_block(start, extent, hdf5::type_of<T>, values.data());
+  return values;
+}
+
+double largest_magnitude(const Dataset& dataset) {
+  double largest = 0;
+  for_each_block(dataset.shape(), [&](const Shape& start, const Shape& extent) {
+    for (const double value : read_block<double>(dataset, start, extent)) {
+      if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
+    }
+  });
+  return largest;
+}
+
+template <class T>
+void tally_numbers(Tally& tally, const Dataset& found, const Dataset& reference) {
+  for_each_block(reference.shape(), [&](const Shape& start, const Shape& extent) {
+    const std::vector<T> a = read_block<T>(found, start, extent);
+    const std::vector<T> b = read_block<T>(reference, start, extent);
+    for (std::size_t k = 0; k < b.size(); ++k) {
+      if constexpr (std::is_integral_v<T>) {
+        tally.add_exact(a[k] == b[k], static_cast<double>(a[k]), static_cast<double>(b[k]));
+      } else {
+        tally.add(a[k], b[k]);
+      }
+    }
+  });
+}
+
+bool is_real(Type type) {
+  return type == Type::float32 || type == Type::float64;
+}
+
+Difference compare_datasets(const std::string& name, const Dataset& found, const Dataset& reference,
+                            Tolerance tolerance) {
+  if (found.shape() != reference.shape()) {
+    return {
+        .name = name,
+        .problem = fmt::format("the shapes differ: ({}) against ({})",
+                               fmt::join(found.shape(), ", "), fmt::join(reference.shape(), ", "))};
+  }
+  const bool is_text = reference.type() == Type::text;
+  if (is_text != (found.type() == Type::text)) {
+    return {.name = name, .problem = "one holds text, and the other numbers"};
+  }
+  Tally tally(tolerance, tolerance.scale > 0 && !is_text ? largest_magnitude(reference) : 0);
+  if (is_text) {
+    const std::vector<std::string> a = found.read_texts();
+    const std::vector<std::string> b = reference.read_texts();
+    for (std::size_t k = 0; k < b.size(); ++k) tally.add_exact(a[k] == b[k], 0, 0);
+  } else if (is_real(found.type()) || is_real(reference.type())) {
+    tally_numbers<double>(tally, found, reference);
+  } else if (found.type() == Type::uint64 && reference.type() == Type::uint64) {
+    tally_numbers<std::uint64_t>(tally, found, reference);
+  } else {
+    tally_numbers<std::int64_t>(tally, found, reference);
+  }
+  return tally.result(name, reference.shape());
+}
+
+Difference missing_from(const Side& side, const std::string& name) {
+  return {.name = name, .problem = "missing from " + side.file.string()};
+}
+
+}  // namespace
+
+std::vector<Difference> compare_snapshots(const path& found, const path& reference,
+                                          const CompareOptions& options) {
+  const Side a = open_side(found);
+  const Side b = open_side(reference);
+  std::vector<Difference> all;
+  if (a.time && b.time) {
+    Tally tally(options.tolerance_for("Time"), std::abs(*b.time));
+    tally.add(*a.time, *b.time);
+    all.push_back(tally.result("Time", {}));
+  } else if (a.time || b.time) {
+    all.push_back(missing_from(a.time ? b : a, "Time"));
+  }
+
+  std::set<std::string> datasets = a.datasets;
+  datasets.insert(b.datasets.begin(), b.datasets.end());
+  for (const std::string& dataset : datasets) {
+    const bool is_usual = dataset.starts_with("PartType1/") || dataset.starts_with("Heat/");
+    const std::string name = is_usual ? dataset.substr(dataset.find('/') + 1) : dataset;
+    if (!a.datasets.contains(dataset) || !b.datasets.contains(dataset)) {
+      all.push_back(missing_from(a.datasets.contains(dataset) ? b : a, name));
+      continue;
+    }
+    try {
+      all.push_back(compare_datasets(name, a.root.dataset(dataset), b.root.dataset(dataset),
+                                     options.tolerance_for(name)));
+    } catch (const hdf5::Error& error) {
+      throw InputError(fmt::format("cannot read {} from {} and {}: {}", dataset, found.string(),
+                                   reference.string(), error.what()));
+    }
+  }
+  return all;
+}
+
+}  // namespace laplace::io

@@ -1,0 +1,61 @@
+#include "sim/io/compare/tally.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace laplace::io {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+void Tally::add(double found, double expected) {
+  if (!std::isfinite(found) || !std::isfinite(expected)) {
+    sums_.max_abs = sums_.max_rel = infinity;
+    squared_error_ = infinity;
+    record(false, infinity, found, expected);
+    return;
+  }
+  const double error = std::abs(found - expected);
+  const double allowed =
+      tolerance_.atol + tolerance_.rtol * std::abs(expected) + tolerance_.scale * largest_;
+  sums_.max_abs = std::max(sums_.max_abs, error);
+  if (error > 0) sums_.max_rel = std::max(sums_.max_rel, error / std::abs(expected));
+  squared_error_ += static_cast<long double>(error) * error;
+  squared_reference_ += static_cast<long double>(expected) * expected;
+  record(error <= allowed, error > allowed ? error - allowed : error, found, expected);
+}
+
+void Tally::add_exact(bool is_equal, double found, double expected) {
+  const double error = is_equal ? 0 : std::max(1.0, std::abs(found - expected));
+  sums_.max_abs = std::max(sums_.max_abs, error);
+  record(is_equal, error, found, expected);
+}
+
+void Tally::record(bool passes, double badness, double found, double expected) {
+  if (!passes) ++sums_.failures;
+  if (passes == worst_passes_ ? badness > worst_badness_ : !passes) {
+    worst_passes_ = passes;
+    worst_badness_ = badness;
+    worst_element_ = sums_.elements;
+    sums_.found = found;
+    sums_.expected = expected;
+  }
+  ++sums_.elements;
+}
+
+Difference Tally::result(std::string name, const std::vector<std::uint64_t>& shape) const {
+  Difference difference = sums_;
+  difference.name = std::move(name);
+  difference.passed = sums_.failures == 0;
+  if (squared_error_ > 0) {
+    difference.l2 = static_cast<double>(std::sqrt(squared_error_ / squared_reference_));
+  }
+  difference.index.resize(shape.size());
+  std::uint64_t rest = worst_element_;
+  for (std::size_t axis = shape.size(); axis-- > 0 && rest > 0; rest /= shape[axis]) {
+    difference.index[axis] = rest % shape[axis];
+  }
+  return difference;
+}
+
+}  // namespace laplace::io

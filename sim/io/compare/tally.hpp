@@ -1,0 +1,59 @@
+// Element-by-element comparison of one dataset with its reference.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace laplace::io {
+
+// An element a passes against the reference b if |a - b| <= atol + rtol |b| + scale max|B|.
+struct Tolerance {
+  double atol = 0;
+  double rtol = 0;
+  double scale = 0;
+};
+
+struct Difference {
+  std::string name;
+  std::string snapshot;  // which pair of files, where folders are compared
+  bool passed = false;
+  std::string problem;  // why there are no figures: it is missing, say, or has another shape
+
+  std::uint64_t elements = 0;
+  std::uint64_t failures = 0;
+  double max_abs = 0;
+  double max_rel = 0;
+  double l2 = 0;  // |A - B| / |B|
+  // The worst element: the one that is furthest beyond its allowance.
+  std::vector<std::uint64_t> index;
+  double found = 0;
+  double expected = 0;
+};
+
+class Tally {
+ public:
+  // `largest` is max|B| over the finite elements.
+  Tally(Tolerance tolerance, double largest) : tolerance_(tolerance), largest_(largest) {}
+
+  // Elements come in row-major order. One that is not finite always fails.
+  void add(double found, double expected);
+  // For values that a double cannot tell apart, such as large ids and names.
+  void add_exact(bool is_equal, double found, double expected);
+
+  Difference result(std::string name, const std::vector<std::uint64_t>& shape) const;
+
+ private:
+  void record(bool passes, double badness, double found, double expected);
+
+  Tolerance tolerance_;
+  double largest_;
+  Difference sums_;
+  bool worst_passes_ = true;
+  double worst_badness_ = -1;
+  std::uint64_t worst_element_ = 0;
+  long double squared_error_ = 0;
+  long double squared_reference_ = 0;
+};
+
+}  // namespace laplace::io

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "sim/core/error.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/hdf5.hpp"
+
+namespace laplace::io {
+
+// Returns read(the file's root group). Any hdf5::Error becomes an InputError that names the file.
+template <class Read>
+auto with_hdf5_input(const path& file, const Read& read) {
+  require_readable(file);
+  try {
+    return read(hdf5::open_file(file));
+  } catch (const hdf5::Error& error) {
+    throw InputError("cannot read " + file.string() + " as HDF5: " + error.what());
+  }
+}
+
+}  // namespace laplace::io

@@ -1,0 +1,21 @@
+// The names of a run's files.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace laplace::io {
+
+inline constexpr std::string_view diagnostics_name = "diagnostics.csv";
+inline constexpr std::string_view summary_name = "run.json";
+
+std::filesystem::path snapshot_path(const std::filesystem::path& folder, std::int64_t index);
+
+// In the order of their numbers. A missing folder has none.
+std::vector<std::filesystem::path> list_snapshots(const std::filesystem::path& folder);
+
+// Every file that a run writes, finished or not, and none of the user's own.
+std::vector<std::filesystem::path> list_run_files(const std::filesystem::path& folder);
+
+}  // namespace laplace::io

@@ -1,0 +1,151 @@
+#include "sim/io/scene/overrides.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::io {
+namespace {
+
+// Setting the first key removes the second from the same table.
+constexpr auto replacements = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"steps", "until"},
+    {"until", "steps"},
+    {"every", "interval"},
+    {"interval", "every"},
+    {"file", "model"},
+    {"file", "n"},
+    {"file", "seed"},
+    {"model", "file"},
+    {"model", "columns"},
+    {"units", "G"},
+    {"diffusivity", "conductivity"},
+    {"diffusivity", "density"},
+    {"diffusivity", "specific_heat"},
+    {"conductivity", "diffusivity"},
+    {"temperature", "flux"},
+    {"flux", "temperature"},
+});
+
+bool is_overridden(const Overrides& overrides, std::string_view key) {
+  return std::ranges::find(overrides, key, &Override::key) != overrides.end();
+}
+
+// Shells strip quotes, so whatever is not a TOML value is taken as text.
+toml::table parse_value(const Override& change) {
+  constexpr std::array always_text{"title", "gravity.file", "gravity.columns", "compute.block"};
+  const bool is_quoted = change.value.starts_with('"') || change.value.starts_with('\'');
+  if (change.key == "heat.cells" && !parse_shape(change.value).empty()) {
+    toml::array cells;
+    for (const std::int64_t count : parse_shape(change.value)) cells.push_back(count);
+    return toml::table{{"value", cells}};
+  }
+  if (is_quoted || std::ranges::find(always_text, change.key) == always_text.end()) {
+    if (const auto integer = parse_integer(change.value)) return toml::table{{"value", *integer}};
+    if (const auto number = parse_double(change.value)) return toml::table{{"value", *number}};
+    try {
+      toml::table parsed = toml::parse("value = " + change.value);
+      if (parsed.size() == 1) return parsed;
+    } catch (const toml::parse_error&) {  // NOLINT(bugprone-empty-catch): it is text, then
+    }
+  }
+  return toml::table{{"value", change.value}};
+}
+
+std::size_t list_index(const toml::array& list, std::string_view part, const Override& change) {
+  const auto index = parse_integer(part);
+  if (!index || *index < 0 || *index >= std::ssize(list)) {
+    throw InputError(fmt::format("{}: '{}' is not an index into a list of {}, counted from 0",
+                                 change.key, part, list.size()));
+  }
+  return *index;
+}
+
+// The table or list at `part` of `parent`. A table is made if there is none.
+toml::node& descend(toml::node& parent, std::string_view part, const Override& change) {
+  if (auto* list = parent.as_array()) return (*list)[list_index(*list, part, change)];
+  toml::table& table = *parent.as_table();
+  const toml::node* child = table.get(part);
+  if (child == nullptr || child->is_value()) table.insert_or_assign(part, toml::table{});
+  return *table.get(part);
+}
+
+void apply(toml::table& document, const Override& change, const Overrides& all) {
+  const std::vector<std::string_view> parts = split(change.key, '.');
+  toml::node* parent = &document;
+  for (std::size_t k = 0; k + 1 < parts.size(); ++k) {
+    parent = &descend(*parent, parts[k], change);
+    if (parent->is_value()) {
+      throw InputError(fmt::format("{}: '{}' has no parts to set", change.key, parts[k]));
+    }
+  }
+  toml::table holder = parse_value(change);
+  toml::node& value = *holder.get("value");
+  const std::string_view name = parts.back();
+  if (auto* list = parent->as_array()) {
+    const auto index = static_cast<std::ptrdiff_t>(list_index(*list, name, change));
+    list->replace(list->cbegin() + index, std::move(value));
+    return;
+  }
+  toml::table& table = *parent->as_table();
+  const std::string prefix = change.key.substr(0, change.key.size() - name.size());
+  if (prefix == "parameters." && !table.contains(name)) {
+    std::vector<std::string> known;
+    for (const auto& [key, number] : table) known.emplace_back(key.str());
+    if (!known.empty()) throw InputError(unknown_name_message("parameter", name, known));
+  }
+  table.insert_or_assign(name, std::move(value));
+  for (const auto& [setting, replaced] : replacements) {
+    if (name == setting && prefix != "parameters." &&
+        !is_overridden(all, prefix + std::string(replaced))) {
+      table.erase(replaced);
+    }
+  }
+}
+
+// Of a kernel and a device that disagree, the one on the command line wins.
+void reconcile_kernel_and_device(toml::table& document, const Overrides& overrides) {
+  toml::table* compute = document["compute"].as_table();
+  const bool kernel_is_set = is_overridden(overrides, "compute.kernel");
+  if (compute == nullptr || kernel_is_set == is_overridden(overrides, "compute.device")) return;
+  const std::string device = (*compute)["device"].value_or("auto");
+  const auto kernels = document.contains("heat") ? heat_kernels() : gravity_kernels();
+  const auto kernel =
+      std::ranges::find(kernels, (*compute)["kernel"].value_or(std::string()), &KernelInfo::name);
+  if (device == "auto" || kernel == kernels.end()) return;
+  if ((device == "cpu") != (kernel->processor() == Processor::cpu)) {
+    compute->erase(kernel_is_set ? "device" : "kernel");
+  }
+}
+
+void refuse_other_problem(const toml::table& document, const Override& change) {
+  for (const auto& [set, present] : {std::pair{"gravity.", "heat"}, {"heat.", "gravity"}}) {
+    if (change.key.starts_with(set) && document.contains(present)) {
+      throw InputError(fmt::format("{} does not apply to a {} scene", change.key, present));
+    }
+  }
+}
+
+}  // namespace
+
+void apply_overrides(toml::table& document, const Overrides& overrides) {
+  for (Override change : overrides) {
+    refuse_other_problem(document, change);
+    // A path on the command line is relative to where the user stands, not to the scene.
+    if (change.key == "gravity.file" && !change.value.empty()) {
+      const std::string file = parse_value(change)["value"].value_or("");
+      change.value = std::filesystem::absolute(file).string();
+    }
+    apply(document, change, overrides);
+  }
+  auto* view = document["view"].as_table();
+  if (view != nullptr && is_overridden(overrides, "gravity.n")) view->erase("fit_to_machine");
+  reconcile_kernel_and_device(document, overrides);
+}
+
+}  // namespace laplace::io

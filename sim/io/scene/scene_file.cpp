@@ -1,0 +1,125 @@
+#include "sim/io/scene_file.hpp"
+
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "sim/io/scene/overrides.hpp"
+#include "sim/io/scene/problem_tables.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::io {
+namespace {
+
+toml::table parse_document(std::string_view text, const std::string& origin) {
+  try {
+    return toml::parse(text, origin);
+  } catch (const toml::parse_error& error) {
+    throw InputError(fmt::format("{}:{}:{}: not valid TOML: {}", origin, error.source().begin.line,
+                                 error.source().begin.column, error.description()));
+  }
+}
+
+Parameters read_parameters(const TableReader& table) {
+  Parameters parameters;
+  for (const std::string& name : table.keys()) {
+    table.about(name, [&] { check_parameter_name(name); });
+    parameters[name] = table.number(name, Sign::any).value_or(0);
+  }
+  return parameters;
+}
+
+TimeSettings read_time(const TableReader& table) {
+  table.allow_only({"dt", "until", "steps"});
+  table.forbid_both("until", "steps");
+  return {table.is_text("dt", "auto") ? std::nullopt : table.number("dt", Sign::positive),
+          table.number("until", Sign::not_negative), table.integer("steps", 0, max_steps)};
+}
+
+Compute read_compute(const TableReader& table, const std::vector<KernelInfo>& kernels) {
+  constexpr int max_threads = 1024;
+  table.allow_only({"device", "kernel", "block", "threads", "precision"});
+  Compute compute;
+  if (const auto device = table.text("device")) {
+    compute.device = table.about("device", [&] { return parse_device(*device); });
+  }
+  if (const auto kernel = table.text("kernel"); kernel && *kernel != "auto") {
+    compute.kernel = table.about("kernel", [&] { return find_kernel(kernels, *kernel).name; });
+  }
+  if (const toml::node* block = table.find("block")) {
+    const std::string text = block->value_exact<std::string>().value_or(to_toml(*block));
+    compute.block = table.about("block", [&] { return parse_block(text); });
+  }
+  compute.threads = static_cast<int>(table.integer("threads", 0, max_threads).value_or(0));
+  if (const auto precision = table.text("precision")) {
+    compute.precision = table.about("precision", [&] { return parse_precision(*precision); });
+  }
+  return compute;
+}
+
+OutputSettings read_output(const TableReader& table) {
+  table.allow_only({"every", "interval", "diagnostics_every"});
+  table.forbid_both("every", "interval");
+  return {table.integer("every", 1, max_steps), table.number("interval", Sign::positive),
+          table.integer("diagnostics_every", 1, max_steps)};
+}
+
+ViewSettings read_view(const TableReader& table) {
+  table.allow_only({"steps_per_frame", "fit_to_machine"});
+  return {table.integer("steps_per_frame", 1, 1'000'000),
+          table.flag("fit_to_machine").value_or(false)};
+}
+
+toml::table to_table(const Compute& compute) {
+  toml::table table{{"precision", name_of(compute.precision)}};
+  // Which card of a machine it was makes no difference to the result.
+  if (compute.device) {
+    table.insert("device", compute.device->processor == Processor::cpu ? "cpu" : "cuda");
+  }
+  if (compute.kernel) table.insert("kernel", *compute.kernel);
+  if (compute.block) table.insert("block", compute.block->text());
+  return table;
+}
+
+}  // namespace
+
+Scene parse_scene(std::string_view text, const std::string& origin, const Overrides& overrides) {
+  toml::table document = parse_document(text, origin);
+  apply_overrides(document, overrides);
+  const TableReader root(&document, "");
+  root.allow_only({"title", "parameters", "gravity", "heat", "time", "compute", "output", "view"});
+  if (root.has("gravity") == root.has("heat")) {
+    throw InputError(fmt::format("{}: a scene needs either [gravity] or [heat]", origin));
+  }
+  Scene scene;
+  scene.title = root.text("title").value_or("");
+  const Parameters parameters = read_parameters(root.table("parameters"));
+  if (root.has("gravity")) {
+    scene.problem = read_gravity_table(root.table("gravity"));
+  } else {
+    scene.problem = read_heat_table(root.table("heat"), parameters);
+  }
+  scene.time = read_time(root.table("time"));
+  scene.compute = read_compute(root.table("compute"), kernels_for(scene));
+  scene.output = read_output(root.table("output"));
+  scene.view = read_view(root.table("view"));
+  return scene;
+}
+
+std::string stored_scene_text(const Scene& scene) {
+  toml::table document{{"compute", to_table(scene.compute)}};
+  if (!scene.title.empty()) document.insert("title", scene.title);
+  if (scene.time.dt) document.insert("time", toml::table{{"dt", *scene.time.dt}});
+  if (const auto* gravity = scene.gravity()) document.insert("gravity", to_table(*gravity));
+  if (const auto* heat = scene.heat()) {
+    document.insert("heat", to_table(*heat));
+    toml::table parameters;
+    for (const auto& [name, value] : heat->parameters) parameters.insert(name, value);
+    if (!parameters.empty()) document.insert("parameters", parameters);
+  }
+  std::ostringstream text;
+  text << toml::toml_formatter(document, toml::format_flags::allow_unicode_strings) << '\n';
+  return text.str();
+}
+
+}  // namespace laplace::io

@@ -1,0 +1,141 @@
+#include "sim/io/scene/table_reader.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "sim/core/text.hpp"
+
+namespace laplace::io {
+
+std::string to_toml(const toml::node& node) {
+  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  std::ostringstream text;
+  text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings);
+  return text.str();
+}
+
+const toml::node* TableReader::find(std::string_view key) const {
+  return table_ != nullptr ? table_->get(key) : nullptr;
+}
+
+std::vector<std::string> TableReader::keys() const {
+  std::vector<std::string> names;
+  if (table_ == nullptr) return names;
+  for (const auto& [key, value] : *table_) names.emplace_back(key.str());
+  return names;
+}
+
+std::string TableReader::place_of(std::string_view key) const {
+  const toml::node* node = find(key);
+  if (node == nullptr || !node->source().path) return "";
+  return fmt::format("{}:{}: ", *node->source().path, node->source().begin.line);
+}
+
+void TableReader::fail(std::string_view key, std::string_view problem) const {
+  throw InputError(fmt::format("{}{}{}: {}", place_of(key), prefix_, key, problem));
+}
+
+void TableReader::allow_only(const std::vector<std::string>& known) const {
+  for (const std::string& key : keys()) {
+    if (std::ranges::find(known, key) == known.end()) {
+      fail(key, unknown_name_message("key", key, known));
+    }
+  }
+}
+
+void TableReader::forbid_both(std::string_view key, std::string_view other) const {
+  if (has(key) && has(other)) fail(other, fmt::format("it cannot go with {}: keep one", key));
+}
+
+bool TableReader::is_text(std::string_view key, std::string_view text) const {
+  return has(key) && find(key)->value_exact<std::string_view>() == text;
+}
+
+TableReader TableReader::table(std::string_view key) const {
+  const toml::node* node = find(key);
+  if (node != nullptr && !node->is_table()) fail(key, "expected a table, not " + to_toml(*node));
+  return {node != nullptr ? node->as_table() : nullptr, fmt::format("{}{}.", prefix_, key)};
+}
+
+double TableReader::to_number(std::string_view key, const toml::node& node, Sign sign) const {
+  if (!node.is_number()) fail(key, "expected a number, not " + to_toml(node));
+  const double value = node.is_integer() ? static_cast<double>(node.as_integer()->get())
+                                         : node.as_floating_point()->get();
+  if (!std::isfinite(value)) fail(key, fmt::format("it must be finite, not {}", value));
+  if (sign == Sign::positive && value <= 0) {
+    fail(key, fmt::format("it must be above 0, not {}", value));
+  }
+  if (sign == Sign::not_negative && value < 0) {
+    fail(key, fmt::format("it must be 0 or more, not {}", value));
+  }
+  return value;
+}
+
+std::int64_t TableReader::to_integer(std::string_view key, const toml::node& node, std::int64_t low,
+                                     std::int64_t high) const {
+  std::optional<std::int64_t> value = node.value_exact<std::int64_t>();
+  const auto real = node.value_exact<double>();
+  if (real && std::abs(*real) < 0x1p53 && *real == std::floor(*real)) value = std::llround(*real);
+  if (!value || *value < low || *value > high) {
+    fail(key, fmt::format("expected a whole number from {} to the limit of {}, not {}", low,
+                          format_count(high), to_toml(node)));
+  }
+  return *value;
+}
+
+std::optional<double> TableReader::number(std::string_view key, Sign sign) const {
+  return has(key) ? std::optional(to_number(key, *find(key), sign)) : std::nullopt;
+}
+
+std::optional<std::int64_t> TableReader::integer(std::string_view key, std::int64_t low,
+                                                 std::int64_t high) const {
+  return has(key) ? std::optional(to_integer(key, *find(key), low, high)) : std::nullopt;
+}
+
+std::optional<bool> TableReader::flag(std::string_view key) const {
+  if (!has(key)) return std::nullopt;
+  if (!find(key)->is_boolean()) fail(key, "expected true or false, not " + to_toml(*find(key)));
+  return find(key)->value_exact<bool>();
+}
+
+std::optional<std::string> TableReader::text(std::string_view key) const {
+  if (!has(key)) return std::nullopt;
+  if (!find(key)->is_string()) fail(key, "expected text in quotes, not " + to_toml(*find(key)));
+  return find(key)->value_exact<std::string>();
+}
+
+std::optional<Formula> TableReader::formula(std::string_view key,
+                                            const Parameters& parameters) const {
+  if (!has(key)) return std::nullopt;
+  const auto* expression = find(key)->as_string();
+  if (expression == nullptr) return to_number(key, *find(key), Sign::any);
+  about(key, [&] { return Expression(expression->get(), parameters); });
+  return expression->get();
+}
+
+std::vector<const toml::node*> TableReader::elements(std::string_view key) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return {};
+  if (!node->is_array()) return {node};
+  std::vector<const toml::node*> list;
+  for (const toml::node& element : *node->as_array()) list.push_back(&element);
+  return list;
+}
+
+std::vector<double> TableReader::numbers(std::string_view key, Sign sign) const {
+  std::vector<double> values;
+  for (const toml::node* node : elements(key)) values.push_back(to_number(key, *node, sign));
+  return values;
+}
+
+std::vector<std::int64_t> TableReader::integers(std::string_view key, std::int64_t low,
+                                                std::int64_t high) const {
+  std::vector<std::int64_t> values;
+  for (const toml::node* node : elements(key)) values.push_back(to_integer(key, *node, low, high));
+  return values;
+}
+
+}  // namespace laplace::io

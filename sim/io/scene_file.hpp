@@ -1,0 +1,29 @@
+// Scenes to and from TOML.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/run/scene.hpp"
+
+namespace laplace::io {
+
+// As in --set heat.walls.left.temperature=5.
+struct Override {
+  std::string key;
+  std::string value;
+};
+
+using Overrides = std::vector<Override>;
+
+// `origin` names the text in messages. Throws InputError.
+Scene parse_scene(std::string_view text, const std::string& origin,
+                  const Overrides& overrides = {});
+
+// The scene as a snapshot holds it: all that decides the result, and neither the end, the output
+// nor the number of threads, which do not.
+std::string stored_scene_text(const Scene& scene);
+
+}  // namespace laplace::io

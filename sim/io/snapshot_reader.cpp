@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sim/core/memory.hpp"
+#include "sim/io/hdf5_input.hpp"
+#include "sim/io/snapshot.hpp"
+
+namespace laplace::io {
+namespace {
+
+using hdf5::Dataset;
+using hdf5::Group;
+using hdf5::Shape;
+
+Group open_run(const Group& root) {
+  if (!root.has("Run")) throw hdf5::Error("it is not a Laplace snapshot: it has no /Run");
+  Group run = root.group("Run");
+  if (const double version = run.number("FormatVersion"); version != format_version) {
+    throw hdf5::Error(fmt::format("it has format {}, and this Laplace reads format {}: upgrade",
+                                  version, format_version));
+  }
+  return run;
+}
+
+Moment read_moment(const Group& run, const std::string& prefix) {
+  const double step = run.number(prefix + "Step");
+  const double time = run.number(prefix + "Time");
+  if (!std::isfinite(time) || std::isnan(step) || step < 0 ||
+      step > static_cast<double>(max_steps)) {
+    throw hdf5::Error(fmt::format("step {} at time {} is impossible", step, time));
+  }
+  return {static_cast<std::int64_t>(step), time};
+}
+
+Clock read_clock(const Group& run) {
+  return {read_moment(run, ""), read_moment(run, "Origin")};
+}
+
+Dataset open_shaped(const Group& group, const std::string& name, const Shape& expected) {
+  Dataset dataset = group.dataset(name);
+  if (dataset.shape() != expected) {
+    throw hdf5::Error(fmt::format("{} has shape ({}), not ({})", name,
+                                  fmt::join(dataset.shape(), ", "), fmt::join(expected, ", ")));
+  }
+  return dataset;
+}
+
+template <class Values, class IsGood>
+void require_all(const Values& values, std::string_view name, const IsGood& is_good) {
+  const auto bad = std::ranges::find_if_not(values, is_good);
+  if (bad == values.end()) return;
+  throw hdf5::Error(fmt::format("{} has a non-finite or impossible value at index {}", name,
+                                bad - values.begin()));
+}
+
+std::vector<Vec3> read_vectors(const Group& group, const std::string& name, std::uint64_t count) {
+  std::vector<Vec3> vectors(count);
+  open_shaped(group, name, {count, 3}).read(hdf5::Type::float64, vectors.data());
+  require_all(vectors, name, is_finite);
+  return vectors;
+}
+
+gravity::Bodies read_bodies(const Group& group) {
+  const std::uint64_t count = hdf5::element_count(group.dataset("Masses").shape());
+  if (count == 0 || count > gravity::max_bodies) {
+    throw hdf5::Error(
+        fmt::format("it has {} bodies, and the limits are 1 and {}", count, gravity::max_bodies));
+  }
+  require_memory(cpu_device(), 72 * static_cast<double>(count), "the snapshot's bodies");
+  gravity::Bodies bodies;
+  bodies.position = read_vectors(group, "Coordinates", count);
+  bodies.velocity = read_vectors(group, "Velocities", count);
+  bodies.mass = open_shaped(group, "Masses", {count}).read<double>();
+  require_all(bodies.mass, "Masses", [](double mass) { return std::isfinite(mass) && mass >= 0; });
+  bodies.id = open_shaped(group, "ParticleIDs", {count}).read<std::uint64_t>();
+  if (group.has("Type")) bodies.type = open_shaped(group, "Type", {count}).read<std::int32_t>();
+  if (group.has("Name")) bodies.name = open_shaped(group, "Name", {count}).read_texts();
+  return bodies;
+}
+
+heat::Field read_field(const Dataset& temperature) {
+  const Shape shape = temperature.shape();
+  if (shape.size() != 2 || std::ranges::min(shape) == 0 ||
+      std::ranges::max(shape) > heat::max_cells_per_axis) {
+    throw hdf5::Error(
+        fmt::format("Temperature has the impossible shape ({})", fmt::join(shape, ", ")));
+  }
+  const Precision precision =
+      temperature.type() == hdf5::Type::float32 ? Precision::float32 : Precision::float64;
+  require_memory(cpu_device(),
+                 static_cast<double>(hdf5::element_count(shape) * bytes_of(precision)),
+                 "the snapshot's grid");
+  heat::Field field(static_cast<int>(shape[1]), static_cast<int>(shape[0]), precision);
+  std::visit(
+      [&]<class Real>(std::vector<Real>& cells) {
+        temperature.read(hdf5::type_of<Real>, cells.data());
+        require_all(cells, "Temperature", [](Real value) { return std::isfinite(value); });
+      },
+      field.values);
+  return field;
+}
+
+}  // namespace
+
+bool is_snapshot(const path& file) {
+  return with_hdf5_input(file, [](const Group& root) {
+    return root.has("Run") && root.group("Run").has_attribute("FormatVersion");
+  });
+}
+
+SnapshotHeader read_snapshot_header(const path& file) {
+  return with_hdf5_input(file, [](const Group& root) {
+    const Group run = open_run(root);
+    return SnapshotHeader{run.text("Scene"), read_clock(run)};
+  });
+}
+
+State read_snapshot(const path& file) {
+  return with_hdf5_input(file, [](const Group& root) {
+    const Group run = open_run(root);
+    State state{.clock = read_clock(run)};
+    if (run.has_attribute("InitialEnergy")) state.initial_energy = run.number("InitialEnergy");
+    if (root.has("Heat")) {
+      state.matter = read_field(root.dataset("Heat/Temperature"));
+    } else {
+      state.matter = read_bodies(root.group("PartType1"));
+    }
+    return state;
+  });
+}
+
+}  // namespace laplace::io

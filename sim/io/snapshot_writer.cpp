@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/hdf5.hpp"
+#include "sim/io/scene_file.hpp"
+#include "sim/io/snapshot.hpp"
+
+namespace laplace::io {
+namespace {
+
+using hdf5::Group;
+
+void add_vectors(const Group& group, const std::string& name, std::span<const Vec3> vectors) {
+  static_assert(sizeof(Vec3) == 3 * sizeof(double));
+  group.add_dataset(name, hdf5::Type::float64, {vectors.size(), 3}, vectors.data());
+}
+
+// Readers need some scale, so a system that has none is written as centimetres, grams and seconds.
+void write_gadget_header(const Group& file, const gravity::UnitSystem& system, int count,
+                         double time) {
+  const double length = system.is_physical() ? 100 * system.length : 1;
+  const double mass = system.is_physical() ? 1000 * system.mass : 1;
+  const double velocity = system.is_physical() ? 100 * system.velocity : 1;
+  const Group units = file.add_group("Units");
+  units.set_number("UnitLength_in_cm", length);
+  units.set_number("UnitMass_in_g", mass);
+  units.set_number("UnitVelocity_in_cm_per_s", velocity);
+
+  const Group header = file.add_group("Header");
+  const std::vector<std::uint32_t> counts{0, static_cast<std::uint32_t>(count), 0, 0, 0, 0};
+  header.set_numbers("NumPart_ThisFile", counts);
+  header.set_numbers("NumPart_Total", counts);
+  header.set_numbers("NumPart_Total_HighWord", std::vector<std::uint32_t>(6));
+  header.set_numbers("MassTable", std::vector<double>(6));
+  header.set_number("Time", time);
+  // Without it, pynbody reports the age of the universe.
+  header.set_number("Time_GYR", time * (length / velocity) / (1e9 * gravity::si::year));
+  header.set_number("Redshift", 0.0);
+  header.set_number("BoxSize", 0.0);  // in any box, yt drops bodies at negative coordinates
+  header.set_number("NumFilesPerSnapshot", std::int32_t{1});
+}
+
+void write_bodies(const Group& file, const gravity::Bodies& bodies, const SnapshotExtras& extras) {
+  const Group group = file.add_group("PartType1");
+  add_vectors(group, "Coordinates", bodies.position);
+  add_vectors(group, "Velocities", bodies.velocity);
+  group.add_dataset("Masses", bodies.mass);
+  group.add_dataset("ParticleIDs", bodies.id);
+  if (!bodies.potential.empty()) group.add_dataset("Potential", bodies.potential);
+  if (!bodies.type.empty()) group.add_dataset("Type", bodies.type);
+  if (!bodies.name.empty()) group.add_texts("Name", bodies.name);
+  if (!extras.accelerations.empty()) add_vectors(group, "Acceleration", extras.accelerations);
+}
+
+void write_field(const Group& file, const heat::Settings& settings, const heat::Field& field) {
+  const Group group = file.add_group("Heat");
+  const hdf5::Shape shape{static_cast<std::uint64_t>(field.ny),
+                          static_cast<std::uint64_t>(field.nx)};
+  const hdf5::Dataset temperature = std::visit(
+      [&]<class Real>(const std::vector<Real>& cells) {
+        return group.add_dataset("Temperature", hdf5::type_of<Real>, shape, cells.data());
+      },
+      field.values);
+  for (unsigned index = 0; index < shape.size(); ++index) {
+    const heat::Axis& axis = settings.axes[index];
+    const std::string name(1, "xyz"[index]);
+    std::vector<double> centres(axis.cells);
+    for (int cell = 0; cell < axis.cells; ++cell) centres[cell] = axis.centre(cell);
+    temperature.attach_scale(group.add_dataset(name, centres), name, shape.size() - 1 - index);
+  }
+}
+
+void write_run(const Group& file, const Scene& scene, const State& state) {
+  const Group run = file.add_group("Run");
+  run.set_number("FormatVersion", std::int32_t{format_version});
+  run.set_number("Step", state.clock.step);
+  run.set_number("Time", state.clock.time);
+  run.set_number("OriginStep", state.clock.origin.step);
+  run.set_number("OriginTime", state.clock.origin.time);
+  if (state.initial_energy) run.set_number("InitialEnergy", *state.initial_energy);
+  run.set_text("Scene", stored_scene_text(scene));
+}
+
+}  // namespace
+
+void write_snapshot(const std::filesystem::path& file, const Scene& scene, const State& state,
+                    const SnapshotExtras& extras) {
+  PendingFile pending(file);
+  try {
+    Group root = hdf5::create_file(pending.temporary());
+    write_run(root, scene, state);
+    if (const auto* bodies = std::get_if<gravity::Bodies>(&state.matter)) {
+      write_gadget_header(root, scene.gravity()->units, bodies->size(), state.clock.time);
+      write_bodies(root, *bodies, extras);
+    } else {
+      write_field(root, *scene.heat(), std::get<heat::Field>(state.matter));
+    }
+    root.close();
+  } catch (const hdf5::Error& error) {
+    throw RunError(fmt::format("cannot write {}: {}", file.string(), error.what()));
+  }
+  pending.commit();
+}
+
+}  // namespace laplace::io

@@ -1,0 +1,124 @@
+#include "sim/io/source.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "assets/embedded.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/gravity/models.hpp"
+#include "sim/io/body_file.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/hdf5.hpp"
+#include "sim/io/run_folder.hpp"
+#include "sim/io/snapshot.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t largest_scene_file = std::size_t{1} << 20U;
+
+Overrides followed_by(Overrides first, const Overrides& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
+
+// The snapshot may have been written on a machine with other devices.
+Source open_snapshot(const path& file, const Overrides& overrides) {
+  const Overrides any_device{
+      {"compute.device", "auto"}, {"compute.kernel", "auto"}, {"compute.block", "auto"}};
+  return {parse_scene(read_snapshot_header(file).scene, file.string(),
+                      followed_by(any_device, overrides)),
+          file};
+}
+
+Source open_file(const path& file, const Overrides& overrides) {
+  if (fs::is_directory(file)) {
+    const std::vector<path> snapshots = list_snapshots(file);
+    if (snapshots.empty()) {
+      throw InputError(fmt::format("{} is a folder with no snapshots in it", file.string()));
+    }
+    return open_snapshot(snapshots.back(), overrides);
+  }
+  require_readable(file);
+  if (lower_case(file.extension().string()) == ".toml") {
+    Scene scene = parse_scene(read_file(file, largest_scene_file), file.string(), overrides);
+    scene.folder = file.parent_path();
+    return {scene};
+  }
+  if (hdf5::is_hdf5(file) && is_snapshot(file)) return open_snapshot(file, overrides);
+  Scene scene = parse_scene("[gravity]\nfile = '-'", file.string(), overrides);
+  auto& gravity = std::get<gravity::Settings>(scene.problem);
+  if (gravity.file == "-") gravity.file = file;
+  return {scene};
+}
+
+// A snapshot's state cannot be made to fit another size.
+void require_same_size(const Scene& scene, const State& state, const path& snapshot) {
+  const auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
+  const auto* field = std::get_if<heat::Field>(&state.matter);
+  const auto* gravity = scene.gravity();
+  const auto* heat = scene.heat();
+  if (gravity != nullptr ? bodies != nullptr && (gravity->n == 0 || gravity->n == bodies->size())
+                         : field != nullptr && field->nx == heat->nx() && field->ny == heat->ny()) {
+    return;
+  }
+  throw InputError(fmt::format("{} does not hold {}: a snapshot keeps its size", snapshot.string(),
+                               describe_size(scene)));
+}
+
+}  // namespace
+
+std::vector<std::string> built_in_scenes() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : embedded_scenes()) names.push_back(path(file.name).stem());
+  std::ranges::sort(names);
+  return names;
+}
+
+Source open_source(const std::string& name, const Overrides& overrides) {
+  const auto built_in = std::ranges::find(embedded_scenes(), name + ".toml", &EmbeddedFile::name);
+  const path file = name;
+  Source source;
+  if (built_in != embedded_scenes().end()) {
+    source.scene = parse_scene(built_in->content, name, overrides);
+  } else if (fs::exists(file) || file.has_extension() || file.has_parent_path()) {
+    source = open_file(file, overrides);
+  } else {
+    throw InputError(unknown_name_message("scene", name, built_in_scenes()) +
+                     ", or give a file's path");
+  }
+  source.scene.name = (file.has_filename() ? file : file.parent_path()).stem();
+  return source;
+}
+
+Start load_start(const Source& source) {
+  Start start{source.scene};
+  check_dt(start.scene);
+  auto* gravity = std::get_if<gravity::Settings>(&start.scene.problem);
+  if (!source.snapshot.empty()) {
+    start.state = read_snapshot(source.snapshot);
+    require_same_size(start.scene, start.state, source.snapshot);
+  } else if (gravity != nullptr && !gravity->file.empty()) {
+    start.state.matter = read_body_file(start.scene.folder / gravity->file, *gravity);
+  } else {
+    start.placement = place_scene(start.scene);
+    if (gravity != nullptr) {
+      start.state.matter =
+          gravity::make_model(gravity->model, gravity->n, gravity->seed, gravity->g());
+    } else {
+      start.state.matter = heat::make_initial_field(*start.scene.heat(), start.placement.precision,
+                                                    start.placement.threads);
+    }
+    return start;
+  }
+  if (gravity != nullptr) gravity->n = std::get<gravity::Bodies>(start.state.matter).size();
+  start.placement = place_scene(start.scene);
+  return start;
+}
+
+}  // namespace laplace::io

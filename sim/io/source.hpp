@@ -1,0 +1,35 @@
+// From a name on the command line to something that can run.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sim/io/scene_file.hpp"
+#include "sim/run/state.hpp"
+
+namespace laplace::io {
+
+inline constexpr std::string_view default_scene = "collision";
+
+std::vector<std::string> built_in_scenes();
+
+struct Source {
+  Scene scene;
+  std::filesystem::path snapshot;  // if set, the run starts from it
+};
+
+// `name` is a built-in scene, a .toml file, a body file, a snapshot, or a run's folder, which
+// stands for its last snapshot. Reads no bulk data. Throws InputError.
+Source open_source(const std::string& name, const Overrides& overrides = {});
+
+struct Start {
+  Scene scene;  // with gravity.n filled in
+  State state;
+  Placement placement;
+};
+
+// Reads or makes the first state, having checked that it fits. Throws InputError.
+Start load_start(const Source& source);
+
+}  // namespace laplace::io

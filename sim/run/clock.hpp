@@ -1,0 +1,43 @@
+// Steps and simulated time.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace laplace {
+
+struct TimeSettings;
+struct OutputSettings;
+
+struct Moment {
+  std::int64_t step = 0;
+  double time = 0;
+};
+
+// Time comes from the step count, since adding dt again and again would drift.
+struct Clock : Moment {
+  Moment origin;  // where the present run of equal steps began
+
+  double time_at(std::int64_t later_step, double dt) const {
+    return origin.time + static_cast<double>(later_step - origin.step) * dt;
+  }
+  void tick(std::int64_t steps, double dt) {
+    step += steps;
+    time = time_at(step, dt);
+  }
+  // After a shortened step, or before dt changes.
+  void restart_at(Moment moment) { origin = static_cast<Moment&>(*this) = moment; }
+};
+
+struct End {
+  std::int64_t step = 0;
+  std::optional<double> shortened_to;  // the time at which the last step ends, if it is not whole
+};
+
+// Nothing if the scene has no end. An end that has passed gives the clock's own step.
+std::optional<End> plan_end(const TimeSettings& time, const Clock& clock, double dt);
+
+// Throws InputError if the interval is no multiple of dt.
+std::optional<std::int64_t> steps_between_snapshots(const OutputSettings& output, double dt);
+
+}  // namespace laplace

@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <fmt/format.h>
+
+#include "sim/heat/kernel_table.hpp"
+#include "sim/heat/stepper.hpp"
+#include "sim/run/solver.hpp"
+
+namespace laplace {
+namespace {
+
+class HeatSolver final : public Solver {
+ public:
+  HeatSolver(const heat::Settings& settings, const heat::Field& field, const Placement& placement)
+      : settings_(settings),
+        precision_(placement.precision),
+        stepper_(heat::make_stepper(field, settings, placement)) {}
+
+  double advance(LongRange steps, double dt, bool /*will_measure*/) override {
+    return stepper_->advance(steps.size(), dt);
+  }
+
+  Diagnostics measure() override {
+    const heat::Summary summary = stepper_->summary();
+    widest_range_ = std::max(widest_range_, summary.max - summary.min);
+    return {{"mean", summary.sum / static_cast<double>(settings_.cell_count())},
+            {"min", summary.min},
+            {"max", summary.max}};
+  }
+
+  // Every field stops changing in the end. That is a stall only if rounding drops a good share of
+  // each step, and the loss would add up to something visible before the field had settled.
+  std::optional<std::string> find_concern(double dt) override {
+    constexpr double worrying_share = 0.1;
+    constexpr double visible = 1e-3;
+    if (precision_ != Precision::float32) return std::nullopt;
+    measure();
+    const heat::RoundingLoss loss = stepper_->rounding_loss(dt);
+    if (loss.lost <= worrying_share * loss.wanted ||
+        loss.lost * settling_time() / dt <= visible * widest_range_) {
+      return std::nullopt;
+    }
+    return fmt::format(
+        "single precision is stalling: a step changes cells by less than one rounding, and {:.0f}% "
+        "of the change is lost. Use --precision double",
+        100 * std::min(1.0, loss.lost / loss.wanted));
+  }
+
+  State state() override { return {.matter = stepper_->field()}; }
+
+  void draw(Frame& frame, const gravity::Framing& /*framing*/) override { stepper_->draw(frame); }
+
+  Work work_per_step() const override {
+    return {static_cast<double>(settings_.cell_count()), "cells"};
+  }
+
+  int best_stride() const override { return heat::whole_passes; }
+
+ private:
+  // Roughly the time constant of the slowest mode.
+  double settling_time() const {
+    double longest = 0;
+    for (const heat::Axis& axis : settings_.axes) {
+      if (axis.cells > 1) longest = std::max(longest, axis.size);
+    }
+    return std::pow(longest / std::numbers::pi, 2) / settings_.diffusivity();
+  }
+
+  heat::Settings settings_;
+  Precision precision_;
+  std::unique_ptr<heat::Stepper> stepper_;
+  double widest_range_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> make_solver(const heat::Settings& settings, State start,
+                                    const Placement& placement, const Pacing& /*pacing*/) {
+  auto field = std::get<heat::Field>(std::move(start.matter));
+  if (field.precision() != placement.precision) {
+    field = resample(field, field.nx, field.ny, placement.precision);
+  }
+  return std::make_unique<HeatSolver>(settings, field, placement);
+}
+
+}  // namespace laplace

@@ -1,0 +1,34 @@
+// The decisions that a scene leaves open: where it runs, and with what step.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/run/scene.hpp"
+#include "sim/run/state.hpp"
+
+namespace laplace {
+
+std::vector<KernelInfo> gravity_kernels();
+std::vector<KernelInfo> heat_kernels();
+std::vector<KernelInfo> kernels_for(const Scene& scene);
+
+// "gravity" or "heat".
+std::string_view problem_name(const Scene& scene);
+
+// "4,096 bodies" or "512×512 cells". A scene's gravity.n must be known.
+std::string describe_size(const Scene& scene);
+
+// Chooses the device, kernel and block. Throws InputError if the problem will not fit in memory.
+Placement place_scene(const Scene& scene);
+
+// Writes the choices into the scene's [compute].
+void pin_placement(Scene& scene, const Placement& placement);
+
+// Throws InputError if a given dt is unstable.
+void check_dt(const Scene& scene);
+
+// The scene's dt, or else a safe one that divides the output interval.
+double choose_dt(const Scene& scene, const State& start);
+
+}  // namespace laplace

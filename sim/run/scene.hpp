@@ -1,0 +1,52 @@
+// A scene file's content, validated. The command line, the panel and snapshots all speak it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "sim/core/placement.hpp"
+#include "sim/gravity/settings.hpp"
+#include "sim/heat/settings.hpp"
+
+namespace laplace {
+
+inline constexpr std::int64_t max_steps = 1'000'000'000'000'000;
+
+struct TimeSettings {
+  std::optional<double> dt;
+  // The end: at most one of these.
+  std::optional<double> until;
+  std::optional<std::int64_t> steps;
+};
+
+struct OutputSettings {
+  // Between snapshots: at most one of these.
+  std::optional<std::int64_t> every;
+  std::optional<double> interval;
+  std::optional<std::int64_t> diagnostics_every;
+};
+
+struct ViewSettings {
+  std::optional<std::int64_t> steps_per_frame;
+  bool fit_to_machine = false;  // the window chooses gravity.n
+};
+
+struct Scene {
+  std::string name;              // the built-in name, or the file's stem
+  std::filesystem::path folder;  // what the scene's paths are relative to
+  std::string title;
+  std::variant<gravity::Settings, heat::Settings> problem;
+  TimeSettings time;
+  Compute compute;
+  OutputSettings output;
+  ViewSettings view;
+
+  // Null for the other problem.
+  const gravity::Settings* gravity() const { return std::get_if<gravity::Settings>(&problem); }
+  const heat::Settings* heat() const { return std::get_if<heat::Settings>(&problem); }
+};
+
+}  // namespace laplace

@@ -1,0 +1,59 @@
+// The one run loop. Batch runs, the window and the benchmark differ in what they do between
+// strides.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sim/run/solver.hpp"
+
+namespace laplace {
+
+struct Stride {
+  std::int64_t steps = 0;
+  double kernel_seconds = 0;
+};
+
+class Simulation {
+ public:
+  Simulation(Scene scene, State start, const Placement& placement, const Pacing& pacing = {});
+
+  // With the dt, kernel, block and device that were chosen.
+  const Scene& scene() const { return scene_; }
+  const Placement& placement() const { return placement_; }
+  const Clock& clock() const { return clock_; }
+  double dt() const { return dt_; }
+  Work work_per_step() const { return solver_->work_per_step(); }
+  int best_stride() const { return solver_->best_stride(); }
+
+  // How many steps take about `seconds`, going by the last stride. At least one.
+  std::int64_t steps_within(double seconds) const;
+
+  // Takes steps towards `goal` for about `seconds`. How a run is cut into strides changes no bit.
+  // `will_measure` says that measure() follows if the goal is reached.
+  Stride advance(const End& goal, double seconds, bool will_measure);
+
+  // Throws RunError if the state is no longer finite.
+  Diagnostics measure();
+
+  State state();
+  void draw(Frame& frame, const gravity::Framing& framing) { solver_->draw(frame, framing); }
+
+  // Advice that has come up, such as that single precision is stalling. It is looked for ever more
+  // rarely as the run goes on, and at once with `look_now`.
+  const std::optional<std::string>& concern(bool look_now = false);
+
+ private:
+  Scene scene_;
+  Placement placement_;
+  Clock clock_;
+  double dt_;
+  std::unique_ptr<Solver> solver_;
+  Stride last_stride_;
+  std::int64_t first_step_;
+  std::int64_t next_look_;
+  std::optional<std::string> concern_;
+};
+
+}  // namespace laplace

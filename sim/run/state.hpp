@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "sim/gravity/bodies.hpp"
+#include "sim/heat/field.hpp"
+#include "sim/run/clock.hpp"
+
+namespace laplace {
+
+// A simulation at one moment, on the host: what runs start from and snapshots hold.
+struct State {
+  std::variant<gravity::Bodies, heat::Field> matter;
+  Clock clock;
+  std::optional<double> initial_energy;  // gravity, once it has been measured
+};
+
+}  // namespace laplace
