@@ -1,0 +1,85 @@
+// One function a command, each in the file of its name. They return the exit status.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/io/scene_file.hpp"
+
+namespace laplace::app {
+
+// What every command that takes a scene has.
+struct SceneOptions {
+  std::string source;
+  io::Overrides overrides;
+  std::filesystem::path out;
+  bool overwrite = false;
+  bool json = false;
+};
+
+struct RunOptions : SceneOptions {
+  bool no_snapshots = false;
+};
+
+struct PotentialOptions : SceneOptions {
+  bool only_potential = false;
+};
+
+struct PictureOptions : SceneOptions {
+  std::string size = "1280x720";
+  std::string interop = "auto";
+};
+
+struct ViewOptions : PictureOptions {
+  std::optional<int> frames;
+  std::filesystem::path screenshot;
+  bool paused = false;
+};
+
+struct DiffOptions {
+  std::filesystem::path found;
+  std::filesystem::path reference;
+  std::string atol = "0";
+  std::string rtol = "0";
+  std::string scale = "0";
+  std::vector<std::string> dataset_tolerances;
+  bool json = false;
+};
+
+// Empty text means that the option was not given.
+struct BenchOptions {
+  std::string problem;
+  std::vector<std::string> kernels;
+  std::string n;
+  std::string cells;
+  std::string block;
+  std::string precision;
+  std::string device;
+  std::string threads;
+  bool json = false;
+};
+
+struct InfoOptions {
+  std::string source;
+  io::Overrides overrides;
+  bool json = false;
+};
+
+int default_command(const ViewOptions& options);
+int view_command(const ViewOptions& options);
+int render_command(const PictureOptions& options);
+int run_command(const RunOptions& options);
+int potential_command(const PotentialOptions& options);
+int diff_command(const DiffOptions& options);
+int bench_command(const BenchOptions& options);
+int info_command(const InfoOptions& options);
+
+// Thrown by view_command where no window can open.
+class NoDisplay : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace laplace::app

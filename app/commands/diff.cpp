@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "app/commands/commands.hpp"
+#include "app/exit_status.hpp"
+#include "app/report.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/io/compare/compare.hpp"
+
+namespace laplace::app {
+namespace {
+
+using io::Difference;
+
+double parse_tolerance(std::string_view name, std::string_view text) {
+  const auto value = parse_double(text);
+  if (value && std::isfinite(*value) && *value >= 0) return *value;
+  throw InputError(fmt::format("{} must be a finite number, 0 or more, not '{}'", name, text));
+}
+
+// "Velocities:scale=1e-5,atol=1e-9". What it leaves out stays as for every other dataset.
+void add_dataset_tolerance(io::CompareOptions& options, std::string_view text) {
+  const auto refuse = [&] {
+    return InputError(fmt::format(
+        "--tol {}: write the dataset and atol, rtol or scale, as in Velocities:scale=1e-5", text));
+  };
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) throw refuse();
+  const std::string name(text.substr(0, colon));
+  io::Tolerance& tolerance = options.by_dataset.try_emplace(name, options.tolerance).first->second;
+  for (const std::string_view setting : split(text.substr(colon + 1), ',')) {
+    const std::vector<std::string_view> parts = split(setting, '=');
+    double* target = parts[0] == "atol"    ? &tolerance.atol
+                     : parts[0] == "rtol"  ? &tolerance.rtol
+                     : parts[0] == "scale" ? &tolerance.scale
+                                           : nullptr;
+    if (target == nullptr || parts.size() != 2) throw refuse();
+    *target = parse_tolerance(parts[0], parts[1]);
+  }
+}
+
+std::string describe(const Difference& difference) {
+  const std::string name =
+      difference.snapshot.empty() ? difference.name : difference.snapshot + " " + difference.name;
+  if (!difference.problem.empty()) return fmt::format("FAIL  {}: {}\n", name, difference.problem);
+  if (difference.passed && difference.max_abs == 0) return fmt::format("ok    {}: equal\n", name);
+  const std::string sizes = fmt::format("max abs {:.3g}, max rel {:.3g}, L2 {:.3g}",
+                                        difference.max_abs, difference.max_rel, difference.l2);
+  if (difference.passed) return fmt::format("ok    {}: {}\n", name, sizes);
+  return fmt::format("FAIL  {}: {} of {} differ; worst at [{}]: {} against {}; {}\n", name,
+                     difference.failures, difference.elements, fmt::join(difference.index, ", "),
+                     difference.found, difference.expected, sizes);
+}
+
+// JSON has no infinity, so an unbounded error is null.
+Json to_json(const Difference& difference) {
+  const bool has_figures = difference.problem.empty();
+  const auto figure = [&](double value) { return has_figures ? Json(value) : Json(); };
+  Json entry{{"name", difference.name},
+             {"max_abs", figure(difference.max_abs)},
+             {"max_rel", figure(difference.max_rel)},
+             {"l2", figure(difference.l2)},
+             {"index", has_figures ? Json(difference.index) : Json()},
+             {"passed", difference.passed}};
+  if (!has_figures) entry["problem"] = difference.problem;
+  if (!difference.snapshot.empty()) entry["snapshot"] = difference.snapshot;
+  return entry;
+}
+
+}  // namespace
+
+int diff_command(const DiffOptions& options) {
+  io::CompareOptions rules{{parse_tolerance("--atol", options.atol),
+                            parse_tolerance("--rtol", options.rtol),
+                            parse_tolerance("--scale", options.scale)}};
+  for (const std::string& text : options.dataset_tolerances) add_dataset_tolerance(rules, text);
+
+  const std::vector<Difference> all = io::compare(options.found, options.reference, rules);
+  const auto failed = std::ranges::count(all, false, &Difference::passed);
+  if (options.json) {
+    Json report{{"equal", failed == 0}, {"datasets", Json::array()}};
+    for (const Difference& difference : all) report["datasets"].push_back(to_json(difference));
+    print(json_text(report));
+  } else {
+    for (const Difference& difference : all) {
+      // A long series would bury its failures.
+      if (!difference.passed || difference.snapshot.empty()) print(describe(difference));
+    }
+    print(failed == 0 ? fmt::format("equal: all {} datasets are within tolerance\n", all.size())
+                      : fmt::format("different: {} of {} datasets\n", failed, all.size()));
+  }
+  return failed == 0 ? exit_success : exit_different;
+}
+
+}  // namespace laplace::app

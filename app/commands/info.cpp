@@ -1,0 +1,125 @@
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "app/commands/commands.hpp"
+#include "app/exit_status.hpp"
+#include "app/report.hpp"
+#include "sim/core/build.hpp"
+#include "sim/core/text.hpp"
+#include "sim/io/run_folder.hpp"
+#include "sim/io/snapshot.hpp"
+#include "sim/io/source.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::app {
+namespace {
+
+// The same facts for people and for scripts.
+struct Listing {
+  std::string text;
+  Json json;
+};
+
+void list_devices(Listing& listing) {
+  listing.text += "\nDevices\n";
+  const auto add = [&](const Device& device, const std::string& detail, const std::string& fault) {
+    listing.text += fmt::format("  {:<14}{}, {}{}\n", device.id(), device.name, detail,
+                                fault.empty() ? "" : "; unusable: " + fault);
+    listing.json["devices"].push_back(
+        {{"id", device.id()}, {"name", device.name}, {"available", fault.empty()}});
+  };
+  add(cpu_device(), fmt::format("{} threads", default_thread_count()), "");
+  for (const Device& card : survey_cuda().cards) {
+    add(card,
+        fmt::format("sm_{}, {} multiprocessors, {}", card.capability, card.multiprocessors,
+                    format_bytes(static_cast<double>(card.memory_bytes))),
+        why_unusable(card));
+  }
+  if (survey_cuda().cards.empty()) {
+    listing.text += fmt::format("  {:<14}unavailable: {}\n", "cuda", survey_cuda().why_none);
+  }
+}
+
+void list_kernels(Listing& listing, std::string_view problem, const std::vector<KernelInfo>& all) {
+  listing.text += fmt::format("\nKernels for {}\n", problem);
+  for (const KernelInfo& kernel : all) {
+    const std::string reason = why_unavailable(kernel);
+    listing.text += fmt::format("  {:<14}{}\n", kernel.name, kernel.lesson);
+    Json entry{{"problem", problem},
+               {"name", kernel.name},
+               {"lesson", kernel.lesson},
+               {"available", reason.empty()}};
+    if (!reason.empty()) {
+      listing.text += fmt::format("  {:<14}(unavailable: {})\n", "", reason);
+      entry["reason"] = reason;
+    }
+    listing.json["kernels"].push_back(entry);
+  }
+}
+
+void list_scenes(Listing& listing) {
+  listing.text += "\nScenes\n";
+  for (const std::string& name : io::built_in_scenes()) {
+    const Scene scene = io::open_source(name).scene;
+    listing.text += fmt::format("  {:<14}{} ({})\n", name, scene.title, describe_size(scene));
+    listing.json["scenes"].push_back(
+        {{"name", name}, {"title", scene.title}, {"problem", problem_name(scene)}});
+  }
+}
+
+Listing describe_machine() {
+  Listing listing{
+      fmt::format("Laplace {}, {} build\n", LAPLACE_VERSION, LAPLACE_HAS_CUDA ? "CUDA" : "CPU"),
+      {{"version", LAPLACE_VERSION}, {"cuda", LAPLACE_HAS_CUDA != 0}}};
+  list_devices(listing);
+  list_kernels(listing, "gravity", gravity_kernels());
+  list_kernels(listing, "heat", heat_kernels());
+  list_scenes(listing);
+  return listing;
+}
+
+Listing describe_source(const InfoOptions& options) {
+  io::Source source = io::open_source(options.source, options.overrides);
+  Listing listing;
+  const auto add = [&](const std::string& key, const Json& value) {
+    listing.text +=
+        fmt::format("{:<12}{}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
+    listing.json[key] = value;
+  };
+  add("problem", problem_name(source.scene));
+  std::string scene_text = io::stored_scene_text(source.scene);
+  if (!source.snapshot.empty()) {
+    const io::SnapshotHeader header = io::read_snapshot_header(source.snapshot);
+    if (std::filesystem::is_directory(options.source)) {
+      add("snapshots", io::list_snapshots(options.source).size());
+    }
+    add("snapshot", source.snapshot.string());
+    add("step", header.clock.step);
+    add("time", header.clock.time);
+    scene_text = header.scene;
+  }
+  if (const auto* heat = source.scene.heat()) {
+    add("cells", {heat->nx(), heat->ny()});
+  } else if (source.snapshot.empty() && source.scene.gravity()->file.empty()) {
+    add("n", source.scene.gravity()->n);
+  } else {
+    source.scene.compute = {.device = DeviceRequest{Processor::cpu}};
+    const auto bodies = std::get<gravity::Bodies>(io::load_start(source).state.matter);
+    add("n", bodies.size());
+    add("mass", std::accumulate(bodies.mass.begin(), bodies.mass.end(), 0.0));
+  }
+  listing.text += "\n" + scene_text;
+  listing.json["scene"] = scene_text;
+  return listing;
+}
+
+}  // namespace
+
+int info_command(const InfoOptions& options) {
+  const Listing listing = options.source.empty() ? describe_machine() : describe_source(options);
+  print(options.json ? json_text(listing.json) : listing.text);
+  return exit_success;
+}
+
+}  // namespace laplace::app

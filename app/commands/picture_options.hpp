@@ -1,0 +1,46 @@
+// What `view` and `render` share.
+#pragma once
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "app/commands/commands.hpp"
+#include "render/hand_over.hpp"
+#include "render/picture.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/log.hpp"
+#include "sim/core/text.hpp"
+#include "sim/io/files.hpp"
+
+namespace laplace::app {
+
+inline render::Size picture_size(const PictureOptions& options) {
+  constexpr int smallest = 16;
+  constexpr int largest = 8192;
+  const std::vector<std::int64_t> size = parse_shape(options.size);
+  if (size.size() != 2 || std::ranges::min(size) < smallest || std::ranges::max(size) > largest) {
+    throw InputError(fmt::format("--size {}: write 1920x1080, with each side from {} to {}",
+                                 options.size, smallest, largest));
+  }
+  return {static_cast<int>(size[0]), static_cast<int>(size[1])};
+}
+
+inline void require_new_png(const std::filesystem::path& file, bool may_overwrite) {
+  if (lower_case(file.extension().string()) != ".png") {
+    throw InputError(fmt::format("{}: a picture's name must end in .png", file.string()));
+  }
+  io::require_new(file, may_overwrite);
+}
+
+// Says how the first frame travelled, or throws if that is not what was demanded.
+inline void report_hand_over(const render::HandOver& hand_over, const PictureOptions& options) {
+  if (options.interop == "on" && hand_over.route() != render::Route::interop) {
+    throw InputError(fmt::format("--interop on is impossible: {}", hand_over.why_no_interop()));
+  }
+  const bool fell_back = hand_over.route() == render::Route::host_copy;
+  note(fmt::format("upload: {}{}", name_of(hand_over.route()),
+                   fell_back ? " (" + hand_over.why_no_interop() + ")" : ""));
+}
+
+}  // namespace laplace::app

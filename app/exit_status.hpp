@@ -1,0 +1,10 @@
+#pragma once
+
+namespace laplace::app {
+
+inline constexpr int exit_success = 0;
+inline constexpr int exit_different = 1;
+inline constexpr int exit_bad_input = 2;
+inline constexpr int exit_failed = 3;
+
+}  // namespace laplace::app

@@ -1,0 +1,17 @@
+add_library(laplace_render STATIC
+  body_view.cpp
+  camera.cpp
+  colour_map.cpp
+  egl_context.cpp
+  gl.cpp
+  grid_view.cpp
+  hand_over.cpp
+  picture.cpp
+  renderer.cpp
+  window.cpp)
+target_link_libraries(laplace_render
+  PUBLIC laplace_core glm::glm
+  PRIVATE laplace_assets glad glfw PkgConfig::egl PkgConfig::stb)
+if(LAPLACE_HAS_CUDA)
+  target_sources(laplace_render PRIVATE cuda_bridge.cpp)
+endif()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "render/gl.hpp"
+#include "render/look.hpp"
+
+namespace laplace::render {
+
+// Bodies as stars. Sprites add up in two float targets, a sharp one and a coarse one for the glow,
+// and tone mapping brings the sum into the screen's range.
+class BodyView {
+ public:
+  // `vertices` holds `count` of BodyVertex.
+  void draw(gl::Name vertices, int count, const gl::Area& area, const Look& look);
+
+ private:
+  struct Sprites {
+    int stride;  // every this many bodies
+    float diameter;
+    float light;
+  };
+  void add_sprites(const gl::Target& target, int count, Sprites sprites) const;
+
+  gl::Program sprites_{"body.vert", "body.frag"};
+  gl::Program tone_map_{"screen.vert", "tone_map.frag"};
+  gl::Object colours_ = make_colour_texture(ColourMap::stars);
+  gl::Object body_array_{gl::Kind::vertex_array};
+  gl::Object empty_array_{gl::Kind::vertex_array};
+  std::optional<gl::Target> sharp_;
+  std::optional<gl::Target> glow_;
+};
+
+}  // namespace laplace::render

@@ -1,0 +1,9 @@
+#version 330 core
+// One triangle that covers the viewport, made from the vertex number alone.
+
+out vec2 place;
+
+void main() {
+  place = vec2(gl_VertexID == 1 ? 2.0 : 0.0, gl_VertexID == 2 ? 2.0 : 0.0);
+  gl_Position = vec4(2.0 * place - 1.0, 0.0, 1.0);
+}
