@@ -4,7 +4,7 @@
 
 namespace laplace::render {
 
-// Orbits the origin, with z up. At first a ball of radius 1 nearly fills the view.
+// Orbits the origin, with z up. At first a ball of radius 1 is in view, with room to spread.
 class Camera {
  public:
   // By a drag, in heights of the window.
@@ -16,8 +16,8 @@ class Camera {
 
  private:
   float azimuth_ = -1.57F;
-  float elevation_ = 1.0F;
-  float distance_ = 3.0F;
+  float elevation_ = 1.15F;
+  float distance_ = 4.2F;
 };
 
 }  // namespace laplace::render

@@ -1,0 +1,41 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(laplace_tests
+  app/bad_input_test.cpp
+  app/commands_test.cpp
+  app/diff_test.cpp
+  app/golden_test.cpp
+  app/run_test.cpp
+  core/expression_test.cpp
+  core/pacer_test.cpp
+  gravity/kernels_test.cpp
+  gravity/physics_test.cpp
+  heat/kernels_test.cpp
+  heat/physics_test.cpp
+  heat/reference.cpp
+  io/scene_test.cpp
+  io/snapshot_test.cpp
+  run/simulation_test.cpp
+  support/kernels.cpp
+  support/process.cpp
+  support/scratch.cpp
+  support/simulate.cpp)
+target_link_libraries(laplace_tests PRIVATE
+  laplace_io GTest::gmock_main nlohmann_json::nlohmann_json)
+# Full optimisation would double the time to compile them, and gain nothing.
+target_compile_options(laplace_tests PRIVATE -O1)
+set_source_files_properties(support/scratch.cpp PROPERTIES
+  COMPILE_DEFINITIONS LAPLACE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
+add_dependencies(laplace_tests laplace)
+
+if(LAPLACE_GRAPHICS)
+  target_sources(laplace_tests PRIVATE
+    app/window_test.cpp
+    render/picture_test.cpp
+    support/image.cpp
+    support/window_driver.cpp)
+  target_link_libraries(laplace_tests PRIVATE PkgConfig::stb)
+endif()
+
+gtest_discover_tests(laplace_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

@@ -28,9 +28,11 @@ void Progress::update(const Moment& now) {
   if (now.step == first_step_ || (elapsed < next_report_ && now.step < last_step_)) return;
   const double done =
       static_cast<double>(now.step - first_step_) / static_cast<double>(last_step_ - first_step_);
+  const std::string left =
+      done < 1 ? ", " + format_duration(elapsed * (1 - done) / done) + " left" : "";
   const std::string text =
-      fmt::format("{:3}%  step {} of {}, t = {:.4g}, {} left", static_cast<int>(100 * done),
-                  now.step, last_step_, now.time, format_duration(elapsed * (1 - done) / done));
+      fmt::format("{:3}%  step {} of {}, t = {:.4g}{}", static_cast<int>(100 * done), now.step,
+                  last_step_, now.time, left);
   if (on_terminal_) {
     const std::string filled(static_cast<std::size_t>(done * bar_width), '#');
     show_status_line(fmt::format("[{:<{}}] {}", filled, bar_width, text));

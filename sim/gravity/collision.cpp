@@ -93,7 +93,7 @@ Bodies sample_collision(int count, Random& random) {
   if (count == 1) return sample_galaxy(1, random);
   // Both discs turn the way of the orbit, which draws out the longest tails.
   constexpr Vec3 position{2.1, -0.6, 0};
-  constexpr Vec3 velocity{-0.17, 0.205, 0};
+  constexpr Vec3 velocity{-0.215, 0.235, 0};
   Bodies bodies;
   add_galaxy(bodies, sample_galaxy(count - count / 2, random), 0.15, position, velocity);
   add_galaxy(bodies, sample_galaxy(count / 2, random), -0.7, -1 * position, -1 * velocity);

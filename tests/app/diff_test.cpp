@@ -1,0 +1,97 @@
+#include <cmath>
+
+#include "sim/io/hdf5.hpp"
+#include "tests/support/cli.hpp"
+
+namespace laplace::test {
+namespace {
+
+class Diff : public Cli {
+ protected:
+  void write_grid(const std::string& name, const io::hdf5::Shape& shape,
+                  const std::vector<double>& values, double time = 1) const {
+    const io::hdf5::Group file = io::hdf5::create_file(folder / name);
+    file.add_group("Run").set_number("Time", time);
+    file.add_group("Heat").add_dataset("Temperature", io::hdf5::Type::float64, shape,
+                                       values.data());
+  }
+
+  int status(const std::string& options) const { return run("diff a.h5 b.h5 " + options).status; }
+};
+
+TEST_F(Diff, NamesTheDatasetTheWorstElementAndTheError) {
+  write_grid("a.h5", {2, 3}, {1, 2.25, 3, 4, 5, 6.5});
+  write_grid("b.h5", {2, 3}, {1, 2, 3, 4, 5, 6});
+  const Outcome outcome = run("diff a.h5 b.h5");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("Temperature: 2 of 6 differ; worst at [1, 2]: 6.5 against 6"));
+
+  const auto report = run("diff a.h5 b.h5 --json").json();
+  EXPECT_EQ(report["equal"], false);
+  const auto& grid = report["datasets"][1];
+  EXPECT_EQ(grid["name"], "Temperature");
+  EXPECT_EQ(grid["max_abs"], 0.5);
+  EXPECT_EQ(grid["max_rel"], 0.125);
+  EXPECT_NEAR(grid["l2"], std::sqrt(0.3125 / 91), 1e-15);
+  EXPECT_EQ(grid["index"], nlohmann::json({1, 2}));
+}
+
+TEST_F(Diff, TolerancesAddUpAndFollowTheReference) {
+  write_grid("a.h5", {2}, {3, 8});
+  write_grid("b.h5", {2}, {2, 8});
+  for (const char* enough : {"--atol 1", "--rtol 0.5", "--scale 0.125", "--atol 0.5 --rtol 0.25",
+                             "--tol Temperature:atol=0.5,scale=0.0625"}) {
+    EXPECT_EQ(status(enough), 0) << enough;
+  }
+  for (const char* too_little :
+       {"--atol 0.99", "--rtol 0.49", "--scale 0.12", "--atol 1 --tol Temperature:atol=0"}) {
+    EXPECT_EQ(status(too_little), 1) << too_little;
+  }
+  expect_refusal("diff a.h5 b.h5 --tol Temprature:atol=1", "did you mean 'Temperature'");
+  expect_refusal("diff a.h5 b.h5 --atol nan", "finite");
+}
+
+TEST_F(Diff, TinyValuesDifferUnderARelativeTolerance) {
+  write_grid("a.h5", {1}, {1e-20});
+  write_grid("b.h5", {1}, {2e-20});
+  EXPECT_EQ(status("--rtol 1e-3"), 1);
+}
+
+TEST_F(Diff, NanAndShapeAlwaysFail) {
+  write_grid("a.h5", {2}, {1, NAN});
+  write_grid("b.h5", {2}, {1, NAN});
+  EXPECT_EQ(status("--atol 1e300"), 1);
+  write_grid("a.h5", {1, 2}, {1, 1});
+  write_grid("b.h5", {2, 1}, {1, 1});
+  EXPECT_EQ(status("--atol 1e300"), 1);
+}
+
+TEST_F(Diff, ComparesTheTime) {
+  write_grid("a.h5", {1}, {1}, 0.5);
+  write_grid("b.h5", {1}, {1});
+  EXPECT_THAT(run("diff a.h5 b.h5").out, HasSubstr("FAIL  Time"));
+}
+
+TEST_F(Diff, FindsOneElementAmongSeveralBlocks) {
+  std::vector<double> values(std::size_t{3} * 1'100'000, 1.0);
+  write_grid("b.h5", {3, 1'100'000}, values);
+  values[2'199'999] = 2;
+  write_grid("a.h5", {3, 1'100'000}, values);
+  EXPECT_THAT(run("diff a.h5 b.h5").out, HasSubstr("1 of 3300000 differ; worst at [1, 1099999]"));
+}
+
+TEST_F(Diff, ComparesRunsByStateAndNotBySettings) {
+  succeed("run plummer --n 50 --steps 4 --every 2 --kernel cpu-scalar --out a");
+  succeed("run plummer --n 50 --steps 4 --every 2 --kernel cpu-simd --set title=other --out b");
+  succeed("diff a b --scale 1e-13");
+  std::filesystem::remove(folder / "a/snap_000001.h5");
+  const Outcome outcome = run("diff a b --scale 1e-13");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("snap_000001.h5: missing from a"));
+
+  succeed("run heat --cells 4x4 --out c");
+  EXPECT_THAT(run("diff c/snap_000000.h5 b/snap_000000.h5").out, HasSubstr("Masses: missing"));
+}
+
+}  // namespace
+}  // namespace laplace::test

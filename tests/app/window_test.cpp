@@ -1,0 +1,151 @@
+// The real window, at 1280 by 720. In what shows() is given, "$" marks the end of the title.
+#include "sim/core/device.hpp"
+#include "tests/support/cli.hpp"
+#include "tests/support/image.hpp"
+#include "tests/support/window_driver.hpp"
+
+namespace laplace::test {
+namespace {
+
+constexpr int right_of_panel = 350;
+constexpr int button_row = 24;
+constexpr int play_button = 43;
+constexpr int step_button = 110;
+constexpr int reset_button = 177;
+constexpr int save_button = 272;
+
+constexpr int kernel_row(int number) {
+  return 146 + 20 * number;
+}
+
+class Window : public Cli {
+ protected:
+  WindowDriver open(const std::string& arguments) const { return {display, folder, arguments}; }
+
+  void save(const WindowDriver& window, const std::string& expected_file) const {
+    window.click(save_button, button_row);
+    ASSERT_TRUE(eventually([&] { return exists(folder / expected_file); })) << window.messages();
+  }
+
+  Display display;
+};
+
+TEST_F(Window, OpensOnTheDefaultSceneAndPlays) {
+  const Outcome outcome =
+      shell(folder, display.with("laplace --frames 40 --screenshot a.png --json"));
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  const auto report = outcome.json();
+  EXPECT_EQ(report["scene"], "collision");
+  EXPECT_EQ(report["frames"], 40);
+  EXPECT_GT(report["steps"], 0);
+  EXPECT_EQ(report["upload"] == "cpu", survey_cuda().cards.empty());
+
+  const Image image(folder / "a.png");
+  EXPECT_EQ(image.width(), 1280);
+  const auto is_gold = [](Pixel pixel) { return pixel.red > 180 && pixel.red > pixel.blue + 30; };
+  const auto is_blue = [](Pixel pixel) { return pixel.blue > 90 && pixel.blue > pixel.red + 30; };
+  const auto is_white = [](Pixel pixel) { return pixel.brightness() > 200; };
+  EXPECT_GT(image.count(right_of_panel, is_gold), 3000);
+  EXPECT_GT(image.count(right_of_panel, is_blue), 3000);
+  EXPECT_GT(image.count(0, is_white) - image.count(right_of_panel, is_white), 300) << "panel text";
+}
+
+TEST_F(Window, ButtonsStepPlayResetAndSave) {
+  WindowDriver window = open("plummer --n 100 --paused --kernel cpu-simd");
+  ASSERT_TRUE(window.shows("paused at step 0$"));
+  window.click(step_button, button_row);
+  ASSERT_TRUE(window.shows("paused at step 1$"));
+  save(window, "out/saved/plummer-step1.h5");
+  save(window, "out/saved/plummer-step1-2.h5");
+  window.click(play_button, button_row);
+  ASSERT_TRUE(window.shows("double$"));
+  window.click(play_button, button_row);
+  ASSERT_TRUE(window.shows("paused at step"));
+  EXPECT_THAT(window.title(), Not(testing::EndsWith("step 1")));
+  window.click(reset_button, button_row);
+  ASSERT_TRUE(window.shows("paused at step 0$"));
+  EXPECT_EQ(window.close().status, 0);
+
+  succeed("run plummer --n 100 --kernel cpu-simd --steps 1");
+  succeed("diff out/saved/plummer-step1.h5 out/plummer");
+}
+
+TEST_F(Window, KeepsTheStateThroughEveryKernel) {
+  const bool has_card = !survey_cuda().cards.empty();
+  WindowDriver window = open("heat --cells 200x150 --precision double --paused --out saved");
+  int steps = 0;
+  const auto step_with = [&](const std::string& setting) {
+    ASSERT_TRUE(window.shows(setting));
+    window.press("period");
+    ASSERT_TRUE(window.shows("paused at step " + std::to_string(++steps) + "$"));
+  };
+  window.click(100, kernel_row(5));
+  step_with("cpu-scalar");
+  if (has_card) {
+    for (const auto& [key, setting] : {std::pair{"1", "strided 32x8"},
+                                       {"2", "direct"},
+                                       {"3", "tiled"},
+                                       {"bracketright", "tiled 32x16"},
+                                       {"4", "fused 128"},
+                                       {"bracketleft", "fused 64"}}) {
+      window.press(key);
+      step_with(setting);
+    }
+  }
+  window.press("6");
+  step_with("cpu-simd");
+  const std::string saved = "saved/heat-step" + std::to_string(steps) + ".h5";
+  save(window, saved);
+  EXPECT_EQ(window.close().status, 0);
+
+  succeed("run heat --cells 200x150 --precision double --steps " + std::to_string(steps));
+  succeed("diff " + saved + " out/heat --scale 1e-15");
+}
+
+TEST_F(Window, KeysChangePrecisionSizeAndScene) {
+  WindowDriver window = open("heat --cells 128x96 --paused --device cpu --json");
+  window.press("period");
+  window.press("p");
+  ASSERT_TRUE(window.shows("double, paused at step 1$"));
+  window.press("plus");
+  ASSERT_TRUE(window.shows("192 cells, cpu-simd, double, paused at step 1$"));
+  window.press("n");
+  ASSERT_TRUE(window.shows("plummer, 4,096 bodies, cpu-simd, double, paused at step 0$"));
+  window.press("minus");
+  ASSERT_TRUE(window.shows("2,048 bodies"));
+  EXPECT_EQ(window.close().json()["scene"], "plummer");
+}
+
+TEST_F(Window, DraggingOrbitsTheCamera) {
+  for (const std::string name : {"still", "turned"}) {
+    WindowDriver window = open("collision --n 2000 --paused --screenshot " + name + ".png");
+    ASSERT_TRUE(window.shows("paused"));
+    if (name == "turned") window.drag(600, 300, 900, 200);
+    ASSERT_EQ(window.close().status, 0);
+  }
+  EXPECT_GT(Image(folder / "turned.png").count_changed(right_of_panel, Image(folder / "still.png")),
+            10'000);
+}
+
+// One step would take minutes.
+TEST_F(Window, AnswersInTheMiddleOfAVerySlowStep) {
+  WindowDriver window = open("plummer --n 300000 --kernel cpu-scalar --size 1280x720");
+  window.press("6");
+  ASSERT_TRUE(window.shows("cpu-simd"));
+  window.press("n");
+  ASSERT_TRUE(window.shows("scinet"));
+  EXPECT_EQ(window.close().status, 0);
+}
+
+TEST_F(Window, AChangeThatFailsLeavesTheSceneRunning) {
+  folder.write("hot.toml", "heat = {cells = [8, 8], walls.left.temperature = 1e60}");
+  WindowDriver window = open("hot.toml --paused");
+  window.press("p");
+  ASSERT_TRUE(eventually([&] { return window.messages().find("too large") != std::string::npos; }));
+  window.press("period");
+  EXPECT_TRUE(window.shows("double, paused at step 1$"));
+  EXPECT_EQ(window.close().status, 0);
+}
+
+}  // namespace
+}  // namespace laplace::test

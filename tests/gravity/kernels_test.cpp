@@ -1,0 +1,152 @@
+#include "tests/support/kernels.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "sim/core/random.hpp"
+#include "sim/gravity/engine.hpp"
+
+namespace laplace::gravity {
+namespace {
+
+using Influences = std::vector<Influence>;
+
+Bodies random_bodies(int count) {
+  Random random(count);
+  Bodies bodies;
+  for (int i = 0; i < count; ++i) {
+    bodies.add(i % 7 == 6 ? 0 : 0.1 + random.uniform(),
+               {random.normal(), random.normal(), random.normal()}, {});
+  }
+  return bodies;
+}
+
+// The textbook sum, in extended precision, with no code from the product.
+Influence reference(const Bodies& bodies, int i, Law law) {
+  std::array<long double, 4> sum{};
+  for (int j = 0; j < bodies.size(); ++j) {
+    if (j == i) continue;
+    const long double x = bodies.position[j].x - static_cast<long double>(bodies.position[i].x);
+    const long double y = bodies.position[j].y - static_cast<long double>(bodies.position[i].y);
+    const long double z = bodies.position[j].z - static_cast<long double>(bodies.position[i].z);
+    const long double r = std::sqrt(x * x + y * y + z * z + law.softening * law.softening);
+    const long double gm = static_cast<long double>(law.g) * bodies.mass[j];
+    sum = {sum[0] + gm * x / (r * r * r), sum[1] + gm * y / (r * r * r),
+           sum[2] + gm * z / (r * r * r), sum[3] - gm / r};
+  }
+  return {{static_cast<double>(sum[0]), static_cast<double>(sum[1]), static_cast<double>(sum[2])},
+          static_cast<double>(sum[3])};
+}
+
+Influences evaluate(const Bodies& bodies, Law law, const Placement& placement,
+                    Want want = Want::both, const Pacing& pacing = {}) {
+  const auto engine = make_engine(bodies, law, placement, pacing);
+  engine->timed([&] { engine->evaluate(want); });
+  return engine->influences();
+}
+
+bool same_bits(const Influences& a, const Influences& b) {
+  const auto same = [](const Influence& p, const Influence& q) {
+    return p.acceleration == q.acceleration && p.potential == q.potential;
+  };
+  return std::ranges::equal(a, b, same);
+}
+
+class GravityKernel : public test::EachKernel {
+ protected:
+  // Each checked body is within `tolerance` of its own size plus the typical size.
+  static void expect_right(const Bodies& bodies, Law law, const std::vector<Placement>& all,
+                           double tolerance, int stride = 1) {
+    Influences expected;
+    double typical = 0;
+    for (int i = 0; i < bodies.size(); i += stride) {
+      expected.push_back(reference(bodies, i, law));
+      typical += length(expected.back().acceleration) * stride / bodies.size();
+    }
+    for (const Placement& placement : all) {
+      SCOPED_TRACE(std::to_string(bodies.size()) + " bodies, " + describe(placement));
+      const Influences found = evaluate(bodies, law, placement);
+      for (std::size_t k = 0; k < expected.size(); ++k) {
+        const Influence& got = found[k * stride];
+        ASSERT_LE(length(got.acceleration - expected[k].acceleration),
+                  tolerance * (length(expected[k].acceleration) + typical))
+            << "body " << k * stride;
+        ASSERT_NEAR(got.potential, expected[k].potential, -tolerance * expected[k].potential);
+      }
+    }
+  }
+
+  static double tolerance() { return is_single() ? 5e-6 : 1e-14; }
+};
+
+TEST_P(GravityKernel, MatchesTheReferenceAtAwkwardSizesAndBlocks) {
+  for (const int count : {1, 2, 31, 33, 1000, 4097}) {
+    expect_right(random_bodies(count), {2.5, 0.05}, placements({{1}, {32}, {100}, {512}, {1024}}),
+                 tolerance());
+  }
+}
+
+// Enough for the symmetric kernel to hold eight bodies a thread and to reuse its ledger's pages.
+TEST_P(GravityKernel, MatchesTheReferenceOnManyBodies) {
+  if (!is_cuda()) GTEST_SKIP() << "the size is for a card";
+  expect_right(random_bodies(100'003), {1, 0.05}, placements({{32}, {256}}), tolerance(), 499);
+}
+
+TEST_P(GravityKernel, NeedsNoSoftening) {
+  for (const int count : {1, 2, 33, 300}) {
+    Bodies lattice;
+    for (int i = 0; i < count; ++i) {
+      lattice.add(1 + i % 3, {1.0 * (i % 7), 1.0 * (i / 7 % 7), std::floor(i / 49.0)}, {});
+    }
+    expect_right(lattice, {}, placements({{96}}), tolerance());
+  }
+}
+
+TEST_P(GravityKernel, CopesWithSiValuesFarFromTheOriginAndAnOutlier) {
+  Bodies bodies = random_bodies(200);
+  for (int i = 0; i < bodies.size(); ++i) {
+    bodies.mass[i] *= 2e30;
+    bodies.position[i] = 1.5e11 * bodies.position[i] + Vec3{2.5e20, -1e19, 0};
+  }
+  bodies.position[0].x = 1e21;
+  expect_right(bodies, {6.674e-11, 1e10}, {usual_placement()}, tolerance());
+}
+
+TEST_P(GravityKernel, GivesAPlanetItsOwnPrecisionBesideTheSun) {
+  Bodies bodies;
+  bodies.add(1, {}, {});
+  bodies.add(7e-9, {40, 0, 0}, {});
+  const Influences found = evaluate(bodies, {}, usual_placement());
+  EXPECT_NEAR(found[0].acceleration.x / (7e-9 / 1600), 1, tolerance());
+  EXPECT_NEAR(found[1].acceleration.x * 1600, -1, tolerance());
+}
+
+TEST_P(GravityKernel, RepeatsBitForBitHoweverThePassIsCut) {
+  const Bodies bodies = random_bodies(is_cuda() ? 70'001 : 1500);
+  const Law law{1, 0.01};
+  int slices = 0;
+  const Influences whole = evaluate(bodies, law, usual_placement(), Want::both, {1e6, {}});
+  const Influences cut =
+      evaluate(bodies, law, usual_placement(), Want::both, {0, [&] { ++slices; }});
+  EXPECT_GT(slices, 3);
+  EXPECT_TRUE(same_bits(whole, cut));
+  for (const Placement& placement : placements({})) {
+    EXPECT_TRUE(same_bits(whole, evaluate(bodies, law, placement))) << describe(placement);
+  }
+}
+
+TEST_P(GravityKernel, GivesTheSameBitsWhateverElseIsWanted) {
+  const Bodies bodies = random_bodies(1500);
+  const Law law{1, 0.01};
+  Influences apart = evaluate(bodies, law, usual_placement(), Want::acceleration);
+  const Influences potentials = evaluate(bodies, law, usual_placement(), Want::potential);
+  for (std::size_t i = 0; i < apart.size(); ++i) apart[i].potential = potentials[i].potential;
+  EXPECT_TRUE(same_bits(apart, evaluate(bodies, law, usual_placement())));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, GravityKernel, testing::ValuesIn(test::gravity_cases()),
+                         test::case_name);
+
+}  // namespace
+}  // namespace laplace::gravity

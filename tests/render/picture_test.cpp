@@ -1,0 +1,62 @@
+#include "sim/core/device.hpp"
+#include "tests/support/cli.hpp"
+#include "tests/support/image.hpp"
+
+namespace laplace::test {
+namespace {
+
+using Picture = Cli;
+
+bool is_lit(Pixel pixel) {
+  return pixel.brightness() > 60;
+}
+
+TEST_F(Picture, HeatIsUprightAndBrightensEvenlyWithTemperature) {
+  folder.write("ramp.toml", "heat = {cells = [300, 300], initial = 'y > 0.5 ? x : 0'}");
+  succeed("render ramp.toml --size 400x400 --out a.png");
+  const Image image(folder / "a.png");
+  EXPECT_LT(image.at(380, 300).brightness(), 20);
+  EXPECT_GT(image.at(385, 100).brightness(), 225);
+  for (int x = 20; x < 360; x += 20) {
+    const int rise = image.at(x + 20, 100).brightness() - image.at(x, 100).brightness();
+    EXPECT_TRUE(rise >= 5 && rise <= 22) << rise << " at " << x;
+  }
+}
+
+TEST_F(Picture, BodiesAppearWhereTheyAreWhateverTheUnits) {
+  folder.write("pair.txt", "2e30 7e15 0 0\n2e30 7.0003e15 0 0\n");
+  succeed("render pair.txt --units si --size 400x300 --out a.png");
+  const Image image(folder / "a.png");
+  EXPECT_GT(image.count(0, is_lit), 10);
+  EXPECT_NEAR(image.count(0, is_lit), 2 * image.count(200, is_lit), 4);
+  EXPECT_FALSE(is_lit(image.at(200, 150)));
+}
+
+TEST_F(Picture, EveryHandOverDrawsTheSame) {
+  if (survey_cuda().cards.empty()) GTEST_SKIP() << survey_cuda().why_none;
+  for (const std::string scene : {"collision --n 2000", "heat"}) {
+    const std::string command = "render " + scene + " --overwrite ";
+    EXPECT_EQ(json(command + "--device cpu --out cpu.png")["upload"], "cpu");
+    EXPECT_EQ(json(command + "--interop off --out copy.png")["upload"], "host-copy");
+    EXPECT_NE(json(command + "--out best.png")["upload"], "cpu");
+    const Image expected(folder / "cpu.png");
+    EXPECT_GT(expected.count(0, is_lit), 1000);
+    EXPECT_EQ(Image(folder / "copy.png").count_changed(0, expected), 0);
+    EXPECT_EQ(Image(folder / "best.png").count_changed(0, expected), 0);
+  }
+}
+
+TEST_F(Picture, InteropOnFailsWhereItIsImpossible) {
+  expect_refusal("render heat --device cpu --interop on --out a.png", "runs on the CPU");
+}
+
+TEST_F(Picture, ABareStartWithNoDisplayRunsAndDrawsIntoANewFolder) {
+  EXPECT_THAT(succeed("--n 600").err, HasSubstr("no display"));
+  EXPECT_EQ(json("--n 100 --steps 2")["steps"], 2);
+  EXPECT_THAT(folder.list("out"), ElementsAre("collision", "collision-2"));
+  EXPECT_GT(json("info out/collision")["snapshots"], 2);
+  EXPECT_GT(Image(folder / "out/collision/picture.png").count(0, is_lit), 1000);
+}
+
+}  // namespace
+}  // namespace laplace::test

@@ -1,0 +1,77 @@
+#include "tests/support/process.hpp"
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace laplace::test {
+
+nlohmann::json Outcome::json() const {
+  if (out.empty()) throw std::runtime_error("no JSON; stderr was: " + err);
+  return nlohmann::json::parse(out);
+}
+
+std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
+  return stream << "status " << outcome.status << "\n" << outcome.out << outcome.err;
+}
+
+Process::Process(const Scratch& folder, const std::string& command) {
+  std::array<std::string, 8> words{
+      "sh",
+      "-c",
+      R"(cd "$1" && PATH=$2:$PATH && unset DISPLAY WAYLAND_DISPLAY && exec </dev/null >"$3" 2>"$4"; )" +
+          command,
+      "sh",
+      folder.path(),
+      std::filesystem::read_symlink("/proc/self/exe").parent_path(),
+      streams_.write("out", ""),
+      streams_.write("err", "")};
+  std::array<char*, words.size() + 1> arguments{};
+  for (std::size_t k = 0; k < words.size(); ++k) arguments.at(k) = words.at(k).data();
+  if (posix_spawn(&id_, "/bin/sh", nullptr, nullptr, arguments.data(), environ) != 0) {
+    throw std::runtime_error("cannot start " + command);
+  }
+}
+
+Process::~Process() {
+  if (id_ == 0) return;
+  kill(id_, SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+void Process::signal(int number) const {
+  if (id_ == 0 || kill(id_, number) != 0) throw std::runtime_error("the process is gone");
+}
+
+Outcome Process::wait() {
+  int status = 0;
+  if (waitpid(std::exchange(id_, 0), &status, 0) < 0) throw std::runtime_error("cannot wait");
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), out_so_far(), err_so_far()};
+}
+
+Outcome shell(const Scratch& folder, const std::string& command) {
+  return Process(folder, command).wait();
+}
+
+Outcome laplace(const Scratch& folder, const std::string& arguments) {
+  return shell(folder, "exec laplace " + arguments);
+}
+
+bool eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return true;
+}
+
+}  // namespace laplace::test

@@ -1,0 +1,31 @@
+#include "tests/support/simulate.hpp"
+
+#include <stdexcept>
+
+#include "sim/io/source.hpp"
+
+namespace laplace::test {
+
+Simulation start_scene(std::string_view toml, const io::Overrides& overrides) {
+  io::Start start = io::load_start({io::parse_scene(toml, "test", overrides)});
+  return {start.scene, std::move(start.state), start.placement};
+}
+
+void run_to(Simulation& simulation, const End& goal) {
+  while (simulation.clock().step < goal.step) simulation.advance(goal, 1, false);
+}
+
+void run_to_end(Simulation& simulation) {
+  const auto end = plan_end(simulation.scene().time, simulation.clock(), simulation.dt());
+  if (!end) throw std::logic_error("the scene has no end");
+  run_to(simulation, *end);
+}
+
+double reading(Simulation& simulation, std::string_view name) {
+  for (const Reading& found : simulation.measure()) {
+    if (found.name == name) return found.value;
+  }
+  throw std::logic_error("no such reading");
+}
+
+}  // namespace laplace::test

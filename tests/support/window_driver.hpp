@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <gtest/gtest.h>
+
+#include "tests/support/process.hpp"
+
+namespace laplace::test {
+
+// A private Xvfb, or the display in LAPLACE_TEST_DISPLAY, as on a GPU host.
+class Display {
+ public:
+  Display();
+  Display(const Display&) = delete;
+  Display& operator=(const Display&) = delete;
+  ~Display();
+
+  // A command for sh that has this display.
+  std::string with(const std::string& command) const {
+    return "DISPLAY=" + name_ + " exec " + command;
+  }
+
+ private:
+  Scratch folder_;
+  std::optional<Process> server_;
+  std::string name_;
+};
+
+// Opens `laplace view` and works it through xdotool. The window's title tells its state.
+class WindowDriver {
+ public:
+  WindowDriver(const Display& display, const Scratch& folder, const std::string& arguments);
+
+  void press(const std::string& key) const { xdotool("key " + key); }
+  void click(int x, int y) const;
+  void drag(int from_x, int from_y, int to_x, int to_y) const;
+  std::string title() const { return xdotool("getwindowname " + id_); }
+  testing::AssertionResult shows(const std::string& part_of_title) const;
+  std::string messages() const { return program_.err_so_far(); }
+  Outcome close();
+
+ private:
+  std::string xdotool(const std::string& arguments) const;
+  std::string point_at(int x, int y) const;
+
+  const Display& display_;
+  const Scratch& folder_;
+  Process program_;
+  std::string id_;
+};
+
+}  // namespace laplace::test
