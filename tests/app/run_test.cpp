@@ -7,9 +7,9 @@
 namespace laplace::test {
 namespace {
 
-using Run = Cli;
+using RunCommand = Cli;
 
-TEST_F(Run, WritesSnapshotsDiagnosticsAndASummary) {
+TEST_F(RunCommand, WritesSnapshotsDiagnosticsAndASummary) {
   const Outcome outcome = succeed("run plummer --n 40 --steps 7 --every 3 --json");
   EXPECT_THAT(outcome.err, HasSubstr("kernel cpu-simd"));
   EXPECT_THAT(outcome.err, HasSubstr("device cpu"));
@@ -29,18 +29,18 @@ TEST_F(Run, WritesSnapshotsDiagnosticsAndASummary) {
   EXPECT_EQ(parse_double(split(lines[4], ',')[2]), report["kinetic"].get<double>());
 }
 
-TEST_F(Run, DiagnosticsMayHaveTheirOwnPeriod) {
+TEST_F(RunCommand, DiagnosticsMayHaveTheirOwnPeriod) {
   succeed("run heat --cells 8x8 --steps 5 --set output.diagnostics_every=2 --out a");
   EXPECT_EQ(shell(folder, "cut -d, -f1 a/diagnostics.csv").out, "step\n0\n2\n4\n5\n");
   EXPECT_EQ(json("info a")["snapshots"], 2);
 }
 
-TEST_F(Run, NoStepsWritesTheStart) {
+TEST_F(RunCommand, NoStepsWritesTheStart) {
   EXPECT_NEAR(json("run csc --steps 0")["mean"], 59.763305, 1e-6);
   EXPECT_EQ(json("info out/csc")["snapshots"], 1);
 }
 
-TEST_F(Run, SolvesTheCourseExercises) {
+TEST_F(RunCommand, SolvesTheCourseExercises) {
   EXPECT_NEAR(json("run csc --no-snapshots")["mean"], 59.281239, 1e-6);
   const auto scinet = json("run scinet --no-snapshots");
   EXPECT_NEAR(scinet["mean"], 0.119584203361336, 1e-12);
@@ -48,12 +48,12 @@ TEST_F(Run, SolvesTheCourseExercises) {
   EXPECT_THAT(folder.list(), ElementsAre());
 }
 
-TEST_F(Run, NoSnapshotsWithAFolderWritesTheRest) {
+TEST_F(RunCommand, NoSnapshotsWithAFolderWritesTheRest) {
   succeed("run heat --cells 8x8 --no-snapshots --out a");
   EXPECT_THAT(folder.list("a"), ElementsAre("diagnostics.csv", "run.json"));
 }
 
-TEST_F(Run, TheBytesDependOnNeitherThreadsNorTheClockNorTheOutput) {
+TEST_F(RunCommand, TheBytesDependOnNeitherThreadsNorTheClockNorTheOutput) {
   for (const std::string scene : {"plummer --n 5000 --steps 3", "heat --steps 30"}) {
     succeed("run " + scene + " --device cpu --threads 1 --out a --overwrite");
     std::this_thread::sleep_for(std::chrono::milliseconds(1100));
@@ -63,7 +63,7 @@ TEST_F(Run, TheBytesDependOnNeitherThreadsNorTheClockNorTheOutput) {
   }
 }
 
-TEST_F(Run, OverwritesOnlyWhenToldAndOnlyItsOwnFiles) {
+TEST_F(RunCommand, OverwritesOnlyWhenToldAndOnlyItsOwnFiles) {
   succeed("run heat --cells 8x8 --steps 4 --every 1 --out a");
   folder.write("a/snap_notes.h5", "mine");
   const std::string before = folder.read("a/snap_000001.h5");
@@ -77,7 +77,7 @@ TEST_F(Run, OverwritesOnlyWhenToldAndOnlyItsOwnFiles) {
   EXPECT_EQ(folder.read("a/snap_notes.h5"), "mine");
 }
 
-TEST_F(Run, PathsInASceneAreRelativeToIt) {
+TEST_F(RunCommand, PathsInASceneAreRelativeToIt) {
   folder.write("in/pair.txt", "1 0 0 0 0 0 0\n3 2 0 0 0 1 0\n");
   folder.write("in/pair.toml", "gravity.file = 'pair.txt'\ntime.steps = 0");
   const auto report = json("run in/pair.toml");
@@ -86,7 +86,7 @@ TEST_F(Run, PathsInASceneAreRelativeToIt) {
   EXPECT_EQ(json("info out/pair")["n"], 2);
 }
 
-TEST_F(Run, WarnsOnceWhenSinglePrecisionStalls) {
+TEST_F(RunCommand, WarnsOnceWhenSinglePrecisionStalls) {
   const std::string scene =
       "run heat --cells 600x450 --set 'heat.initial=300+sin(pi*x/2)' --steps 600 "
       "--set heat.walls.top.flux=0 --set heat.walls.bottom.flux=0 --no-snapshots";
@@ -97,7 +97,7 @@ TEST_F(Run, WarnsOnceWhenSinglePrecisionStalls) {
   EXPECT_THAT(succeed("run heat --no-snapshots").err, Not(HasSubstr("warning")));
 }
 
-TEST_F(Run, ShowsABarOnATerminalAndPlainLinesInALog) {
+TEST_F(RunCommand, ShowsABarOnATerminalAndPlainLinesInALog) {
   const std::string command = "laplace run plummer --n 50 --steps 20 --no-snapshots";
   EXPECT_THAT(shell(folder, "script -qec '" + command + "' /dev/null").out,
               HasSubstr("[####################] 100%"));
