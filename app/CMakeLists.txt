@@ -1,7 +1,9 @@
 add_executable(laplace
   batch/batch_run.cpp
   batch/progress.cpp
-  batch/run_output.cpp
+  batch/run_plan.cpp
+  batch/run_record.cpp
+  batch/stop_request.cpp
   bench/gravity_bench.cpp
   bench/heat_bench.cpp
   bench/timing.cpp
@@ -9,6 +11,7 @@ add_executable(laplace
   commands/bench.cpp
   commands/default.cpp
   commands/diff.cpp
+  commands/export.cpp
   commands/info.cpp
   commands/potential.cpp
   commands/run.cpp

@@ -118,6 +118,7 @@ class CommandLine {
     add_view();
     add_run();
     add_potential();
+    add_export();
     add_diff();
     add_bench();
     add_render();
@@ -185,6 +186,12 @@ class CommandLine {
     add_scene_options(command, run_, "The run's folder (default out/ and the scene's name)");
     command.add_flag("--no-snapshots", run_.no_snapshots,
                      "Write nothing; with --out, all but the snapshots");
+    command.add_flag("--resume", run_.resume, "Go on with the run in the folder, if there is one");
+    command.add_option("--max-wall", run_.max_wall, "Stop with a checkpoint after, say, 1h30m")
+        ->type_name("TIME");
+    command.add_flag_callback(
+        "--gzip", [this] { run_.overrides.push_back({"output.gzip", "true"}); },
+        "Compress the snapshots");
   }
 
   void add_potential() {
@@ -199,8 +206,16 @@ class CommandLine {
         ->check(CLI::IsMember({"potential"}));
   }
 
+  void add_export() {
+    CLI::App& command = add("export", "Write bodies or a grid as text", export_command, export_);
+    add_source(command, export_.source)->required();
+    add_scene_options(command, export_, "A .csv or .txt file");
+    command.get_option("--out")->required();
+  }
+
   void add_diff() {
-    CLI::App& command = add("diff", "Compare two snapshots or runs", diff_command, diff_);
+    CLI::App& command =
+        add("diff", "Compare snapshots, runs, grids or tables", diff_command, diff_);
     command.add_option("A", diff_.found, "The result to check")->required();
     command.add_option("B", diff_.reference, "The reference")->required();
     command.add_option("--atol", diff_.atol, "Absolute tolerance")->type_name("X");
@@ -210,6 +225,9 @@ class CommandLine {
         .add_option("--tol", diff_.dataset_tolerances, "One dataset's, as Velocities:scale=1e-5")
         ->allow_extra_args(false)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    command.add_flag("--transpose", diff_.transpose, "The text grid's rows run along y");
+    command.add_option("--trim", diff_.trim, "Drop this many rings of cells from the text grid")
+        ->check(CLI::Range(0, 1'000'000).description(""));
     add_json(command, diff_.json);
     command.footer("An element passes when |a - b| <= atol + rtol |b| + scale max|B|.");
   }
@@ -253,6 +271,7 @@ class CommandLine {
   ViewOptions view_;
   RunOptions run_;
   PotentialOptions potential_;
+  SceneOptions export_;
   DiffOptions diff_;
   BenchOptions bench_;
   PictureOptions render_;

@@ -6,5 +6,7 @@ inline constexpr int exit_success = 0;
 inline constexpr int exit_different = 1;
 inline constexpr int exit_bad_input = 2;
 inline constexpr int exit_failed = 3;
+inline constexpr int exit_out_of_time = 75;  // EX_TEMPFAIL: try again
+inline constexpr int exit_signal_base = 128;
 
 }  // namespace laplace::app

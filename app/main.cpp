@@ -1,3 +1,4 @@
+#include <csignal>
 #include <filesystem>
 #include <new>
 #include <string>
@@ -18,6 +19,8 @@ int fail(int status, const std::string& message) {
 
 int main(int argc, char** argv) {
   using namespace laplace;
+  // A write past a file size limit should fail like any other, and not kill the process.
+  if (std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR) return fail(app::exit_failed, "cannot set signals");
   try {
     return app::run_command_line(argc, argv);
   } catch (const InputError& error) {

@@ -22,6 +22,7 @@ add_library(laplace_gravity STATIC
   gravity/kernels/cpu_scalar.cpp
   gravity/kernels/cpu_simd.cpp
   gravity/models.cpp
+  gravity/resolution.cpp
   gravity/scaling.cpp
   gravity/units.cpp)
 target_link_libraries(laplace_gravity PUBLIC laplace_core PRIVATE PkgConfig::highway)
@@ -48,6 +49,7 @@ add_library(laplace_io STATIC
   io/compare/compare.cpp
   io/compare/snapshots.cpp
   io/compare/tally.cpp
+  io/export.cpp
   io/files.cpp
   io/hdf5.cpp
   io/run_folder.cpp
@@ -56,12 +58,20 @@ add_library(laplace_io STATIC
   io/scene/overrides.cpp
   io/scene/scene_file.cpp
   io/scene/table_reader.cpp
+  io/series/continuation.cpp
+  io/series/diagnostics_file.cpp
+  io/series/folder_lock.cpp
+  io/series/history.cpp
+  io/series/job_queue.cpp
+  io/series/series_writer.cpp
+  io/series/xdmf.cpp
   io/snapshot_reader.cpp
   io/snapshot_writer.cpp
-  io/source.cpp)
+  io/source.cpp
+  io/state_checksum.cpp)
 target_link_libraries(laplace_io
   PUBLIC laplace_run
-  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl tomlplusplus::tomlplusplus)
+  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 # The scalar kernels are the baseline of a lesson, so the compiler must leave them scalar.
 set_source_files_properties(gravity/kernels/cpu_scalar.cpp heat/kernels/cpu_scalar.cpp

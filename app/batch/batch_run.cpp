@@ -8,8 +8,7 @@
 namespace laplace::app {
 namespace {
 
-// Often enough for a lively progress bar, and seldom enough that waiting for the card costs
-// nothing.
+// Short enough to answer a signal at once, and long enough that waiting for the card costs nothing.
 constexpr double stride_seconds = 0.1;
 
 End require_end(const Simulation& simulation) {
@@ -20,35 +19,42 @@ End require_end(const Simulation& simulation) {
 
 }  // namespace
 
-BatchRun::BatchRun(Simulation& simulation, bool wants_snapshots)
+BatchRun::BatchRun(Simulation& simulation, bool wants_snapshots, bool is_resumed)
     : simulation_(simulation),
       wants_snapshots_(wants_snapshots),
       end_(require_end(simulation)),
+      first_step_of_series_(is_resumed ? 0 : simulation.clock().step),
       snapshot_period_(steps_between_snapshots(simulation.scene().output, simulation.dt())),
       row_period_(simulation.scene().output.diagnostics_every) {
   if (!row_period_) row_period_ = snapshot_period_;
   if (!wants_snapshots) snapshot_period_.reset();
 }
 
-End BatchRun::next_stop() const {
-  End stop = end_;
+void BatchRun::check_start() {
+  // Pairs too close for floats may make the first measurement fail, so say that first.
+  if (simulation_.scene().gravity() != nullptr) pass_on_concern(true);
+  readings_ = simulation_.measure();
+}
+
+End BatchRun::next_pause() const {
+  End pause = end_;
   for (const auto& period : {snapshot_period_, row_period_}) {
     if (!period) continue;
     const std::int64_t due = round_up(simulation_.clock().step + 1, *period);
-    if (due < stop.step) stop = {due};
+    if (due < pause.step) pause = {due};
   }
-  return stop;
+  return pause;
 }
 
-void BatchRun::observe(RunOutput* output, bool is_first) {
+void BatchRun::observe(io::SeriesWriter* writer) {
   const std::int64_t step = simulation_.clock().step;
   const auto is_due = [&](const std::optional<std::int64_t>& period) {
-    return is_first || step == end_.step || (period && step % *period == 0);
+    return step == first_step_of_series_ || is_at_end() || (period && step % *period == 0);
   };
-  readings_ = simulation_.measure();
-  if (output == nullptr) return;
-  if (is_due(row_period_)) output->add_row(simulation_.clock(), readings_);
-  if (wants_snapshots_ && is_due(snapshot_period_)) output->add_snapshot(simulation_);
+  if (readings_.empty()) readings_ = simulation_.measure();
+  if (writer == nullptr) return;
+  if (is_due(row_period_)) writer->add_row(simulation_.clock(), readings_);
+  if (wants_snapshots_ && is_due(snapshot_period_)) writer->add_snapshot(simulation_);
 }
 
 void BatchRun::pass_on_concern(bool look_now) {
@@ -56,31 +62,58 @@ void BatchRun::pass_on_concern(bool look_now) {
   if (concern && !std::exchange(has_warned_, true)) warn(*concern);
 }
 
-Json BatchRun::run(RunOutput* output) {
-  const WallStopwatch stopwatch;
-  observe(output, true);
+void BatchRun::advance_to_end(io::SeriesWriter* writer, StopRequest& stop) {
+  observe(writer);
   Progress progress(simulation_.clock().step, end_.step);
-  while (simulation_.clock().step < end_.step) {
-    const End stop = next_stop();
-    const Stride stride = simulation_.advance(stop, stride_seconds, true);
+  WallStopwatch since_checkpoint;
+  while (!is_at_end() && !stop.pending()) {
+    const End pause = next_pause();
+    const Stride stride = simulation_.advance(pause, stride_seconds, true);
+    readings_.clear();
     total_ = {total_.steps + stride.steps, total_.kernel_seconds + stride.kernel_seconds};
-    if (simulation_.clock().step == stop.step) observe(output, false);
-    pass_on_concern(simulation_.clock().step == end_.step);
+    if (simulation_.clock().step == pause.step) observe(writer);
+    stop.note_progress();
+    pass_on_concern(is_at_end());
     progress.update(simulation_.clock());
+    if (writer == nullptr || is_at_end()) continue;
+    writer->rethrow_failure();
+    if (since_checkpoint.seconds() >= 60 * simulation_.scene().output.checkpoint_minutes) {
+      writer->add_checkpoint(simulation_);
+      since_checkpoint.start();
+    }
   }
-  Json report = summary(stopwatch.seconds());
-  if (output != nullptr) output->write_summary(json_text(report));
-  return report;
 }
 
-Json BatchRun::summary(double seconds) const {
+std::optional<Stop> BatchRun::run(io::SeriesWriter* writer, StopRequest& stop) {
+  stopwatch_.start();
+  simulation_.give_way_when([&stop] { return stop.pending().has_value(); });
+  try {
+    advance_to_end(writer, stop);
+    // For the summary. Where this would be slow, it gives way at once.
+    if (readings_.empty()) readings_ = simulation_.measure();
+  } catch (const GaveWay&) {
+    note("left a long force pass unfinished");
+  }
+  simulation_.give_way_when({});
+  if (is_at_end()) {
+    if (writer != nullptr) writer->finish();
+    return std::nullopt;
+  }
+  if (writer != nullptr) {
+    writer->add_checkpoint(simulation_);
+    writer->flush();
+  }
+  return stop.pending();
+}
+
+Json BatchRun::summary(bool finished) const {
   Json report{{"version", LAPLACE_VERSION},
               {"steps", simulation_.clock().step},
               {"time", simulation_.clock().time},
               {"dt", simulation_.dt()},
-              {"finished", simulation_.clock().step == end_.step}};
+              {"finished", finished}};
   report.update(placement_json(simulation_.placement()));
-  report["seconds"] = seconds;
+  report["seconds"] = stopwatch_.seconds();
   report["kernel_seconds"] = total_.kernel_seconds;
   const double work = simulation_.work_per_step().amount * static_cast<double>(total_.steps);
   report["rate"] = total_.kernel_seconds > 0 ? work / total_.kernel_seconds : 0;

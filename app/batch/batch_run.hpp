@@ -1,33 +1,43 @@
 #pragma once
 
-#include "app/batch/run_output.hpp"
+#include "app/batch/stop_request.hpp"
 #include "app/report.hpp"
+#include "sim/io/series/series_writer.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace laplace::app {
 
-// Runs a simulation to its end, stopping on the way for snapshots and diagnostics.
+// Runs a simulation to its end, pausing on the way for snapshots, diagnostics and checkpoints.
 class BatchRun {
  public:
   // Throws InputError if the scene has no end, or asks for output between steps.
-  BatchRun(Simulation& simulation, bool wants_snapshots);
+  BatchRun(Simulation& simulation, bool wants_snapshots, bool is_resumed);
 
-  // `output` may be null. Returns the summary.
-  Json run(RunOutput* output);
+  bool is_at_end() const { return simulation_.clock().step == end_.step; }
+
+  // Measures the first state, which shows whether the run can start at all.
+  void check_start();
+
+  // `writer` may be null. Returns why the run stopped early, if it did.
+  std::optional<Stop> run(io::SeriesWriter* writer, StopRequest& stop);
+
+  Json summary(bool finished) const;
 
  private:
-  End next_stop() const;
-  void observe(RunOutput* output, bool is_first);
+  void advance_to_end(io::SeriesWriter* writer, StopRequest& stop);
+  End next_pause() const;
+  void observe(io::SeriesWriter* writer);
   void pass_on_concern(bool look_now);
-  Json summary(double seconds) const;
 
   Simulation& simulation_;
   bool wants_snapshots_;
   End end_;
+  std::int64_t first_step_of_series_;
   std::optional<std::int64_t> snapshot_period_;
   std::optional<std::int64_t> row_period_;
-  Diagnostics readings_;
+  Diagnostics readings_;  // empty unless they are of the present step
   Stride total_;
+  WallStopwatch stopwatch_;
   bool has_warned_ = false;
 };
 

@@ -21,6 +21,8 @@ struct SceneOptions {
 
 struct RunOptions : SceneOptions {
   bool no_snapshots = false;
+  bool resume = false;
+  std::string max_wall;
 };
 
 struct PotentialOptions : SceneOptions {
@@ -45,6 +47,8 @@ struct DiffOptions {
   std::string rtol = "0";
   std::string scale = "0";
   std::vector<std::string> dataset_tolerances;
+  bool transpose = false;
+  int trim = 0;
   bool json = false;
 };
 
@@ -72,6 +76,7 @@ int view_command(const ViewOptions& options);
 int render_command(const PictureOptions& options);
 int run_command(const RunOptions& options);
 int potential_command(const PotentialOptions& options);
+int export_command(const SceneOptions& options);
 int diff_command(const DiffOptions& options);
 int bench_command(const BenchOptions& options);
 int info_command(const InfoOptions& options);

@@ -10,6 +10,7 @@
 #include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
 #include "sim/gravity/inspect.hpp"
+#include "sim/gravity/resolution.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/snapshot.hpp"
 #include "sim/io/source.hpp"
@@ -76,6 +77,9 @@ int potential_command(const PotentialOptions& options) {
   const gravity::Law law = start.scene.gravity()->law();
   refuse_coincident_bodies(bodies, law);
   note(describe(start.placement));
+  if (start.placement.precision == Precision::float32) {
+    if (const auto trouble = find_float_trouble(bodies, law)) warn(*trouble);
+  }
   const auto engine = make_engine(bodies, law, start.placement);
   const double seconds = engine->timed([&] {
     engine->evaluate(options.only_potential ? gravity::Want::potential : gravity::Want::both);

@@ -1,42 +1,16 @@
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "app/batch/batch_run.hpp"
+#include "app/batch/run_plan.hpp"
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
-#include "sim/io/run_folder.hpp"
-#include "sim/io/source.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
 namespace {
-
-namespace fs = std::filesystem;
-
-void refuse_to_lose_files(const fs::path& folder, const io::Source& source, bool may_overwrite) {
-  if (fs::exists(folder) && !fs::is_directory(folder)) {
-    throw InputError(fmt::format("--out {} is a file, not a folder", folder.string()));
-  }
-  const std::vector<fs::path> earlier = io::list_run_files(folder);
-  if (!earlier.empty() && !may_overwrite) {
-    throw InputError(fmt::format(
-        "{} already holds a run: choose another --out, or pass --overwrite", folder.string()));
-  }
-  const auto* gravity = source.scene.gravity();
-  const fs::path input = source.snapshot.empty() && gravity != nullptr
-                             ? source.scene.folder / gravity->file
-                             : source.snapshot;
-  std::error_code missing;
-  for (const fs::path& file : earlier) {
-    if (!fs::equivalent(file, input, missing)) continue;
-    throw InputError(fmt::format(
-        "--overwrite would remove the run's own input, {}: choose another --out", input.string()));
-  }
-}
 
 std::string describe_result(const Json& report, std::string_view unit) {
   std::string text = fmt::format("step {}, t = {:.10g}, in {}", report["steps"].get<std::int64_t>(),
@@ -48,30 +22,73 @@ std::string describe_result(const Json& report, std::string_view unit) {
   return text;
 }
 
+// Leaves the folder as complete as the failure allows, and the failure as what is reported.
+void record_failure(io::SeriesWriter& writer, const RunPlan& plan, const RunRecord& record) {
+  try {
+    writer.flush();
+    write_run_record(plan.folder(), record);
+  } catch (const std::exception&) {
+    note(fmt::format("what is in {} is whole, and --resume goes on from it",
+                     plan.folder().string()));
+  }
+}
+
+std::optional<Stop> run_into_folder(RunPlan& plan, Simulation& simulation, BatchRun& batch,
+                                    StopRequest& stop) {
+  RunRecord record{batch.summary(false), plan.requested_scene().name,
+                   io::stored_scene_text(simulation.scene()),
+                   io::changeable_settings(plan.requested_scene()), plan.writes_snapshots()};
+  plan.claim_folder();
+  write_run_record(plan.folder(), record);
+  io::SeriesWriter writer(plan.folder(), simulation.scene(), plan.history());
+  std::optional<Stop> stopped;
+  try {
+    stopped = batch.run(&writer, stop);
+  } catch (const RunError& error) {
+    record.summary = batch.summary(false);
+    record.summary["error"] = error.what();
+    record_failure(writer, plan, record);
+    throw;
+  }
+  record.summary = batch.summary(!stopped);
+  write_run_record(plan.folder(), record);
+  return stopped;
+}
+
 }  // namespace
 
 int run_command(const RunOptions& options) {
-  const io::Source source = io::open_source(options.source, options.overrides);
-  const bool writes = !options.no_snapshots || !options.out.empty();
-  const fs::path folder = options.out.empty() ? fs::path("out") / source.scene.name : options.out;
-  if (writes) refuse_to_lose_files(folder, source, options.overwrite);
+  StopRequest stop(options.max_wall.empty() ? std::nullopt
+                                            : std::optional(parse_duration(options.max_wall)));
+  RunPlan plan(options);
+  if (const auto& summary = plan.finished_summary()) {
+    note(fmt::format("{} is already finished; a later --until or --steps extends it",
+                     plan.folder().string()));
+    if (options.json) print(json_text(*summary));
+    return exit_success;
+  }
 
-  io::Start start = io::load_start(source);
+  io::Start start = plan.take_start();
   Simulation simulation(start.scene, std::move(start.state), start.placement);
-  BatchRun batch(simulation, !options.no_snapshots);
-  note(fmt::format("{}: {}, dt = {:.6g}", source.scene.name, describe_size(simulation.scene()),
-                   simulation.dt()));
+  BatchRun batch(simulation, plan.writes_snapshots(), plan.is_resumed());
+  note(fmt::format("{}: {}, dt = {:.6g}", plan.requested_scene().name,
+                   describe_size(simulation.scene()), simulation.dt()));
   note(describe(simulation.placement()));
   // Earlier output goes only once the new run is known to start.
-  simulation.measure();
-  std::optional<RunOutput> output;
-  if (writes) output.emplace(folder);
+  batch.check_start();
+  stop.catch_signals();
+  const std::optional<Stop> stopped =
+      plan.writes() ? run_into_folder(plan, simulation, batch, stop) : batch.run(nullptr, stop);
 
-  const Json report = batch.run(output ? &*output : nullptr);
-  note("finished at " + describe_result(report, simulation.work_per_step().unit));
-  if (writes) note("wrote " + folder.string());
+  const Json report = batch.summary(!stopped);
+  note(fmt::format("{} at {}", stopped ? "stopped by " + stopped->cause : "finished",
+                   describe_result(report, simulation.work_per_step().unit)));
+  if (plan.writes()) {
+    note(fmt::format("wrote {}{}", plan.folder().string(),
+                     stopped ? ", with a checkpoint that --resume goes on from" : ""));
+  }
   if (options.json) print(json_text(report));
-  return exit_success;
+  return stopped ? stopped->exit_status : exit_success;
 }
 
 }  // namespace laplace::app

@@ -117,6 +117,7 @@ void Viewer::update_title() {
 }
 
 void Viewer::draw_frame() {
+  since_frame_began_.start();
   ImguiLayer::begin_frame();
   handle_input();
   if (model_.message && !model_.message->is_error && message_clock_.seconds() > message_seconds) {
@@ -152,13 +153,13 @@ void Viewer::present_and_wait() {
   window_.swap();
   // Not every driver waits for the screen. Where the card also computes, it gets at least as long
   // as drawing took.
-  const double drawing = model_.timings.draw_seconds;
   const bool shares_card = hand_over().route() == render::Route::interop;
-  const double rest =
-      std::max(0.95 * render::Window::refresh_seconds() - drawing, shares_card ? drawing : 0);
+  const auto time_left = [&] {
+    return std::max(0.97 * render::Window::refresh_seconds() - since_frame_began_.seconds(),
+                    shares_card ? model_.timings.draw_seconds - frame_clock_.seconds() : 0);
+  };
   bool had_input = window_.wait_for_input(0);
-  while (frame_clock_.seconds() < rest)
-    had_input |= window_.wait_for_input(rest - frame_clock_.seconds());
+  while (time_left() > 0) had_input |= window_.wait_for_input(time_left());
 
   idle_frames_ = may_idle_ && !had_input && worker_.is_idle() ? idle_frames_ + 1 : 0;
   if (idle_frames_ < frames_to_settle) return;

@@ -43,6 +43,7 @@ class Viewer {
   Worker worker_;
   Model model_;
   Update update_;
+  WallStopwatch since_frame_began_;
   WallStopwatch frame_clock_;
   WallStopwatch message_clock_;
   std::vector<float> frame_milliseconds_;

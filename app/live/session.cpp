@@ -15,9 +15,6 @@ namespace {
 
 constexpr double slice_seconds = 0.004;
 constexpr double longest_frame_seconds = 0.04;
-constexpr double slow_step_seconds = 0.5;
-
-struct Interrupted {};
 
 // So that the scene's whole span takes about twenty seconds.
 std::int64_t default_steps_per_frame(const Simulation& simulation) {
@@ -49,9 +46,9 @@ void Session::adopt(const Scene& scene, State state, const Placement& placement)
   const Pacing pacing{slice_seconds, [this] {
                         turns_.solver.unlock();
                         turns_.solver.lock();
-                        if (before_slow_step_ && give_way_) throw Interrupted{};
                       }};
   simulation_ = std::make_unique<Simulation>(scene, std::move(state), placement, pacing);
+  simulation_->give_way_when([this] { return give_way_.load(); });
   status_.scene = simulation_->scene();
   status_.placement = placement;
   status_.now = simulation_->clock();
@@ -108,10 +105,7 @@ void Session::set_size(int size) {
 }
 
 std::filesystem::path Session::save_snapshot(const std::filesystem::path& folder) {
-  {
-    const std::lock_guard turn(turns_.solver);
-    simulation_->measure();
-  }
+  measure();
   std::filesystem::create_directories(folder);
   const std::string stem = fmt::format("{}-step{}", status_.scene.name, status_.now.step);
   std::filesystem::path file = folder / (stem + ".h5");
@@ -122,25 +116,17 @@ std::filesystem::path Session::save_snapshot(const std::filesystem::path& folder
   return file;
 }
 
-// A force pass can take an hour on the wrong kernel. Abandoning one leaves the solver in mid-step,
-// so a new one is built from the state before it.
-void Session::interruptibly(const std::function<void()>& work) {
-  const bool may_be_slow = status_.scene.gravity() != nullptr &&
-                           status_.step_seconds.value_or(slow_step_seconds) >= slow_step_seconds;
-  before_slow_step_ = may_be_slow ? std::optional(simulation_->state()) : std::nullopt;
+void Session::on_the_device(const std::function<void()>& work) {
+  const std::lock_guard turn(turns_.solver);
   try {
-    const std::lock_guard turn(turns_.solver);
     work();
-  } catch (const Interrupted&) {
-    const auto step_seconds = status_.step_seconds;
-    adopt(status_.scene, std::move(before_slow_step_).value_or(State{}), status_.placement);
-    status_.step_seconds = step_seconds;
+  } catch (const GaveWay&) {
+    status_.now = simulation_->clock();
   }
-  before_slow_step_.reset();
 }
 
 void Session::measure() {
-  interruptibly([&] { status_.readings = simulation_->measure(); });
+  on_the_device([&] { status_.readings = simulation_->measure(); });
 }
 
 void Session::play() {
@@ -155,7 +141,7 @@ void Session::play() {
 }
 
 void Session::advance(std::int64_t steps) {
-  interruptibly([&] {
+  on_the_device([&] {
     const End goal{simulation_->clock().step + steps};
     double seconds = 0;
     while (simulation_->clock().step < goal.step) {

@@ -57,14 +57,14 @@ class Session {
  private:
   void adopt(const Scene& scene, State state, const Placement& placement);
   void advance(std::int64_t steps);
-  void interruptibly(const std::function<void()>& work);
+  void on_the_device(const std::function<void()>& work);
 
   CardTurns& turns_;
   const std::atomic<bool>& give_way_;
   io::Source source_;
   std::optional<DeviceRequest> chosen_device_;
   std::unique_ptr<Simulation> simulation_;
-  std::optional<State> before_slow_step_;
+
   gravity::Framing framing_;
   Status status_;
 };

@@ -30,7 +30,9 @@ double spin_squared(double radius) {
 }
 
 void add_disc_body(Bodies& bodies, double mass, Random& random) {
-  const double inside_edge = 1 - disc_scale / std::hypot(disc_edge, disc_scale);
+  // Each body has an edge of its own, so that the disc fades out.
+  const double edge = disc_edge * (0.6 + 0.8 * random.uniform());
+  const double inside_edge = 1 - disc_scale / std::hypot(edge, disc_scale);
   const double outside = 1 - inside_edge * random.uniform();
   const double radius = disc_scale * std::sqrt(1 / (outside * outside) - 1);
   const double angle = random.angle();

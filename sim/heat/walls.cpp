@@ -62,6 +62,15 @@ GhostRule ghost_rule(const Settings& settings, std::size_t wall) {
   return rule;
 }
 
+double largest_wall_input(const Settings& settings) {
+  double input = 0;
+  for (std::size_t wall = 0; wall < settings.walls.size(); ++wall) {
+    const auto [low, high] = std::ranges::minmax(ghost_rule(settings, wall).offsets);
+    input += std::max(-low, high);
+  }
+  return input;
+}
+
 double stability_limit(const Settings& settings) {
   return 2 / fastest_exchange(settings, 2);
 }

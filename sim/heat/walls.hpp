@@ -16,6 +16,9 @@ struct GhostRule {
 // Throws InputError where the wall's value is not finite.
 GhostRule ghost_rule(const Settings& settings, std::size_t wall);
 
+// No stable step adds more than this to a cell through the walls.
+double largest_wall_input(const Settings& settings);
+
 // Above this dt, errors grow without bound. Infinite for one insulated cell.
 double stability_limit(const Settings& settings);
 

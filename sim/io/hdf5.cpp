@@ -132,9 +132,21 @@ void write_attribute(hid_t owner, const std::string& name, hid_t type, const Sha
   check(H5Awrite(attribute.id(), type, values), "writing " + name);
 }
 
+// Gathering the same byte of each number first is what lets gzip shrink floats at all.
+void compress(const Handle& creation, const Shape& shape) {
+  constexpr unsigned quickest_level = 1;
+  const Shape block = leading_block(shape, std::uint64_t{1} << 17U);
+  const std::vector<hsize_t> chunk(block.begin(), block.end());
+  check(H5Pset_chunk(creation.id(), static_cast<int>(chunk.size()), chunk.data()),
+        "setting up gzip");
+  check(H5Pset_shuffle(creation.id()), "setting up gzip");
+  check(H5Pset_deflate(creation.id(), quickest_level), "setting up gzip");
+}
+
 Dataset write_dataset(hid_t owner, const std::string& name, hid_t type, const Shape& shape,
-                      const void* values) {
+                      const void* values, bool compresses) {
   const Handle creation = without_times(H5P_DATASET_CREATE);
+  if (compresses) compress(creation, shape);
   Dataset dataset({H5Dcreate2(owner, name.c_str(), type, make_space(shape).id(), H5P_DEFAULT,
                               creation.id(), H5P_DEFAULT),
                    "writing " + name});
@@ -164,6 +176,14 @@ std::uint64_t element_count(const Shape& shape) {
     }
   }
   return count;
+}
+
+Shape leading_block(const Shape& shape, std::uint64_t most_elements) {
+  Shape block(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0; most_elements /= block[axis]) {
+    block[axis] = std::clamp<std::uint64_t>(shape[axis], 1, most_elements);
+  }
+  return block;
 }
 
 void Object::set_attribute(const std::string& name, Type type, const Shape& shape,
@@ -281,19 +301,20 @@ std::vector<std::string> Group::dataset_paths() const {
 Group Group::add_group(const std::string& name) const {
   const Handle creation = without_times(H5P_GROUP_CREATE);
   return Group(
-      {H5Gcreate2(id(), name.c_str(), H5P_DEFAULT, creation.id(), H5P_DEFAULT), "writing " + name});
+      {H5Gcreate2(id(), name.c_str(), H5P_DEFAULT, creation.id(), H5P_DEFAULT), "writing " + name},
+      compresses_);
 }
 
 Dataset Group::add_dataset(const std::string& name, Type type, const Shape& shape,
                            const void* values) const {
-  return write_dataset(id(), name, native(type), shape, values);
+  return write_dataset(id(), name, native(type), shape, values, compresses_);
 }
 
 void Group::add_texts(const std::string& name, std::span<const std::string> texts) const {
   std::vector<const char*> pointers(texts.size());
   std::ranges::transform(texts, pointers.begin(), [](const auto& text) { return text.c_str(); });
   write_dataset(id(), name, text_type(H5T_VARIABLE).id(), {texts.size()},
-                static_cast<const void*>(pointers.data()));
+                static_cast<const void*>(pointers.data()), false);
 }
 
 bool is_hdf5(const std::filesystem::path& file) {
@@ -308,14 +329,15 @@ Group open_file(const std::filesystem::path& file) {
   return Group({H5Fopen(file.c_str(), H5F_ACC_RDONLY, access.id()), "opening the file"});
 }
 
-Group create_file(const std::filesystem::path& file) {
+Group create_file(const std::filesystem::path& file, bool compresses) {
   start_library();
   const Handle access = without_locks();
   // The 1.8 format has checksums on its metadata, and every reader still in use opens it.
   check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18), "choosing the format");
   const Handle creation = without_times(H5P_FILE_CREATE);
   return Group(
-      {H5Fcreate(file.c_str(), H5F_ACC_TRUNC, creation.id(), access.id()), "creating the file"});
+      {H5Fcreate(file.c_str(), H5F_ACC_TRUNC, creation.id(), access.id()), "creating the file"},
+      compresses);
 }
 
 }  // namespace laplace::io::hdf5

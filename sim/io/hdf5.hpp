@@ -60,6 +60,9 @@ using Shape = std::vector<std::uint64_t>;
 // Saturates instead of overflowing.
 std::uint64_t element_count(const Shape& shape);
 
+// The largest block of at most so many elements that is one run in row-major order.
+Shape leading_block(const Shape& shape, std::uint64_t most_elements);
+
 // A group or a dataset: something with attributes.
 class Object {
  public:
@@ -116,7 +119,8 @@ class Dataset : public Object {
 
 class Group : public Object {
  public:
-  using Object::Object;
+  explicit Group(Handle handle, bool compresses = false)
+      : Object(std::move(handle)), compresses_(compresses) {}
 
   // Every part of `name` but the last must exist.
   bool has(const std::string& name) const;
@@ -133,11 +137,14 @@ class Group : public Object {
     return add_dataset(name, type_of<T>, {values.size()}, values.data());
   }
   void add_texts(const std::string& name, std::span<const std::string> texts) const;
+
+ private:
+  bool compresses_;  // the numbers added to it and below it
 };
 
 bool is_hdf5(const std::filesystem::path& file);
 Group open_file(const std::filesystem::path& file);
 // The file records no times, so equal content gives equal bytes.
-Group create_file(const std::filesystem::path& file);
+Group create_file(const std::filesystem::path& file, bool compresses = false);
 
 }  // namespace laplace::io::hdf5

@@ -8,14 +8,20 @@
 
 namespace laplace::io {
 
-// Returns read(the file's root group). Any hdf5::Error becomes an InputError that names the file.
+// The fault is in the file's content, and not in this machine or this version.
+class MalformedFile : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// Returns read(the file's root group). Any hdf5::Error becomes a MalformedFile that names the file.
 template <class Read>
 auto with_hdf5_input(const path& file, const Read& read) {
   require_readable(file);
   try {
     return read(hdf5::open_file(file));
   } catch (const hdf5::Error& error) {
-    throw InputError("cannot read " + file.string() + " as HDF5: " + error.what());
+    throw MalformedFile("cannot read " + file.string() + " as HDF5: " + error.what());
   }
 }
 

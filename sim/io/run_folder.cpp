@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/io/files.hpp"
 
 namespace laplace::io {
@@ -12,17 +12,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view prefix = "snap_";
+constexpr std::string_view suffix = ".h5";
+
 bool is_snapshot_name(std::string_view name) {
-  constexpr std::string_view prefix = "snap_";
-  constexpr std::string_view suffix = ".h5";
   if (!name.starts_with(prefix) || !name.ends_with(suffix)) return false;
   const auto digits = name.substr(prefix.size(), name.size() - prefix.size() - suffix.size());
-  return digits.size() >= 6 && digits.find_first_not_of("0123456789") == std::string_view::npos;
+  return digits.size() >= 6 && digits.size() <= 18 &&
+         digits.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 bool is_run_file_name(std::string_view name) {
   if (name.ends_with(PendingFile::suffix)) name.remove_suffix(PendingFile::suffix.size());
-  return is_snapshot_name(name) || name == diagnostics_name || name == summary_name;
+  return is_snapshot_name(name) || name == diagnostics_name || name == summary_name ||
+         name == checkpoint_name || name == xdmf_name;
 }
 
 std::vector<path> list_files(const path& folder, bool (*is_wanted)(std::string_view)) {
@@ -42,6 +45,10 @@ std::vector<path> list_files(const path& folder, bool (*is_wanted)(std::string_v
 
 path snapshot_path(const path& folder, std::int64_t index) {
   return folder / fmt::format("snap_{:06}.h5", index);
+}
+
+std::int64_t snapshot_index(const path& snapshot) {
+  return parse_integer(snapshot.stem().native().substr(prefix.size())).value_or(0);
 }
 
 std::vector<path> list_snapshots(const path& folder) {

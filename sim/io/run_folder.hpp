@@ -7,10 +7,13 @@
 
 namespace laplace::io {
 
+inline constexpr std::string_view checkpoint_name = "checkpoint.h5";
+inline constexpr std::string_view xdmf_name = "run.xdmf";
 inline constexpr std::string_view diagnostics_name = "diagnostics.csv";
 inline constexpr std::string_view summary_name = "run.json";
 
 std::filesystem::path snapshot_path(const std::filesystem::path& folder, std::int64_t index);
+std::int64_t snapshot_index(const std::filesystem::path& snapshot);
 
 // In the order of their numbers. A missing folder has none.
 std::vector<std::filesystem::path> list_snapshots(const std::filesystem::path& folder);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,5 +26,12 @@ Scene parse_scene(std::string_view text, const std::string& origin,
 // The scene as a snapshot holds it: all that decides the result, and neither the end, the output
 // nor the number of threads, which do not.
 std::string stored_scene_text(const Scene& scene);
+// The same, as a value for each dotted key.
+std::map<std::string, std::string> stored_settings(const Scene& scene);
+
+// What it leaves out or pins down: the end, [output], and [compute] as it was asked for.
+Overrides changeable_settings(const Scene& scene);
+
+std::string with_overrides(std::string_view text, const Overrides& overrides);
 
 }  // namespace laplace::io

@@ -14,6 +14,7 @@ inline constexpr int format_version = 1;
 
 struct SnapshotExtras {
   std::span<const Vec3> accelerations;
+  std::optional<std::int64_t> snapshots_before;  // a checkpoint's place in the series
 };
 
 // The file appears whole or not at all. Throws RunError.
@@ -26,10 +27,14 @@ bool is_snapshot(const std::filesystem::path& file);
 struct SnapshotHeader {
   std::string scene;  // as TOML
   Clock clock;
+  std::optional<std::int64_t> snapshots_before;
 };
+
+// Users may edit a snapshot to start from, so only resuming looks at the checksum.
+enum class Verify { values, checksum };
 
 // These throw InputError.
 SnapshotHeader read_snapshot_header(const std::filesystem::path& file);
-State read_snapshot(const std::filesystem::path& file);
+State read_snapshot(const std::filesystem::path& file, Verify verify = Verify::values);
 
 }  // namespace laplace::io

@@ -7,6 +7,7 @@
 #include "sim/core/memory.hpp"
 #include "sim/io/hdf5_input.hpp"
 #include "sim/io/snapshot.hpp"
+#include "sim/io/state_checksum.hpp"
 
 namespace laplace::io {
 namespace {
@@ -19,8 +20,9 @@ Group open_run(const Group& root) {
   if (!root.has("Run")) throw hdf5::Error("it is not a Laplace snapshot: it has no /Run");
   Group run = root.group("Run");
   if (const double version = run.number("FormatVersion"); version != format_version) {
-    throw hdf5::Error(fmt::format("it has format {}, and this Laplace reads format {}: upgrade",
-                                  version, format_version));
+    throw InputError(
+        fmt::format("the snapshot has format {}, and this Laplace reads format {}: upgrade",
+                    version, format_version));
   }
   return run;
 }
@@ -76,6 +78,8 @@ gravity::Bodies read_bodies(const Group& group) {
   bodies.mass = open_shaped(group, "Masses", {count}).read<double>();
   require_all(bodies.mass, "Masses", [](double mass) { return std::isfinite(mass) && mass >= 0; });
   bodies.id = open_shaped(group, "ParticleIDs", {count}).read<std::uint64_t>();
+  if (group.has("Potential"))
+    bodies.potential = open_shaped(group, "Potential", {count}).read<double>();
   if (group.has("Type")) bodies.type = open_shaped(group, "Type", {count}).read<std::int32_t>();
   if (group.has("Name")) bodies.name = open_shaped(group, "Name", {count}).read_texts();
   return bodies;
@@ -114,12 +118,15 @@ bool is_snapshot(const path& file) {
 SnapshotHeader read_snapshot_header(const path& file) {
   return with_hdf5_input(file, [](const Group& root) {
     const Group run = open_run(root);
-    return SnapshotHeader{run.text("Scene"), read_clock(run)};
+    SnapshotHeader header{run.text("Scene"), read_clock(run)};
+    if (run.has_attribute("SnapshotsBefore"))
+      header.snapshots_before = std::llround(run.number("SnapshotsBefore"));
+    return header;
   });
 }
 
-State read_snapshot(const path& file) {
-  return with_hdf5_input(file, [](const Group& root) {
+State read_snapshot(const path& file, Verify verify) {
+  return with_hdf5_input(file, [&](const Group& root) {
     const Group run = open_run(root);
     State state{.clock = read_clock(run)};
     if (run.has_attribute("InitialEnergy")) state.initial_energy = run.number("InitialEnergy");
@@ -127,6 +134,10 @@ State read_snapshot(const path& file) {
       state.matter = read_field(root.dataset("Heat/Temperature"));
     } else {
       state.matter = read_bodies(root.group("PartType1"));
+    }
+    if (verify == Verify::checksum &&
+        run.number("Checksum") != state_checksum(state, run.text("Scene"))) {
+      throw hdf5::Error("its values do not match their checksum");
     }
     return state;
   });

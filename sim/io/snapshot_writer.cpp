@@ -5,6 +5,7 @@
 #include "sim/io/hdf5.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/io/snapshot.hpp"
+#include "sim/io/state_checksum.hpp"
 
 namespace laplace::io {
 namespace {
@@ -71,7 +72,8 @@ void write_field(const Group& file, const heat::Settings& settings, const heat::
   }
 }
 
-void write_run(const Group& file, const Scene& scene, const State& state) {
+void write_run(const Group& file, const Scene& scene, const State& state,
+               const SnapshotExtras& extras) {
   const Group run = file.add_group("Run");
   run.set_number("FormatVersion", std::int32_t{format_version});
   run.set_number("Step", state.clock.step);
@@ -79,7 +81,10 @@ void write_run(const Group& file, const Scene& scene, const State& state) {
   run.set_number("OriginStep", state.clock.origin.step);
   run.set_number("OriginTime", state.clock.origin.time);
   if (state.initial_energy) run.set_number("InitialEnergy", *state.initial_energy);
-  run.set_text("Scene", stored_scene_text(scene));
+  if (extras.snapshots_before) run.set_number("SnapshotsBefore", *extras.snapshots_before);
+  const std::string text = stored_scene_text(scene);
+  run.set_text("Scene", text);
+  run.set_number("Checksum", state_checksum(state, text));
 }
 
 }  // namespace
@@ -88,8 +93,8 @@ void write_snapshot(const std::filesystem::path& file, const Scene& scene, const
                     const SnapshotExtras& extras) {
   PendingFile pending(file);
   try {
-    Group root = hdf5::create_file(pending.temporary());
-    write_run(root, scene, state);
+    Group root = hdf5::create_file(pending.temporary(), scene.output.gzip);
+    write_run(root, scene, state, extras);
     if (const auto* bodies = std::get_if<gravity::Bodies>(&state.matter)) {
       write_gadget_header(root, scene.gravity()->units, bodies->size(), state.clock.time);
       write_bodies(root, *bodies, extras);

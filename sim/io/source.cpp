@@ -80,6 +80,31 @@ std::vector<std::string> built_in_scenes() {
   return names;
 }
 
+bool is_built_in(const std::string& name) {
+  return std::ranges::count(embedded_scenes(), name + ".toml", &EmbeddedFile::name) > 0;
+}
+
+std::string source_name(const std::string& name) {
+  const path file = fs::absolute(name.empty() ? "." : name).lexically_normal();
+  return (file.has_filename() ? file : file.parent_path()).stem();
+}
+
+path input_file(const Source& source) {
+  const auto* gravity = source.scene.gravity();
+  if (!source.snapshot.empty() || gravity == nullptr || gravity->file.empty())
+    return source.snapshot;
+  return source.scene.folder / gravity->file;
+}
+
+Start start_from(Scene scene, State state, const path& snapshot) {
+  require_same_size(scene, state, snapshot);
+  if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
+    gravity->n = std::get<gravity::Bodies>(state.matter).size();
+  }
+  const Placement placement = place_scene(scene);
+  return {std::move(scene), std::move(state), placement};
+}
+
 Source open_source(const std::string& name, const Overrides& overrides) {
   const auto built_in = std::ranges::find(embedded_scenes(), name + ".toml", &EmbeddedFile::name);
   const path file = name;
@@ -92,7 +117,7 @@ Source open_source(const std::string& name, const Overrides& overrides) {
     throw InputError(unknown_name_message("scene", name, built_in_scenes()) +
                      ", or give a file's path");
   }
-  source.scene.name = (file.has_filename() ? file : file.parent_path()).stem();
+  source.scene.name = source_name(name);
   return source;
 }
 

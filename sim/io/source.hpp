@@ -13,6 +13,10 @@ namespace laplace::io {
 inline constexpr std::string_view default_scene = "collision";
 
 std::vector<std::string> built_in_scenes();
+bool is_built_in(const std::string& name);
+
+// A built-in name as it is, or the stem of a path.
+std::string source_name(const std::string& name);
 
 struct Source {
   Scene scene;
@@ -23,6 +27,9 @@ struct Source {
 // stands for its last snapshot. Reads no bulk data. Throws InputError.
 Source open_source(const std::string& name, const Overrides& overrides = {});
 
+// The file of bodies or temperatures that it starts from; empty if there is none.
+std::filesystem::path input_file(const Source& source);
+
 struct Start {
   Scene scene;  // with gravity.n filled in
   State state;
@@ -31,5 +38,8 @@ struct Start {
 
 // Reads or makes the first state, having checked that it fits. Throws InputError.
 Start load_start(const Source& source);
+
+// The same for a state that has been read from `snapshot`.
+Start start_from(Scene scene, State state, const std::filesystem::path& snapshot);
 
 }  // namespace laplace::io

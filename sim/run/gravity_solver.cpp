@@ -6,6 +6,7 @@
 #include "sim/core/error.hpp"
 #include "sim/gravity/inspect.hpp"
 #include "sim/gravity/leapfrog.hpp"
+#include "sim/gravity/resolution.hpp"
 #include "sim/run/solver.hpp"
 
 namespace laplace {
@@ -16,7 +17,9 @@ using gravity::Want;
 class GravitySolver final : public Solver {
  public:
   GravitySolver(gravity::Law law, State start, const Placement& placement, const Pacing& pacing)
-      : bodies_(std::get<gravity::Bodies>(std::move(start.matter))),
+      : law_(law),
+        precision_(placement.precision),
+        bodies_(std::get<gravity::Bodies>(std::move(start.matter))),
         initial_energy_(start.initial_energy),
         engine_(gravity::make_engine(bodies_, law, placement, pacing)) {
     bodies_.potential.clear();
@@ -52,7 +55,11 @@ class GravitySolver final : public Solver {
             {"lz", sum.angular_momentum.z}};
   }
 
-  std::optional<std::string> find_concern(double /*dt*/) override { return std::nullopt; }
+  std::optional<std::string> find_concern(double /*dt*/) override {
+    if (precision_ != Precision::float32) return std::nullopt;
+    engine_->read_motion(bodies_);
+    return find_float_trouble(bodies_, law_);
+  }
 
   State state() override {
     gravity::Bodies bodies = bodies_;
@@ -74,8 +81,11 @@ class GravitySolver final : public Solver {
   }
 
   int best_stride() const override { return 1; }
+  bool takes_steps_in_slices() const override { return true; }
 
  private:
+  gravity::Law law_;
+  Precision precision_;
   gravity::Bodies bodies_;  // the engine has the current motion
   std::optional<double> initial_energy_;
   std::unique_ptr<gravity::Engine> engine_;

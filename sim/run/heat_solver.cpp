@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/error.hpp"
 #include "sim/heat/kernel_table.hpp"
 #include "sim/heat/stepper.hpp"
+#include "sim/heat/walls.hpp"
 #include "sim/run/solver.hpp"
 
 namespace laplace {
@@ -16,10 +18,20 @@ class HeatSolver final : public Solver {
   HeatSolver(const heat::Settings& settings, const heat::Field& field, const Placement& placement)
       : settings_(settings),
         precision_(placement.precision),
+        wall_input_(heat::largest_wall_input(settings)),
         stepper_(heat::make_stepper(field, settings, placement)) {}
 
   double advance(LongRange steps, double dt, bool /*will_measure*/) override {
-    return stepper_->advance(steps.size(), dt);
+    double seconds = 0;
+    for (std::int64_t step = steps.begin; step < steps.end;) {
+      if (safe_steps_ == 0) safe_steps_ = count_safe_steps(step - 1);
+      const std::int64_t count = std::clamp<std::int64_t>(safe_steps_, 1, steps.end - step);
+      seconds += stepper_->advance(count, dt);
+      step += count;
+      safe_steps_ -= std::min(safe_steps_, count);
+    }
+    if (safe_steps_ == 0) safe_steps_ = count_safe_steps(steps.end - 1);
+    return seconds;
   }
 
   Diagnostics measure() override {
@@ -57,8 +69,28 @@ class HeatSolver final : public Solver {
   }
 
   int best_stride() const override { return heat::whole_passes; }
+  bool takes_steps_in_slices() const override { return false; }
 
  private:
+  // A stable scheme turns non-finite only by overflow, and a step adds no more than the walls bring
+  // in. So the field needs a look only when it could be near the largest number; from there it gets
+  // one after every step, which lets the error name the step.
+  std::int64_t count_safe_steps(std::int64_t step) {
+    const heat::Summary summary = stepper_->summary();
+    const double largest = std::max(-summary.min, summary.max);
+    const bool is_single = precision_ == Precision::float32;
+    if (std::isnan(summary.sum) || !std::isfinite(largest)) {
+      throw RunError(
+          fmt::format("a temperature became non-finite at step {}: it overflowed. Use {}", step,
+                      is_single ? "--precision double" : "larger units"));
+    }
+    const double ceiling =
+        (is_single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max()) / 64;
+    if (largest >= ceiling) return 0;
+    return static_cast<std::int64_t>(
+        std::min((ceiling - largest) / wall_input_, static_cast<double>(max_steps)));
+  }
+
   // Roughly the time constant of the slowest mode.
   double settling_time() const {
     double longest = 0;
@@ -70,6 +102,8 @@ class HeatSolver final : public Solver {
 
   heat::Settings settings_;
   Precision precision_;
+  double wall_input_;
+  std::int64_t safe_steps_ = 0;
   std::unique_ptr<heat::Stepper> stepper_;
   double widest_range_ = 0;
 };

@@ -52,6 +52,11 @@ std::string describe_size(const Scene& scene) {
   return fmt::format("{}×{} cells", scene.heat()->nx(), scene.heat()->ny());
 }
 
+double state_bytes(const Scene& scene) {
+  if (const auto* gravity = scene.gravity()) return 72.0 * gravity->n;
+  return static_cast<double>(scene.heat()->cell_count() * bytes_of(scene.compute.precision));
+}
+
 Placement place_scene(const Scene& scene) {
   Placement placement =
       place(scene.compute, kernels_for(scene),

@@ -19,6 +19,9 @@ std::string_view problem_name(const Scene& scene);
 // "4,096 bodies" or "512×512 cells". A scene's gravity.n must be known.
 std::string describe_size(const Scene& scene);
 
+// About the size of one State.
+double state_bytes(const Scene& scene);
+
 // Chooses the device, kernel and block. Throws InputError if the problem will not fit in memory.
 Placement place_scene(const Scene& scene);
 

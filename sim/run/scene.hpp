@@ -27,6 +27,8 @@ struct OutputSettings {
   std::optional<std::int64_t> every;
   std::optional<double> interval;
   std::optional<std::int64_t> diagnostics_every;
+  double checkpoint_minutes = 15;
+  bool gzip = false;
 };
 
 struct ViewSettings {

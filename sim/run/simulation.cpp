@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -10,22 +11,50 @@
 
 namespace laplace {
 
-Simulation::Simulation(Scene scene, State start, const Placement& placement, const Pacing& pacing)
+Simulation::Simulation(Scene scene, State start, const Placement& placement, Pacing pacing)
     : scene_(std::move(scene)),
       placement_(placement),
       clock_(start.clock),
       dt_(choose_dt(scene_, start)),
+      pacing_(std::move(pacing)),
       first_step_(clock_.step),
       next_look_(clock_.step) {
   scene_.time.dt = dt_;
   pin_placement(scene_, placement);
   // A stored state may have been reached with another dt.
   if (clock_.time_at(clock_.step, dt_) != clock_.time) clock_.restart_at(clock_);
+  pacing_.between_slices = [escape = escape_.get(), pause = pacing_.between_slices] {
+    if (pause) pause();
+    if (escape->before && escape->is_urgent()) throw GaveWay{};
+  };
+  build_solver(std::move(start));
+}
+
+void Simulation::build_solver(State state) {
+  solver_.reset();
   solver_ = std::visit(
       [&](const auto& settings) {
-        return make_solver(settings, std::move(start), placement, pacing);
+        return make_solver(settings, std::move(state), placement_, pacing_);
       },
       scene_.problem);
+}
+
+// A force pass can take an hour. Leaving one strands the solver in mid-step, so a new one is built
+// from a copy of the state, which costs nothing beside a step that slow.
+void Simulation::escapably(const std::function<void()>& work) {
+  constexpr double slow_step_seconds = 0.5;
+  const bool may_be_slow =
+      last_stride_.kernel_seconds >= slow_step_seconds * static_cast<double>(last_stride_.steps);
+  escape_->before.reset();
+  if (escape_->is_urgent && may_be_slow && solver_->takes_steps_in_slices())
+    escape_->before = solver_->state();
+  try {
+    work();
+  } catch (const GaveWay&) {
+    build_solver(std::exchange(escape_->before, std::nullopt).value_or(State{}));
+    throw;
+  }
+  escape_->before.reset();
 }
 
 std::int64_t Simulation::steps_within(double seconds) const {
@@ -40,21 +69,25 @@ std::int64_t Simulation::steps_within(double seconds) const {
 Stride Simulation::advance(const End& goal, double seconds, bool will_measure) {
   const std::int64_t left = goal.step - clock_.step;
   const std::int64_t next = clock_.step + 1;
-  if (goal.shortened_to && left == 1) {
-    const double rest = *goal.shortened_to - clock_.time;
-    const Stride stride{1, solver_->advance({next, next + 1}, rest, will_measure)};
+  const bool is_shortened = goal.shortened_to && left == 1;
+  const double dt = is_shortened ? *goal.shortened_to - clock_.time : dt_;
+  Stride stride{std::min(steps_within(seconds), goal.shortened_to && left > 1 ? left - 1 : left)};
+  escapably([&] {
+    stride.kernel_seconds =
+        solver_->advance({next, next + stride.steps}, dt, will_measure && stride.steps == left);
+  });
+  if (is_shortened) {
     clock_.restart_at({next, *goal.shortened_to});
-    return stride;
+  } else {
+    clock_.tick(stride.steps, dt_);
   }
-  const std::int64_t steps = std::min(steps_within(seconds), left - (goal.shortened_to ? 1 : 0));
-  last_stride_ = {steps,
-                  solver_->advance({next, next + steps}, dt_, will_measure && steps == left)};
-  clock_.tick(steps, dt_);
-  return last_stride_;
+  last_stride_ = stride;
+  return stride;
 }
 
 Diagnostics Simulation::measure() {
-  Diagnostics readings = solver_->measure();
+  Diagnostics readings;
+  escapably([&] { readings = solver_->measure(); });
   for (const Reading& reading : readings) {
     if (std::isfinite(reading.value)) continue;
     const std::string message =

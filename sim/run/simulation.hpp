@@ -15,9 +15,15 @@ struct Stride {
   double kernel_seconds = 0;
 };
 
+// Thrown by a Simulation that has left a slow force pass unfinished. It is as before the call.
+struct GaveWay {};
+
 class Simulation {
  public:
-  Simulation(Scene scene, State start, const Placement& placement, const Pacing& pacing = {});
+  Simulation(Scene scene, State start, const Placement& placement, Pacing pacing = {});
+
+  // From now on, advance() and measure() ask this during slow passes, and throw GaveWay on a yes.
+  void give_way_when(std::function<bool()> is_urgent) { escape_->is_urgent = std::move(is_urgent); }
 
   // With the dt, kernel, block and device that were chosen.
   const Scene& scene() const { return scene_; }
@@ -45,10 +51,21 @@ class Simulation {
   const std::optional<std::string>& concern(bool look_now = false);
 
  private:
+  // On the heap, since the solver's pacer points to it.
+  struct Escape {
+    std::function<bool()> is_urgent;
+    std::optional<State> before;
+  };
+
+  void build_solver(State state);
+  void escapably(const std::function<void()>& work);
+
   Scene scene_;
   Placement placement_;
   Clock clock_;
   double dt_;
+  Pacing pacing_;
+  std::unique_ptr<Escape> escape_ = std::make_unique<Escape>();
   std::unique_ptr<Solver> solver_;
   Stride last_stride_;
   std::int64_t first_step_;

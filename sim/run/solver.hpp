@@ -50,6 +50,9 @@ class Solver {
 
   // advance() is at its quickest on a multiple of this many steps.
   virtual int best_stride() const = 0;
+
+  // Whether Pacing::between_slices is ever called.
+  virtual bool takes_steps_in_slices() const = 0;
 };
 
 std::unique_ptr<Solver> make_solver(const gravity::Settings& settings, State start,

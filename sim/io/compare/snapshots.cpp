@@ -47,11 +47,7 @@ Side open_side(const path& file) {
 void for_each_block(const Shape& shape,
                     const std::function<void(const Shape&, const Shape&)>& visit) {
   if (hdf5::element_count(shape) == 0) return;
-  Shape block(shape.size());
-  std::uint64_t room = std::uint64_t{1} << 20U;
-  for (std::size_t axis = shape.size(); axis-- > 0; room /= block[axis]) {
-    block[axis] = std::min(shape[axis], room);
-  }
+  const Shape block = hdf5::leading_block(shape, std::uint64_t{1} << 20U);
   for (Shape start(shape.size());;) {
     Shape extent(shape.size());
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {

@@ -58,10 +58,13 @@ Compute read_compute(const TableReader& table, const std::vector<KernelInfo>& ke
 }
 
 OutputSettings read_output(const TableReader& table) {
-  table.allow_only({"every", "interval", "diagnostics_every"});
+  table.allow_only({"every", "interval", "diagnostics_every", "checkpoint_minutes", "gzip"});
   table.forbid_both("every", "interval");
   return {table.integer("every", 1, max_steps), table.number("interval", Sign::positive),
-          table.integer("diagnostics_every", 1, max_steps)};
+          table.integer("diagnostics_every", 1, max_steps),
+          table.number("checkpoint_minutes", Sign::positive)
+              .value_or(OutputSettings{}.checkpoint_minutes),
+          table.flag("gzip").value_or(false)};
 }
 
 ViewSettings read_view(const TableReader& table) {
@@ -79,6 +82,38 @@ toml::table to_table(const Compute& compute) {
   if (compute.kernel) table.insert("kernel", *compute.kernel);
   if (compute.block) table.insert("block", compute.block->text());
   return table;
+}
+
+toml::table stored_document(const Scene& scene) {
+  toml::table document{{"compute", to_table(scene.compute)}};
+  if (!scene.title.empty()) document.insert("title", scene.title);
+  if (scene.time.dt) document.insert("time", toml::table{{"dt", *scene.time.dt}});
+  if (const auto* gravity = scene.gravity()) document.insert("gravity", to_table(*gravity));
+  if (const auto* heat = scene.heat()) {
+    document.insert("heat", to_table(*heat));
+    toml::table parameters;
+    for (const auto& [name, value] : heat->parameters) parameters.insert(name, value);
+    if (!parameters.empty()) document.insert("parameters", parameters);
+  }
+  return document;
+}
+
+std::string to_text(const toml::table& document) {
+  std::ostringstream text;
+  text << toml::toml_formatter(document, toml::format_flags::allow_unicode_strings) << '\n';
+  return text.str();
+}
+
+void flatten(const toml::table& table, const std::string& prefix,
+             std::map<std::string, std::string>& settings) {
+  for (const auto& [key, value] : table) {
+    const std::string name = prefix + std::string(key.str());
+    if (value.is_table()) {
+      flatten(*value.as_table(), name + ".", settings);
+    } else {
+      settings[name] = to_toml(value);
+    }
+  }
 }
 
 }  // namespace
@@ -107,19 +142,38 @@ Scene parse_scene(std::string_view text, const std::string& origin, const Overri
 }
 
 std::string stored_scene_text(const Scene& scene) {
-  toml::table document{{"compute", to_table(scene.compute)}};
-  if (!scene.title.empty()) document.insert("title", scene.title);
-  if (scene.time.dt) document.insert("time", toml::table{{"dt", *scene.time.dt}});
-  if (const auto* gravity = scene.gravity()) document.insert("gravity", to_table(*gravity));
-  if (const auto* heat = scene.heat()) {
-    document.insert("heat", to_table(*heat));
-    toml::table parameters;
-    for (const auto& [name, value] : heat->parameters) parameters.insert(name, value);
-    if (!parameters.empty()) document.insert("parameters", parameters);
-  }
-  std::ostringstream text;
-  text << toml::toml_formatter(document, toml::format_flags::allow_unicode_strings) << '\n';
-  return text.str();
+  return to_text(stored_document(scene));
+}
+
+std::map<std::string, std::string> stored_settings(const Scene& scene) {
+  std::map<std::string, std::string> settings;
+  flatten(stored_document(scene), "", settings);
+  return settings;
+}
+
+Overrides changeable_settings(const Scene& scene) {
+  const Compute& compute = scene.compute;
+  Overrides settings{{"compute.device", compute.device ? compute.device->text() : "auto"},
+                     {"compute.kernel", compute.kernel.value_or("auto")},
+                     {"compute.block", compute.block ? compute.block->text() : "auto"},
+                     {"compute.threads", std::to_string(compute.threads)}};
+  const auto add = [&](const char* key, const auto& value) {
+    if (value) settings.push_back({key, fmt::format("{}", *value)});
+  };
+  add("time.until", scene.time.until);
+  add("time.steps", scene.time.steps);
+  add("output.every", scene.output.every);
+  add("output.interval", scene.output.interval);
+  add("output.diagnostics_every", scene.output.diagnostics_every);
+  add("output.checkpoint_minutes", std::optional(scene.output.checkpoint_minutes));
+  add("output.gzip", std::optional(scene.output.gzip));
+  return settings;
+}
+
+std::string with_overrides(std::string_view text, const Overrides& overrides) {
+  toml::table document = parse_document(text, "the stored scene");
+  apply_overrides(document, overrides);
+  return to_text(document);
 }
 
 }  // namespace laplace::io

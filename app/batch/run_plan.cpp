@@ -1,0 +1,137 @@
+#include "app/batch/run_plan.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/log.hpp"
+#include "sim/io/run_folder.hpp"
+#include "sim/io/series/continuation.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing);
+}
+
+// The scene of the run in a folder, as it was last asked for.
+io::Source recall_source(const fs::path& folder, const RunRecord& record,
+                         const io::Overrides& overrides) {
+  // Read twice, so that the command line replaces recorded settings as it would a scene file's.
+  const std::string text = io::with_overrides(record.scene, record.request);
+  io::Source source{io::parse_scene(text, (folder / io::summary_name).string(), overrides)};
+  source.scene.name = record.name;
+  return source;
+}
+
+bool has_reached_end(const RunRecord& record, const Scene& scene) {
+  const double time = record.summary.value("time", 0.0);
+  const auto steps = record.summary.value<std::int64_t>("steps", 0);
+  const double slack = 1e-9 * record.summary.value("dt", 0.0);
+  if (scene.time.steps) return *scene.time.steps <= steps;
+  return !scene.time.until || *scene.time.until <= time + slack;
+}
+
+}  // namespace
+
+RunPlan::RunPlan(const RunOptions& options)
+    : options_(options), writes_snapshots_(!options.no_snapshots), folder_(options.out) {
+  if (options.resume && options.overwrite) {
+    throw InputError("--resume keeps a run and --overwrite removes it: choose one");
+  }
+  if (options.resume && options.no_snapshots && options.out.empty()) {
+    throw InputError("--resume with --no-snapshots needs --out, for the checkpoint");
+  }
+  open_source();
+  if (!writes()) return;
+  if (fs::exists(folder_) && !fs::is_directory(folder_)) {
+    throw InputError(fmt::format("--out {} is a file, not a folder", folder_.string()));
+  }
+  if (fs::exists(folder_)) lock_.emplace(folder_);
+  if (options.resume) {
+    look_for_earlier_run();
+  } else {
+    refuse_to_lose_files();
+  }
+}
+
+void RunPlan::open_source() {
+  const bool is_built_in = io::is_built_in(options_.source);
+  const bool is_folder = !is_built_in && fs::is_directory(options_.source);
+  const std::string name = io::source_name(options_.source);
+  if (folder_.empty() && options_.resume && is_folder) folder_ = options_.source;
+  if (folder_.empty() && !options_.no_snapshots) folder_ = fs::path("out") / name;
+
+  const auto record = options_.resume ? read_run_record(folder_) : std::nullopt;
+  const bool is_gone =
+      record && record->name == name && !is_built_in && !fs::exists(options_.source);
+  if (record && (is_gone || (is_folder && is_same_file(options_.source, folder_)))) {
+    if (is_gone)
+      note(fmt::format("{} is gone, so the run's own settings are used", options_.source));
+    source_ = recall_source(folder_, *record, options_.overrides);
+    writes_snapshots_ = writes_snapshots_ && record->has_snapshots;
+  } else {
+    source_ = io::open_source(options_.source, options_.overrides);
+  }
+}
+
+void RunPlan::refuse_to_lose_files() const {
+  const std::vector<fs::path> earlier = io::list_run_files(folder_);
+  if (!earlier.empty() && !options_.overwrite && !options_.resume) {
+    throw InputError(
+        fmt::format("{} already holds a run: pass --resume or --overwrite, or choose another --out",
+                    folder_.string()));
+  }
+  for (const fs::path& file : earlier) {
+    if (!is_same_file(file, io::input_file(source_))) continue;
+    throw InputError(
+        fmt::format("the run would remove its own input, {}: choose another --out", file.string()));
+  }
+}
+
+void RunPlan::look_for_earlier_run() {
+  const std::optional<RunRecord> record = read_run_record(folder_);
+  std::optional<io::ResumePoint> point = io::find_resume_point(folder_);
+  if (point || record) {
+    const Scene scene = io::continue_scene(source_.scene, point ? point->scene : record->scene);
+    // A damaged last snapshot undoes the finish, unless the run never had snapshots.
+    const bool is_whole =
+        record && (!record->has_snapshots ||
+                   (point && record->summary.value("steps", Json()) == point->history.step));
+    if (is_whole && record->is_finished() && has_reached_end(*record, scene)) {
+      finished_summary_ = record->summary;
+      return;
+    }
+    if (point) {
+      note(fmt::format("resuming from {}, at step {}", point->file.string(), point->history.step));
+      history_ = std::move(point->history);
+      resumed_start_ = io::start_from(scene, std::move(point->state), point->file);
+      return;
+    }
+  }
+  note(fmt::format("{} has nothing to resume from, so the run starts afresh", folder_.string()));
+  refuse_to_lose_files();
+}
+
+io::Start RunPlan::take_start() {
+  return resumed_start_ ? *std::move(resumed_start_) : io::load_start(source_);
+}
+
+void RunPlan::claim_folder() {
+  if (!lock_) {
+    lock_.emplace(folder_);
+    if (!io::list_run_files(folder_).empty()) {
+      throw InputError(fmt::format("another run has just written to {}", folder_.string()));
+    }
+  }
+  if (is_resumed()) return;
+  // Newest first, so that a kill part way leaves the start of a series and not its end.
+  const std::vector<fs::path> earlier = io::list_run_files(folder_);
+  for (auto file = earlier.rbegin(); file != earlier.rend(); ++file) fs::remove(*file);
+}
+
+}  // namespace laplace::app

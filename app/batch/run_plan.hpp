@@ -1,0 +1,52 @@
+// What a `laplace run` starts from and where it writes, settled before anything is changed.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "app/batch/run_record.hpp"
+#include "app/commands/commands.hpp"
+#include "sim/io/series/folder_lock.hpp"
+#include "sim/io/series/history.hpp"
+#include "sim/io/source.hpp"
+
+namespace laplace::app {
+
+class RunPlan {
+ public:
+  // Throws InputError if the folder is in use, would lose files, or holds a different run.
+  explicit RunPlan(const RunOptions& options);
+
+  bool writes() const { return !folder_.empty(); }
+  bool writes_snapshots() const { return writes_snapshots_; }
+  const std::filesystem::path& folder() const { return folder_; }
+  const Scene& requested_scene() const { return source_.scene; }
+  bool is_resumed() const { return history_.step >= 0; }
+  const io::History& history() const { return history_; }
+
+  // The summary of the run in the folder, if it has done all that is asked.
+  const std::optional<Json>& finished_summary() const { return finished_summary_; }
+
+  // Call once.
+  io::Start take_start();
+
+  // Locks the folder and, unless the run is resumed, removes any earlier one's files.
+  void claim_folder();
+
+ private:
+  void open_source();
+  void refuse_to_lose_files() const;
+  void look_for_earlier_run();
+
+  const RunOptions& options_;
+  bool writes_snapshots_;
+  std::filesystem::path folder_;
+  io::Source source_;
+  std::optional<io::FolderLock> lock_;
+  std::optional<io::Start> resumed_start_;
+  io::History history_;
+  std::optional<Json> finished_summary_;
+};
+
+}  // namespace laplace::app

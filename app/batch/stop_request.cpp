@@ -1,0 +1,88 @@
+#include "app/batch/stop_request.hpp"
+
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <csignal>
+
+#include <fmt/format.h>
+
+#include "app/exit_status.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace laplace::app {
+namespace {
+
+constexpr std::array stopping_signals{std::pair{SIGINT, "SIGINT"}, std::pair{SIGTERM, "SIGTERM"},
+                                      std::pair{SIGUSR1, "SIGUSR1"}};
+
+std::atomic<int> caught_signal = 0;
+static_assert(decltype(caught_signal)::is_always_lock_free);
+
+bool set_handler(int signal, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  return sigaction(signal, &action, nullptr) == 0;
+}
+
+// NaN where the text is not a number, 0 or more.
+double amount(std::string_view text) {
+  const double value = parse_double(text).value_or(NAN);
+  return value >= 0 ? value : NAN;
+}
+
+double seconds_in(std::string_view text) {
+  if (const auto parts = split(text, ':'); parts.size() == 3) {
+    return 3600 * amount(parts[0]) + 60 * amount(parts[1]) + amount(parts[2]);
+  }
+  if (text.find_first_of("dhms") == std::string_view::npos) return amount(text);
+  double seconds = 0;
+  for (const auto& [unit, length] : {std::pair{'d', 86400}, {'h', 3600}, {'m', 60}, {'s', 1}}) {
+    const std::size_t end = text.find(unit);
+    if (end == std::string_view::npos) continue;
+    seconds += length * amount(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  return text.empty() ? seconds : NAN;
+}
+
+}  // namespace
+
+double parse_duration(const std::string& text) {
+  const double seconds = seconds_in(text);
+  if (std::isfinite(seconds)) return seconds;
+  throw InputError(fmt::format("--max-wall {}: write a time such as 1h30m, 90s or 1:30:00", text));
+}
+
+void StopRequest::catch_signals() {
+  is_catching_ = true;
+  for (const auto& [signal, name] : stopping_signals) {
+    if (!set_handler(signal, [](int number) { caught_signal = number; })) {
+      throw RunError(fmt::format("cannot catch {}", name));
+    }
+  }
+  // A log that has gone away is no reason to lose the run.
+  if (!set_handler(SIGPIPE, SIG_IGN)) throw RunError("cannot ignore SIGPIPE");
+}
+
+StopRequest::~StopRequest() {
+  if (!is_catching_) return;
+  // A scheduler may repeat its signal, and must not turn a clean stop into a kill.
+  for (const auto& [signal, name] : stopping_signals) {
+    set_handler(signal, caught_signal == 0 ? SIG_DFL : SIG_IGN);
+  }
+}
+
+std::optional<Stop> StopRequest::pending() const {
+  for (const auto& [signal, name] : stopping_signals) {
+    if (caught_signal == signal) return Stop{exit_signal_base + signal, name};
+  }
+  if (has_progressed_ && wall_seconds_ && elapsed_.seconds() >= *wall_seconds_) {
+    return Stop{exit_out_of_time, "--max-wall"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace laplace::app

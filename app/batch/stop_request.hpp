@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/core/pacer.hpp"
+
+namespace laplace::app {
+
+// "1h30m", "90s", "2d", "1:30:00", or plain seconds. Throws InputError.
+double parse_duration(const std::string& text);
+
+struct Stop {
+  int exit_status = 0;
+  std::string cause;
+};
+
+// The reasons for a run to stop early: SIGINT, SIGTERM, SIGUSR1, and its wall time.
+class StopRequest {
+ public:
+  // The wall time counts from now.
+  explicit StopRequest(std::optional<double> wall_seconds) : wall_seconds_(wall_seconds) {}
+  StopRequest(const StopRequest&) = delete;
+  StopRequest& operator=(const StopRequest&) = delete;
+  ~StopRequest();
+
+  // Until this is called, the signals end the process as usual.
+  void catch_signals();
+  // Until this is called, time does not run out, so that a chain of short jobs still gets on.
+  void note_progress() { has_progressed_ = true; }
+
+  std::optional<Stop> pending() const;
+
+ private:
+  std::optional<double> wall_seconds_;
+  WallStopwatch elapsed_;
+  bool has_progressed_ = false;
+  bool is_catching_ = false;
+};
+
+}  // namespace laplace::app

@@ -1,0 +1,44 @@
+#include "sim/io/export.hpp"
+
+#include <fmt/format.h>
+
+#include "app/commands/commands.hpp"
+#include "app/exit_status.hpp"
+#include "app/report.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/log.hpp"
+#include "sim/core/text.hpp"
+#include "sim/io/source.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::app {
+
+int export_command(const SceneOptions& options) {
+  const std::string format = lower_case(options.out.extension().string());
+  if (format != ".csv" && format != ".txt") throw InputError("--out must end in .csv or .txt");
+  io::require_new(options.out, options.overwrite);
+  io::Source source = io::open_source(options.source, options.overrides);
+  // Nothing is computed, so it must not matter whether the scene's device is here.
+  source.scene.compute = {.device = DeviceRequest{Processor::cpu},
+                          .precision = source.scene.compute.precision};
+  const io::Start start = io::load_start(source);
+
+  io::PendingFile file(options.out);
+  {
+    io::OutputStream out(file.temporary(), io::OutputStream::Mode::replace);
+    io::write_as_text(out, start.state, format == ".csv" ? ',' : ' ');
+  }
+  file.commit();
+  const auto* gravity = start.scene.gravity();
+  const bool has_units = gravity != nullptr && gravity->units.is_physical();
+  note(fmt::format("wrote {} to {}{}", describe_size(start.scene), options.out.string(),
+                   has_units ? fmt::format(", in units {}", gravity->units.name) : ""));
+  if (options.json) {
+    print(json_text({{"problem", problem_name(start.scene)},
+                     {"step", start.state.clock.step},
+                     {"time", start.state.clock.time}}));
+  }
+  return exit_success;
+}
+
+}  // namespace laplace::app

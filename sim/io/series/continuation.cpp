@@ -1,0 +1,45 @@
+#include "sim/io/series/continuation.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/io/scene_file.hpp"
+
+namespace laplace::io {
+namespace {
+
+// What the request leaves to be worked out was settled when the run began.
+void fill_in_open_choices(Scene& requested, const Scene& stored) {
+  if (!requested.time.dt) requested.time.dt = stored.time.dt;
+}
+
+}  // namespace
+
+Scene continue_scene(const Scene& requested, const std::string& stored_text) {
+  const Scene stored = parse_scene(stored_text, "the stored run");
+  Scene scene = requested;
+  fill_in_open_choices(scene, stored);
+  if (scene.problem.index() != stored.problem.index()) {
+    throw InputError(
+        fmt::format("cannot resume: the stored run is a {} problem. Choose another --out",
+                    stored.heat() != nullptr ? "heat" : "gravity"));
+  }
+
+  auto wanted = stored_settings(scene);
+  auto had = stored_settings(stored);
+  for (const auto& [key, value] : wanted) had.try_emplace(key, "not set");
+  std::string conflicts;
+  for (const auto& [key, value] : had) {
+    const std::string& now = wanted.try_emplace(key, "not set").first->second;
+    if (now == value || key.starts_with("compute.")) continue;
+    conflicts += fmt::format("\n  {} is {}, and was {}", key, now, value);
+  }
+  if (conflicts.empty()) return scene;
+  throw InputError(
+      fmt::format("cannot resume: these settings contradict the stored run. Only the end, [output] "
+                  "and [compute] "
+                  "may change; for anything else, choose another --out.{}",
+                  conflicts));
+}
+
+}  // namespace laplace::io

@@ -1,0 +1,50 @@
+#include "sim/io/series/diagnostics_file.hpp"
+
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include "sim/core/log.hpp"
+#include "sim/core/text.hpp"
+
+namespace laplace::io {
+
+constexpr std::string_view first_columns = "step,time";
+
+DiagnosticsFile::DiagnosticsFile(const path& file, std::int64_t last_step_kept) {
+  std::uintmax_t bytes_kept = 0;
+  std::ifstream earlier(file, std::ios::binary);
+  std::string line;
+  if (std::getline(earlier, line) && line.starts_with(first_columns)) {
+    // A line that reaches the end of the file has no newline: it was cut short.
+    while (std::getline(earlier, line) && !earlier.eof()) {
+      const auto step = parse_integer(std::string_view(line).substr(0, line.find(',')));
+      if (!step || *step <= last_step_ || *step > last_step_kept) break;
+      last_step_ = *step;
+      bytes_kept = earlier.tellg();
+    }
+  }
+  if (last_step_ < 0 && last_step_kept > 0) {
+    warn(fmt::format("{} has lost its rows; it starts again from step {}", file.string(),
+                     last_step_kept));
+  }
+  stream_.emplace(file, OutputStream::Mode::append);
+  std::filesystem::resize_file(file, bytes_kept);
+}
+
+void DiagnosticsFile::add(const Moment& moment, const Diagnostics& readings) {
+  if (moment.step <= last_step_) return;
+  std::string header(first_columns);
+  std::string row = fmt::format("{},{:.17g}", moment.step, moment.time);
+  for (const Reading& reading : readings) {
+    if (!reading.is_column) continue;
+    header += "," + reading.name;
+    row += fmt::format(",{:.17g}", reading.value);
+  }
+  if (last_step_ < 0) stream_->write(header + '\n');
+  stream_->write(row + '\n');
+  stream_->flush();
+  last_step_ = moment.step;
+}
+
+}  // namespace laplace::io

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/io/files.hpp"
+#include "sim/run/solver.hpp"
+
+namespace laplace::io {
+
+// diagnostics.csv, which grows a row at a time.
+class DiagnosticsFile {
+ public:
+  // Keeps the whole rows up to `last_step_kept` that the file already has, and drops the rest.
+  DiagnosticsFile(const path& file, std::int64_t last_step_kept);
+
+  // Does nothing if the file has this step already.
+  void add(const Moment& moment, const Diagnostics& readings);
+
+ private:
+  std::int64_t last_step_ = -1;
+  std::optional<OutputStream> stream_;
+};
+
+}  // namespace laplace::io

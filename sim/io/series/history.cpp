@@ -1,0 +1,76 @@
+#include "sim/io/series/history.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/core/log.hpp"
+#include "sim/io/hdf5_input.hpp"
+#include "sim/io/run_folder.hpp"
+
+namespace laplace::io {
+namespace {
+
+struct Whole {
+  SnapshotHeader header;
+  State state;
+};
+
+// Only damage is passed over. A file that this machine or this version cannot read may be sound,
+// and going on without it would overwrite it.
+std::optional<Whole> read_if_whole(const path& file) {
+  try {
+    return Whole{read_snapshot_header(file), read_snapshot(file, Verify::checksum)};
+  } catch (const MalformedFile& error) {
+    warn(fmt::format("{} is damaged, so the run goes back to before it: {}",
+                     file.filename().string(), error.what()));
+    return std::nullopt;
+  }
+}
+
+std::vector<SeriesEntry> list_series(const std::vector<path>& files) {
+  std::vector<SeriesEntry> entries;
+  for (const path& file : files) {
+    try {
+      entries.push_back({snapshot_index(file), read_snapshot_header(file).clock.time});
+    } catch (const InputError& error) {
+      warn(fmt::format("{} is left out of {}: {}", file.filename().string(), xdmf_name,
+                       error.what()));
+    }
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::optional<ResumePoint> find_resume_point(const path& folder) {
+  std::vector<path> files = list_snapshots(folder);
+  std::optional<std::int64_t> first_damaged;
+  std::optional<ResumePoint> point;
+  while (!files.empty() && !point) {
+    const std::int64_t index = snapshot_index(files.back());
+    if (auto whole = read_if_whole(files.back())) {
+      const std::int64_t step = whole->state.clock.step;
+      point = {files.back(),
+               whole->header.scene,
+               std::move(whole->state),
+               {list_series(files), index + 1, step, step}};
+    } else {
+      first_damaged = index;
+      files.pop_back();
+    }
+  }
+
+  const path file = folder / checkpoint_name;
+  auto checkpoint = std::filesystem::exists(file) ? read_if_whole(file) : std::nullopt;
+  if (!checkpoint) return point;
+  const std::int64_t snapshots_before = checkpoint->header.snapshots_before.value_or(0);
+  const std::int64_t step = checkpoint->state.clock.step;
+  // From beyond a damaged snapshot, the run would leave it in the series for good.
+  const bool skips_damage = first_damaged && *first_damaged < snapshots_before;
+  if (point && (skips_damage || step <= point->history.step)) return point;
+  History history = point ? point->history : History{};
+  history.next_index = std::max(history.next_index, snapshots_before);
+  history.step = step;
+  return ResumePoint{file, checkpoint->header.scene, std::move(checkpoint->state), history};
+}
+
+}  // namespace laplace::io

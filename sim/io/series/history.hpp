@@ -1,0 +1,33 @@
+// What an earlier run left in a folder.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "sim/io/series/xdmf.hpp"
+#include "sim/io/snapshot.hpp"
+
+namespace laplace::io {
+
+struct History {
+  // The snapshots that stay, and where the series goes on.
+  std::vector<SeriesEntry> snapshots;
+  std::int64_t next_index = 0;
+  std::int64_t last_snapshot_step = -1;
+  // The step that the run goes on from; -1 for a new one.
+  std::int64_t step = -1;
+};
+
+struct ResumePoint {
+  std::filesystem::path file;
+  std::string scene;  // as stored
+  State state;
+  History history;
+};
+
+// The newest whole checkpoint or snapshot, if there is one. Warns of each damaged file that it
+// passes over, and changes nothing.
+std::optional<ResumePoint> find_resume_point(const std::filesystem::path& folder);
+
+}  // namespace laplace::io

@@ -1,0 +1,81 @@
+#include "sim/io/series/series_writer.hpp"
+
+#include <algorithm>
+
+#include "sim/io/run_folder.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A few small states may wait their turn. A large one is alone, so that memory stays bounded.
+std::size_t queue_length(const Scene& scene) {
+  constexpr double queue_bytes = 256e6;
+  return static_cast<std::size_t>(std::clamp(queue_bytes / state_bytes(scene), 1.0, 8.0));
+}
+
+}  // namespace
+
+SeriesWriter::SeriesWriter(path folder, Scene scene, History history)
+    : folder_(std::move(folder)),
+      scene_(std::move(scene)),
+      table_(folder_ / diagnostics_name, history.step),
+      next_index_(history.next_index),
+      last_snapshot_step_(history.last_snapshot_step),
+      written_(std::move(history.snapshots)) {
+  for (const path& file : list_run_files(folder_)) {
+    if (file.extension() == PendingFile::suffix) fs::remove(file);
+  }
+}
+
+void SeriesWriter::queue_state(Simulation& simulation, const path& file,
+                               const SnapshotExtras& extras, const std::function<void()>& then) {
+  jobs_.wait_until_at_most(queue_length(scene_) - 1);
+  jobs_.push([this, file, extras, then, state = std::make_shared<State>(simulation.state())] {
+    sync_to_disk(folder_ / diagnostics_name);
+    write_snapshot(file, scene_, *state, extras);
+    sync_to_disk(folder_);
+    if (then) then();
+  });
+}
+
+void SeriesWriter::add_snapshot(Simulation& simulation) {
+  if (simulation.clock().step <= last_snapshot_step_) return;
+  last_snapshot_step_ = simulation.clock().step;
+  const SeriesEntry entry{next_index_++, simulation.clock().time};
+  queue_state(simulation, snapshot_path(folder_, entry.index), {}, [this, entry] {
+    written_.push_back(entry);
+    if (since_xdmf_.seconds() >= xdmf_pause_) write_xdmf();
+  });
+}
+
+void SeriesWriter::add_checkpoint(Simulation& simulation) {
+  queue_state(simulation, folder_ / checkpoint_name, {.snapshots_before = next_index_}, {});
+}
+
+// The file is rewritten whole, so in a long series it must not be after every snapshot.
+void SeriesWriter::write_xdmf() {
+  constexpr double pause_per_second_spent = 20;
+  const WallStopwatch spent;
+  write_file(folder_ / xdmf_name, xdmf_text(scene_, written_));
+  xdmf_pause_ = pause_per_second_spent * spent.seconds();
+  since_xdmf_.start();
+}
+
+void SeriesWriter::flush() {
+  jobs_.wait_until_at_most(0);
+  sync_to_disk(folder_ / diagnostics_name);
+  if (!written_.empty()) write_xdmf();
+}
+
+void SeriesWriter::finish() {
+  flush();
+  for (const path& file : list_snapshots(folder_)) {
+    if (snapshot_index(file) >= next_index_) fs::remove(file);
+  }
+  fs::remove(folder_ / checkpoint_name);
+}
+
+}  // namespace laplace::io

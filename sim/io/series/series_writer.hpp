@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sim/io/series/diagnostics_file.hpp"
+#include "sim/io/series/history.hpp"
+#include "sim/io/series/job_queue.hpp"
+#include "sim/run/simulation.hpp"
+
+namespace laplace::io {
+
+// Writes a run's snapshots, checkpoints, diagnostics and XDMF. States are written in the
+// background, in order, and each only after the rows before it are on the disk. So at any instant
+// the folder is one that a run can resume from. Hold the folder's lock.
+class SeriesWriter {
+ public:
+  // Goes on from `history`, dropping the rows and half-written files that came after it.
+  SeriesWriter(path folder, Scene scene, History history);
+
+  // These two do nothing for a step that the folder has already.
+  void add_row(const Moment& moment, const Diagnostics& readings) { table_.add(moment, readings); }
+  void add_snapshot(Simulation& simulation);
+
+  void add_checkpoint(Simulation& simulation);
+
+  void rethrow_failure() { jobs_.rethrow_failure(); }
+  // Waits for the writing, and brings the XDMF file up to date.
+  void flush();
+  // Also removes the checkpoint, and any damaged snapshots past the end.
+  void finish();
+
+ private:
+  void queue_state(Simulation& simulation, const path& file, const SnapshotExtras& extras,
+                   const std::function<void()>& then);
+  void write_xdmf();
+
+  path folder_;
+  Scene scene_;
+  DiagnosticsFile table_;
+  std::int64_t next_index_;
+  std::int64_t last_snapshot_step_;
+  // The background thread's, while it has jobs.
+  std::vector<SeriesEntry> written_;
+  WallStopwatch since_xdmf_;
+  double xdmf_pause_ = 0;
+  JobQueue jobs_;
+};
+
+}  // namespace laplace::io

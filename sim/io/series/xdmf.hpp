@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "sim/run/scene.hpp"
+
+namespace laplace::io {
+
+struct SeriesEntry {
+  std::int64_t index = 0;
+  double time = 0;
+};
+
+// The series of snapshots, as ParaView and VisIt read it. It holds no text of the user's.
+std::string xdmf_text(const Scene& scene, std::span<const SeriesEntry> entries);
+
+}  // namespace laplace::io

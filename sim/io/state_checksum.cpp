@@ -1,0 +1,49 @@
+// The order here is part of format 1.
+#include "sim/io/state_checksum.hpp"
+
+#include <array>
+
+#include <zlib.h>
+
+namespace laplace::io {
+namespace {
+
+class Crc {
+ public:
+  template <class Values>
+  void add(const Values& values) {
+    // A null pointer would make zlib start again.
+    if (values.empty()) return;
+    sum_ = crc32_z(sum_, reinterpret_cast<const Bytef*>(values.data()),
+                   values.size() * sizeof(values[0]));
+  }
+  std::uint32_t sum() const { return sum_; }
+
+ private:
+  uLong sum_ = 0;
+};
+
+}  // namespace
+
+std::uint32_t state_checksum(const State& state, std::string_view scene_text) {
+  Crc crc;
+  crc.add(scene_text);
+  crc.add(std::array{state.clock.step, state.clock.origin.step});
+  crc.add(std::array{state.clock.time, state.clock.origin.time, state.initial_energy.value_or(0)});
+  if (const auto* bodies = std::get_if<gravity::Bodies>(&state.matter)) {
+    crc.add(bodies->position);
+    crc.add(bodies->velocity);
+    crc.add(bodies->mass);
+    crc.add(bodies->id);
+    crc.add(bodies->potential);
+    crc.add(bodies->type);
+    // HDF5 ends a text at its first zero byte.
+    for (const std::string& name : bodies->name) crc.add(std::string_view(name.c_str()));
+  } else {
+    std::visit([&](const auto& cells) { crc.add(cells); },
+               std::get<heat::Field>(state.matter).values);
+  }
+  return crc.sum();
+}
+
+}  // namespace laplace::io
