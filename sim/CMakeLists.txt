@@ -50,6 +50,20 @@ add_library(laplace_io STATIC
   io/compare/tally.cpp
   io/files.cpp
   io/hdf5.cpp
+  io/input/body_checks.cpp
+  io/input/column_names.cpp
+  io/input/encoding.cpp
+  io/input/input_file.cpp
+  io/input/numbers.cpp
+  io/input/numeric_table.cpp
+  io/input/preamble.cpp
+  io/input/row_shape.cpp
+  io/input/rows.cpp
+  io/input/text_file.cpp
+  io/input/text_grid.cpp
+  io/input/text_table.cpp
+  io/input/tipsy.cpp
+  io/input/unit_names.cpp
   io/run_folder.cpp
   io/scene/gravity_table.cpp
   io/scene/heat_table.cpp

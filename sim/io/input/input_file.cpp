@@ -1,0 +1,100 @@
+#include "sim/io/input/input_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/memory.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/hdf5.hpp"
+#include "sim/io/input/encoding.hpp"
+#include "sim/io/input/tipsy.hpp"
+
+namespace laplace::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t peek_size = std::size_t{1} << 20U;
+// A pipe has no size to check beforehand, and may have no end.
+constexpr std::size_t largest_pipe = std::size_t{1} << 30U;
+
+struct Signature {
+  std::string_view start;
+  std::string_view verdict;
+};
+
+constexpr auto foreign_formats = std::to_array<Signature>({
+    {"\x1f\x8b", "compressed with gzip: unpack it with gunzip"},
+    {"BZh91AY", "compressed with bzip2: unpack it with bunzip2"},
+    {"\xfd\x37zXZ", "compressed with xz: unpack it with unxz"},
+    {"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it with unzstd"},
+    {"PK\x03\x04", "a zip archive or a spreadsheet workbook: unpack it, or save it as CSV"},
+    {"\xd0\xcf\x11\xe0", "an Excel workbook: save it as CSV"},
+    {"\x93NUMPY", "a NumPy array: write it with numpy.savetxt"},
+    {"\xff\xd8\xff", "a JPEG picture: convert it to PNG"},
+    {"GIF8", "a GIF picture: convert it to PNG"},
+    {"%PDF-", "a PDF document: save the numbers as CSV"},
+    {"SIMPLE  =", "a FITS file: save the numbers as CSV"},
+    {"\x89HDF", "HDF5 that is damaged or comes through a pipe: give a whole file"},
+    {"\0\x01\0\0"sv, "in Gadget's binary format 1: convert it to HDF5 (format 3)"},
+    {"\x08\0\0\0HEAD"sv, "in Gadget's binary format 2: convert it to HDF5 (format 3)"},
+    {"version https://git-lfs", "a Git LFS pointer: fetch the data with git lfs pull"},
+});
+
+FileKind kind_of(const std::string& name, std::string_view start) {
+  if (start.starts_with("\x89PNG")) return FileKind::png;
+  if (has_tipsy_header(start)) return FileKind::tipsy;
+  for (const Signature& format : foreign_formats) {
+    if (start.starts_with(format.start)) {
+      throw InputError(fmt::format("{} is {}", name, format.verdict));
+    }
+  }
+  if (is_utf16(start) || start.find('\0') == std::string_view::npos) return FileKind::text;
+  throw InputError(fmt::format(
+      "{} holds binary data of an unknown kind: Laplace reads text, HDF5, Tipsy and PNG", name));
+}
+
+}  // namespace
+
+InputFile peek_input(const path& file) {
+  require_readable(file);
+  InputFile input{file.string()};
+  if (hdf5::is_hdf5(file)) {
+    input.kind = FileKind::hdf5;
+    return input;
+  }
+  if (std::filesystem::is_regular_file(file) && std::filesystem::file_size(file) > peek_size) {
+    input.is_whole = false;
+    input.bytes.resize(peek_size);
+    if (!std::ifstream(file, std::ios::binary).read(input.bytes.data(), peek_size)) {
+      throw InputError(fmt::format("cannot read the start of {}", input.name));
+    }
+  } else {
+    input.bytes = read_file(file, largest_pipe);
+  }
+  input.kind = kind_of(input.name, std::string_view(input.bytes).substr(0, peek_size));
+  return input;
+}
+
+InputFile read_input(const path& file) {
+  InputFile input = peek_input(file);
+  if (input.is_whole) return input;
+  if (const auto size = std::filesystem::file_size(file); size <= largest_input_file) {
+    require_memory(cpu_device(), static_cast<double>(size), "reading " + input.name);
+  }
+  input.bytes = read_file(file, largest_input_file);
+  input.is_whole = true;
+  return input;
+}
+
+void refuse_kind(const InputFile& file, std::string_view wanted) {
+  constexpr std::array kinds{"text", "an HDF5 file", "a PNG picture", "a Tipsy file of bodies"};
+  throw InputError(fmt::format("{} is {}, not {}", file.name,
+                               kinds.at(static_cast<std::size_t>(file.kind)), wanted));
+}
+
+}  // namespace laplace::io

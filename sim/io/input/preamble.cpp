@@ -1,0 +1,133 @@
+#include "sim/io/input/preamble.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <span>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "sim/core/text.hpp"
+#include "sim/io/input/column_names.hpp"
+
+namespace laplace::io {
+namespace {
+
+constexpr auto none = std::string_view::npos;
+
+// "128", "3 0.0" or "5 bodies".
+bool is_count(const Row& row, const RowShape& shape) {
+  return row.filled < shape.width && row.starts_with_number() && row.count_numbers() <= 2;
+}
+
+std::size_t count_quantities(const Row& row) {
+  std::set<Quantity> found;
+  for (const Cell& cell : row.cells) {
+    if (const auto quantity = parse_heading(cell.text).quantity) found.insert(*quantity);
+  }
+  return found.size();
+}
+
+// 0 unless most cells are units.
+std::size_t count_units(const Row& row) {
+  std::size_t units = 0;
+  std::size_t others = 0;
+  for (const Cell& cell : row.cells) {
+    const auto unit = parse_unit(cell.text);
+    if (unit && unit->dimension != Dimension::none) ++units;
+    if (!unit && !cell.text.empty()) ++others;
+  }
+  return units > others ? units : 0;
+}
+
+// A header need not have the rows' delimiter, and may follow a label such as "columns:".
+Row best_split(const Row& line, char usual_delimiter, std::size_t (*count)(const Row&)) {
+  Row best = line.is_comment ? split_row(line.text, usual_delimiter) : line;
+  std::size_t most = count(best);
+  const std::size_t colon = line.text.find(':');
+  for (const char delimiter : {usual_delimiter, ',', ';', '\t', blanks}) {
+    Row row = split_row(line.text.substr(colon == none ? 0 : colon + 1), delimiter);
+    const std::size_t found = count(row);
+    const bool drops_label = colon != none && found == most && row.filled < best.filled &&
+                             delimiter == usual_delimiter && best.cells[0].text.ends_with(':');
+    if (found <= most && !drops_label) continue;
+    most = found;
+    best = std::move(row);
+  }
+  best.is_comment = line.is_comment;
+  return best;
+}
+
+// Prose such as "x y z, then the mass" forbids a guess at the columns as much as a header does.
+bool tells_of_columns(std::string_view line) {
+  std::string letters = lower_case(line);
+  std::ranges::replace_if(letters, [](unsigned char c) { return std::isalpha(c) == 0; }, ' ');
+  const auto words = split(letters, ' ');
+  const auto has = [&](std::string_view word) {
+    return std::ranges::find(words, word) != words.end();
+  };
+  return has("x") && has("y") && (has("z") || has("vx")) && (has("m") || has("mass"));
+}
+
+// Such as "-----  ----".
+bool is_rule(const Row& row) {
+  return row.text.find_first_not_of("-=+|,; \t") == none;
+}
+
+// The index of the line that is most like a header, and its cells.
+std::optional<std::pair<std::size_t, Row>> find_header(std::span<const Row> lines,
+                                                       const RowShape& shape) {
+  std::optional<std::pair<std::size_t, Row>> header;
+  std::tuple<bool, bool, std::size_t> best;
+  for (std::size_t k = 0; k < lines.size(); ++k) {
+    if (is_rule(lines[k]) || is_count(lines[k], shape)) continue;
+    Row row = best_split(lines[k], shape.delimiter, count_quantities);
+    const std::size_t known = count_quantities(row);
+    const bool is_wide = row.filled == shape.width;
+    const bool names_columns =
+        (known >= 2 && (is_wide || 2 * known >= row.filled)) || tells_of_columns(lines[k].text);
+    const bool is_plain = !row.is_comment && row.filled >= shape.width &&
+                          (is_wide || shape.delimiter != blanks) && count_units(row) < 2;
+    if (!names_columns && !is_plain) continue;
+    const std::tuple merit{known >= 2 && !row.is_comment && row.filled + 1 >= shape.width,
+                           known >= 2 ? is_wide : false, known >= 2 ? known : 0};
+    if (header && merit < best) continue;
+    best = merit;
+    header.emplace(k, std::move(row));
+  }
+  return header;
+}
+
+}  // namespace
+
+Preamble read_preamble(const TextFile& file, const RowShape& shape) {
+  const auto data = std::ranges::find_if(
+      shape.sample, [&](const Row& row) { return shape.is_data(row) && !is_count(row, shape); });
+  const std::span lines(shape.sample.begin(), data);
+  const auto header = find_header(lines, shape);
+  Preamble preamble{.rows = lines.size()};
+  if (header) preamble.header = header->second;
+  for (std::size_t k = 0; k < lines.size(); ++k) {
+    const Row& line = lines[k];
+    if ((header && k == header->first) || is_rule(line)) continue;
+    Row units = best_split(line, shape.delimiter, count_units);
+    const bool is_below_header =
+        header && k > header->first && !line.is_comment && !header->second.is_comment;
+    if (count_units(units) >= (is_below_header ? 1 : 2)) {
+      if (preamble.units) file.fail(line.text, "a second line of units: keep one");
+      preamble.units = std::move(units);
+    } else if (line.is_comment) {
+      preamble.comments.push_back(line);
+    } else if (is_below_header) {
+      file.fail(line.text, fmt::format("'{}' is below the header, and is not a whole row of "
+                                       "numbers or of known units: mend it, or put # before it",
+                                       excerpt(line.text)));
+    } else {
+      (is_count(line, shape) ? preamble.counts : preamble.titles).push_back(line);
+    }
+  }
+  return preamble;
+}
+
+}  // namespace laplace::io

@@ -1,0 +1,58 @@
+// Rows of numbers in a text file, however they were saved. Every failure is an InputError that
+// gives the file, line and column.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/io/input/numbers.hpp"
+#include "sim/io/input/preamble.hpp"
+
+namespace laplace::io {
+
+enum class NonFinite { refuse, allow };
+
+class TextTable {
+ public:
+  explicit TextTable(InputFile input);
+
+  const TextFile& file() const { return file_; }
+  const Preamble& preamble() const { return preamble_; }
+  std::size_t width() const { return width_; }
+  const Row& first_row() const { return shape_.sample[preamble_.rows]; }
+  // No fewer than there are.
+  std::size_t most_rows() const;
+
+  // One for each column; none if there is no header, or it does not fit the rows.
+  const std::vector<std::string>& headings() const { return headings_; }
+  // Throws if there is a header that does not fit.
+  void refuse_unfit_header(std::string_view fix) const;
+
+  // The next row, with at least width() cells, or null after the last.
+  const Row* next_row();
+  // A cell of that row.
+  double number(std::size_t column, NonFinite non_finite);
+  [[noreturn]] void fail(std::size_t column, std::string_view problem) const;
+
+  // The text below the rows, once they are all read.
+  std::string_view footer() const { return footer_; }
+
+ private:
+  void fit_header(const Row& header);
+  bool starts_with_row_labels() const;
+  bool is_prose() const;
+  void skip_footer();
+
+  TextFile file_;
+  RowShape shape_;
+  Preamble preamble_;
+  std::size_t width_;
+  std::vector<std::string> headings_;
+  RowScanner scanner_;
+  Row row_;
+  DecimalMarks marks_{file_};
+  std::string_view footer_;
+};
+
+}  // namespace laplace::io

@@ -1,0 +1,111 @@
+#include "sim/io/input/unit_names.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+
+#include "sim/core/text.hpp"
+#include "sim/gravity/units.hpp"
+
+namespace laplace::io {
+namespace {
+
+namespace si = gravity::si;
+
+struct NamedUnit {
+  std::string_view spellings;  // in lower case, without punctuation
+  Unit unit;
+};
+
+// The planets' masses follow from their nominal GM (IAU 2015).
+constexpr auto named_units = std::to_array<NamedUnit>({
+    {"m meter meters metre metres", {Dimension::length, 1}},
+    {"cm", {Dimension::length, 0.01}},
+    {"km", {Dimension::length, 1000}},
+    {"au", {Dimension::length, si::au}},
+    {"ly", {Dimension::length, 299'792'458 * si::year}},
+    {"pc parsec", {Dimension::length, si::parsec}},
+    {"kpc", {Dimension::length, 1000 * si::parsec}},
+    {"mpc", {Dimension::length, 1e6 * si::parsec}},
+    {"kg", {Dimension::mass, 1}},
+    {"g", {Dimension::mass, 0.001}},
+    {"msun msol msolar m☉ m⊙ modot solar solmass solarmass solarmasses",
+     {Dimension::mass, si::solar_mass}},
+    {"mearth m⊕ earthmass earthmasses",
+     {Dimension::mass, 3.986004e14 / si::gravitational_constant}},
+    {"mjup mjupiter", {Dimension::mass, 1.2668653e17 / si::gravitational_constant}},
+    {"s sec second seconds", {Dimension::time, 1}},
+    {"d day days", {Dimension::time, si::day}},
+    {"yr year years", {Dimension::time, si::year}},
+    {"myr", {Dimension::time, 1e6 * si::year}},
+    {"gyr", {Dimension::time, 1e9 * si::year}},
+    {"- 1 none code codeunits nbody n-body nbodyunits n-bodyunits dimensionless", {}},
+});
+
+std::optional<Unit> find_named(std::string_view name) {
+  for (const NamedUnit& row : named_units) {
+    const auto spellings = split(row.spellings, ' ');
+    if (std::ranges::find(spellings, name) != spellings.end()) return row.unit;
+  }
+  return std::nullopt;
+}
+
+// "kms", "kms-1" or "kmpers": the slash is gone by now.
+std::optional<Unit> find_velocity(std::string_view name) {
+  if (name.ends_with("-1")) name.remove_suffix(2);
+  for (std::size_t cut = 1; cut < name.size(); ++cut) {
+    const auto length = find_named(name.substr(0, cut));
+    if (!length || length->dimension != Dimension::length) continue;
+    const std::string_view rest = name.substr(cut);
+    const auto time = find_named(rest.starts_with("per") ? rest.substr(3) : rest);
+    if (time && time->dimension == Dimension::time) {
+      return Unit{Dimension::velocity, length->in_si / time->in_si};
+    }
+  }
+  return std::nullopt;
+}
+
+// Takes a leading "1e10" or "10^10" off `text`.
+std::optional<double> take_factor(std::string& text) {
+  if (text.starts_with("10^")) text.replace(0, 3, "1e");
+  const std::size_t length = text.find_first_not_of("0123456789.e+-");
+  if (length == std::string::npos || text.front() < '0' || text.front() > '9') return 1;
+  const auto factor = parse_double(text.substr(0, length));
+  text.erase(0, length);
+  return factor;
+}
+
+}  // namespace
+
+std::optional<Unit> parse_unit(std::string_view text) {
+  constexpr std::size_t longest = 40;
+  if (text.size() > longest) return std::nullopt;
+  std::string name = lower_case(text);
+  const auto erase = [&](std::string_view letters) {
+    std::erase_if(name, [&](char c) { return letters.find(c) != std::string_view::npos; });
+  };
+  erase(" ()[]{}$\\");
+  const auto factor = take_factor(name);
+  // "1/kpc" is no length.
+  if (name.starts_with('/')) return std::nullopt;
+  erase("_/*.^");
+  auto unit = find_named(name);
+  if (!unit) unit = find_velocity(name);
+  if (!unit || !factor || !std::isnormal(unit->in_si * *factor)) return std::nullopt;
+  if (unit->dimension == Dimension::none && *factor != 1) return std::nullopt;
+  return Unit{unit->dimension, unit->in_si * *factor};
+}
+
+std::string_view name_of(Dimension dimension) {
+  constexpr std::array names{"length", "mass", "velocity", "time", "number"};
+  return names.at(static_cast<std::size_t>(dimension));
+}
+
+std::string_view usual_units(Dimension dimension) {
+  constexpr std::array lists{"m, cm, km, au, ly, pc, kpc, Mpc", "kg, g, Msun, Mearth, Mjup",
+                             "m/s, km/s, au/day, au/yr, pc/Myr", "s, day, yr, Myr, Gyr", "-"};
+  return lists.at(static_cast<std::size_t>(dimension));
+}
+
+}  // namespace laplace::io
