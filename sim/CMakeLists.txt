@@ -51,11 +51,19 @@ add_library(laplace_io STATIC
   io/files.cpp
   io/hdf5.cpp
   io/input/body_checks.cpp
+  io/input/body_columns.cpp
+  io/input/body_table.cpp
   io/input/column_names.cpp
+  io/input/column_units.cpp
   io/input/encoding.cpp
+  io/input/file_units.cpp
+  io/input/gadget.cpp
+  io/input/gadget_header.cpp
+  io/input/initial_field.cpp
   io/input/input_file.cpp
   io/input/numbers.cpp
   io/input/numeric_table.cpp
+  io/input/png_grid.cpp
   io/input/preamble.cpp
   io/input/row_shape.cpp
   io/input/rows.cpp
@@ -75,7 +83,8 @@ add_library(laplace_io STATIC
   io/source.cpp)
 target_link_libraries(laplace_io
   PUBLIC laplace_run
-  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl tomlplusplus::tomlplusplus)
+  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl PkgConfig::stb tomlplusplus::tomlplusplus
+    ZLIB::ZLIB)
 
 # The scalar kernels are the baseline of a lesson, so the compiler must leave them scalar.
 set_source_files_properties(gravity/kernels/cpu_scalar.cpp heat/kernels/cpu_scalar.cpp

@@ -20,6 +20,7 @@ struct Settings {
   std::string columns;
 
   UnitSystem units = unit_systems().front();
+  bool names_units = false;  // if not, and with no G, a body file may set them
   std::optional<double> custom_g;
   double softening = 0;
 

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -40,6 +42,9 @@ struct Settings {
   double density = 1;
   double specific_heat = 1;
   Formula initial = 0.0;
+  std::filesystem::path initial_file;                  // if set, it stands in for `initial`
+  std::optional<std::array<double, 2>> initial_range;  // of a picture, from black to white
+  bool awaits_cells = false;  // the axes have one cell each until initial_file is read
   std::array<Wall, wall_names.size()> walls;
   WallPosition wall_position = WallPosition::face;
   Parameters parameters;

@@ -7,7 +7,8 @@
 
 namespace laplace::io {
 
-// Reads bodies from any supported kind of file. Throws InputError.
+// Reads bodies from a text table, Gadget-style HDF5, Tipsy or a snapshot, in the scene's units.
+// If the settings name neither units nor G, they take on the file's. Throws InputError.
 gravity::Bodies read_body_file(const std::filesystem::path& file, gravity::Settings& settings);
 
 }  // namespace laplace::io

@@ -11,6 +11,7 @@
 #include "sim/io/body_file.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/hdf5.hpp"
+#include "sim/io/input/initial_field.hpp"
 #include "sim/io/run_folder.hpp"
 #include "sim/io/snapshot.hpp"
 #include "sim/run/planning.hpp"
@@ -98,13 +99,18 @@ Source open_source(const std::string& name, const Overrides& overrides) {
 
 Start load_start(const Source& source) {
   Start start{source.scene};
-  check_dt(start.scene);
   auto* gravity = std::get_if<gravity::Settings>(&start.scene.problem);
+  auto* heat = std::get_if<heat::Settings>(&start.scene.problem);
+  if (heat != nullptr && !heat->awaits_cells) check_dt(start.scene);
   if (!source.snapshot.empty()) {
     start.state = read_snapshot(source.snapshot);
     require_same_size(start.scene, start.state, source.snapshot);
   } else if (gravity != nullptr && !gravity->file.empty()) {
     start.state.matter = read_body_file(start.scene.folder / gravity->file, *gravity);
+  } else if (heat != nullptr && !heat->initial_file.empty()) {
+    start.state.matter = read_initial_field(start.scene.folder / heat->initial_file, *heat,
+                                            start.scene.compute.precision);
+    check_dt(start.scene);
   } else {
     start.placement = place_scene(start.scene);
     if (gravity != nullptr) {

@@ -24,7 +24,7 @@ struct Source {
 Source open_source(const std::string& name, const Overrides& overrides = {});
 
 struct Start {
-  Scene scene;  // with gravity.n filled in
+  Scene scene;  // with what an input file decides filled in: n, units, cells
   State state;
   Placement placement;
 };

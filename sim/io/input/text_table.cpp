@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
 
 namespace laplace::io {
@@ -87,6 +88,11 @@ const Row* TextTable::next_row() {
                                      : "complete the row, or put # before it"));
     }
   }
+  if (!preamble_.titles.empty()) {
+    const std::string_view title = preamble_.titles.back().text;
+    note(fmt::format("{}:{}: skipped as a title: {}", file_.name(), file_.line_of(title),
+                     excerpt(title)));
+  }
   // Semicolons are what spreadsheets turn to when the comma is the decimal mark.
   if (shape_.delimiter != ';') marks_.require_no_doubt();
   return nullptr;
@@ -99,13 +105,15 @@ bool TextTable::is_prose() const {
 }
 
 void TextTable::skip_footer() {
-  footer_ = row_.text;
+  const std::string_view footer = row_.text;
   while (scanner_.next(row_)) {
     if (!shape_.is_data(row_) || 2 * row_.count_numbers() <= row_.filled) continue;
-    file_.fail(footer_, fmt::format("'{}' stands between rows of numbers: mend it, or put # "
-                                    "before it. A file holds one table",
-                                    excerpt(footer_)));
+    file_.fail(footer, fmt::format("'{}' stands between rows of numbers: mend it, or put # "
+                                   "before it. A file holds one table",
+                                   excerpt(footer)));
   }
+  note(fmt::format("{}:{}: skipped from here on as text: {}", file_.name(), file_.line_of(footer),
+                   excerpt(footer)));
 }
 
 double TextTable::number(std::size_t column, NonFinite non_finite) {

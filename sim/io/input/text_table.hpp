@@ -29,14 +29,12 @@ class TextTable {
   // Throws if there is a header that does not fit.
   void refuse_unfit_header(std::string_view fix) const;
 
-  // The next row, with at least width() cells, or null after the last.
+  // The next row, with at least width() cells, or null after the last. Says on stderr what
+  // text it skipped.
   const Row* next_row();
   // A cell of that row.
   double number(std::size_t column, NonFinite non_finite);
   [[noreturn]] void fail(std::size_t column, std::string_view problem) const;
-
-  // The text below the rows, once they are all read.
-  std::string_view footer() const { return footer_; }
 
  private:
   void fit_header(const Row& header);
@@ -52,7 +50,6 @@ class TextTable {
   RowScanner scanner_;
   Row row_;
   DecimalMarks marks_{file_};
-  std::string_view footer_;
 };
 
 }  // namespace laplace::io

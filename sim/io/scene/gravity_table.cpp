@@ -35,6 +35,7 @@ gravity::Settings read_gravity_table(const TableReader& table) {
   read_origin_of_bodies(table, settings);
   if (const auto units = table.text("units")) {
     settings.units = table.about("units", [&] { return gravity::find_units(*units); });
+    settings.names_units = true;
   }
   settings.custom_g = table.number("G", Sign::positive);
   settings.softening = table.number("softening", Sign::not_negative).value_or(0);

@@ -11,8 +11,13 @@ namespace {
 using heat::Wall;
 using heat::WallKind;
 
+bool awaits_cells(const TableReader& table) {
+  return !table.has("cells") && table.has("initial_file");
+}
+
 std::vector<heat::Axis> read_axes(const TableReader& table) {
-  const std::vector<std::int64_t> cells = table.integers("cells", 1, heat::max_cells_per_axis);
+  std::vector<std::int64_t> cells = table.integers("cells", 1, heat::max_cells_per_axis);
+  if (awaits_cells(table)) cells = {1, 1};
   if (cells.size() != 2) {
     table.fail("cells", "a grid needs two counts: cells = [512, 512], or --cells 512x512");
   }
@@ -44,6 +49,23 @@ void read_material(const TableReader& table, heat::Settings& settings) {
   if (!std::isnormal(settings.diffusivity())) {
     table.fail(conduction, fmt::format("it makes the diffusivity {}", settings.diffusivity()));
   }
+}
+
+void read_initial(const TableReader& table, heat::Settings& settings) {
+  table.forbid_both("initial_file", "initial");
+  settings.initial = table.formula("initial", settings.parameters).value_or(0.0);
+  if (const auto file = table.text("initial_file")) {
+    if (file->empty()) table.fail("initial_file", "it is empty");
+    settings.initial_file = *file;
+    settings.awaits_cells = awaits_cells(table);
+  }
+  if (!table.has("initial_range")) return;
+  if (!table.has("initial_file")) table.fail("initial_range", "it needs a PNG as initial_file");
+  const std::vector<double> range = table.numbers("initial_range", Sign::any);
+  if (range.size() != 2) {
+    table.fail("initial_range", "expected the temperatures of black and white, as in [20, 100]");
+  }
+  settings.initial_range = {range[0], range[1]};
 }
 
 Wall read_wall(const TableReader& walls, std::string_view name, const Parameters& parameters) {
@@ -79,6 +101,19 @@ void insert_formula(toml::table& table, std::string_view key, const Formula& for
   std::visit([&](const auto& value) { table.insert(key, value); }, formula);
 }
 
+void insert_initial(toml::table& table, const heat::Settings& settings) {
+  if (settings.initial_file.empty()) {
+    insert_formula(table, "initial", settings.initial);
+    return;
+  }
+  // Only the name, so that the same run from another folder gives the same bytes.
+  table.insert("initial_file", settings.initial_file.filename().string());
+  if (const auto& range = settings.initial_range) {
+    table.insert("initial_range", toml::array{range->front(), range->back()});
+  }
+  if (settings.awaits_cells) table.erase("cells");
+}
+
 toml::table walls_to_table(const heat::Settings& settings) {
   toml::table walls;
   for (std::size_t k = 0; k < settings.walls.size(); ++k) {
@@ -99,10 +134,11 @@ toml::table walls_to_table(const heat::Settings& settings) {
 
 heat::Settings read_heat_table(const TableReader& table, const Parameters& parameters) {
   table.allow_only({"cells", "size", "origin", "conductivity", "density", "specific_heat",
-                    "diffusivity", "initial", "method", "wall_position", "walls"});
+                    "diffusivity", "initial", "initial_file", "initial_range", "method",
+                    "wall_position", "walls"});
   heat::Settings settings{.axes = read_axes(table), .parameters = parameters};
   read_material(table, settings);
-  settings.initial = table.formula("initial", parameters).value_or(0.0);
+  read_initial(table, settings);
   if (const auto method = table.text("method"); method && *method != "explicit") {
     table.fail("method", unknown_name_message("method", *method, {"explicit"}));
   }
@@ -134,7 +170,7 @@ toml::table to_table(const heat::Settings& settings) {
       {"method", "explicit"},
       {"wall_position", settings.wall_position == heat::WallPosition::face ? "face" : "ghost"},
       {"walls", walls_to_table(settings)}};
-  insert_formula(table, "initial", settings.initial);
+  insert_initial(table, settings);
   return table;
 }
 

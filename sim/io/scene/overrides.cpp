@@ -24,6 +24,9 @@ constexpr auto replacements = std::to_array<std::pair<std::string_view, std::str
     {"model", "file"},
     {"model", "columns"},
     {"units", "G"},
+    {"initial_file", "initial"},
+    {"initial", "initial_file"},
+    {"initial", "initial_range"},
     {"diffusivity", "conductivity"},
     {"diffusivity", "density"},
     {"diffusivity", "specific_heat"},
@@ -38,7 +41,8 @@ bool is_overridden(const Overrides& overrides, std::string_view key) {
 
 // Shells strip quotes, so whatever is not a TOML value is taken as text.
 toml::table parse_value(const Override& change) {
-  constexpr std::array always_text{"title", "gravity.file", "gravity.columns", "compute.block"};
+  constexpr std::array always_text{"title", "gravity.file", "gravity.columns", "heat.initial_file",
+                                   "compute.block"};
   const bool is_quoted = change.value.starts_with('"') || change.value.starts_with('\'');
   if (change.key == "heat.cells" && !parse_shape(change.value).empty()) {
     toml::array cells;
@@ -137,7 +141,8 @@ void apply_overrides(toml::table& document, const Overrides& overrides) {
   for (Override change : overrides) {
     refuse_other_problem(document, change);
     // A path on the command line is relative to where the user stands, not to the scene.
-    if (change.key == "gravity.file" && !change.value.empty()) {
+    const bool is_path = change.key == "gravity.file" || change.key == "heat.initial_file";
+    if (is_path && !change.value.empty()) {
       const std::string file = parse_value(change)["value"].value_or("");
       change.value = std::filesystem::absolute(file).string();
     }

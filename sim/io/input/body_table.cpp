@@ -1,0 +1,161 @@
+#include "sim/io/input/body_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "sim/core/log.hpp"
+#include "sim/core/text.hpp"
+#include "sim/io/input/body_checks.hpp"
+#include "sim/io/input/column_units.hpp"
+
+namespace laplace::io {
+namespace {
+
+bool is_whole(double value) {
+  return std::abs(value) < 0x1p53 && value == std::floor(value);
+}
+
+// The numbers on the short lines above the rows: the count, and perhaps a time or a radius.
+std::vector<double> stated_counts(const TextTable& table) {
+  std::vector<double> counts;
+  for (const Row& line : table.preamble().counts) {
+    for (const Cell& cell : line.cells) {
+      if (const auto number = parse_written_number(cell.text)) counts.push_back(*number);
+    }
+  }
+  return counts;
+}
+
+[[noreturn]] void refuse_count(const TextTable& table, std::string_view reason) {
+  const Row& line = table.preamble().counts.front();
+  table.file().fail(line.text, fmt::format("'{}' reads as the number of bodies, but {}: mend the "
+                                           "file, or put # before this line",
+                                           excerpt(line.text), reason));
+}
+
+// An apostrophe keeps a spreadsheet from running such a name as a formula.
+std::string read_name(const Cell& cell) {
+  constexpr std::string_view guarded = "=+-@\t\r'";
+  std::string name = cell.unescaped();
+  if (name.size() > 1 && name[0] == '\'' && guarded.find(name[1]) != std::string_view::npos) {
+    name.erase(0, 1);
+  }
+  return name;
+}
+
+class BodyReader {
+ public:
+  BodyReader(TextTable& table, const BodyColumns& columns, const ColumnUnits& units)
+      : table_(table), columns_(columns), units_(units) {}
+
+  gravity::Bodies read() {
+    const std::string& file = table_.file().name();
+    bodies_ = reserve_bodies(table_.most_rows(), file);
+    while (const Row* row = table_.next_row()) {
+      require_body_count(bodies_.size() + 1.0, file);
+      add_body(*row);
+    }
+    require_body_count(bodies_.size(), file);
+    require_possible_values(bodies_, file);
+    if (columns_.find(Quantity::id)) settle_ids(bodies_, ids_are_usable_, file);
+    return std::move(bodies_);
+  }
+
+ private:
+  void add_body(const Row& row) {
+    std::array<double, 7> values{};
+    std::optional<std::uint64_t> id;
+    for (std::size_t k = 0; k < table_.width(); ++k) {
+      const auto quantity = columns_.headings[k].quantity;
+      const Cell& cell = row.cells[k];
+      if (!quantity || quantity >= Quantity::id) refuse_total(cell, k);
+      if (!quantity) continue;
+      if (quantity == Quantity::id) {
+        id = read_id(cell.text, k);
+      } else if (quantity == Quantity::type) {
+        bodies_.type.push_back(read_type(k));
+      } else if (quantity == Quantity::name) {
+        bodies_.name.push_back(read_name(cell));
+      } else {
+        const double value = table_.number(k, NonFinite::refuse);
+        if (quantity == Quantity::m && value < 0) {
+          table_.fail(k, fmt::format("the mass is negative, {}: if this column is not the mass, "
+                                     "give the order with --columns",
+                                     value));
+        }
+        values.at(static_cast<std::size_t>(*quantity)) = units_.factors[k] * value;
+      }
+    }
+    const auto [m, x, y, z, vx, vy, vz] = values;
+    bodies_.add(m, {x, y, z}, {vx, vy, vz});
+    if (id) bodies_.id.back() = *id;
+    ids_are_usable_ = ids_are_usable_ && id;
+  }
+
+  void refuse_total(const Cell& cell, std::size_t column) const {
+    if (cell.is_quoted || (cell.text != "Total" && cell.text != "TOTAL" && cell.text != "total"))
+      return;
+    table_.fail(column, "this row looks like a sum, not a body: remove it, or quote the name");
+  }
+
+  std::optional<std::uint64_t> read_id(std::string_view text, std::size_t column) const {
+    std::uint64_t id = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, id);
+    if (error == std::errc{} && stop == end) return id;
+    // NumPy writes 12 as 1.2e+01.
+    const auto value = parse_written_number(text);
+    if (!value || std::isnan(*value)) return std::nullopt;
+    if (!is_whole(*value)) {
+      table_.fail(column,
+                  fmt::format("'{}' is not an id, which is a whole number of up to 64 bits: "
+                              "say what the columns are with --columns",
+                              excerpt(text)));
+    }
+    return *value < 0 ? std::nullopt : std::optional(static_cast<std::uint64_t>(*value));
+  }
+
+  std::int32_t read_type(std::size_t column) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    const double type = table_.number(column, NonFinite::refuse);
+    if (!is_whole(type) || type < Limits::min() || type > Limits::max()) {
+      table_.fail(column,
+                  "a type is a whole number of 32 bits: mend it, or skip it with --columns");
+    }
+    return static_cast<std::int32_t>(type);
+  }
+
+  TextTable& table_;
+  const BodyColumns& columns_;
+  const ColumnUnits& units_;
+  gravity::Bodies bodies_;
+  bool ids_are_usable_ = true;
+};
+
+}  // namespace
+
+gravity::Bodies parse_body_table(InputFile file, gravity::Settings& settings) {
+  TextTable table(std::move(file));
+  const std::string& name = table.file().name();
+  const std::vector<double> counts = stated_counts(table);
+  if (!counts.empty() && counts.front() > gravity::max_bodies) {
+    refuse_count(table, "the limit is " + format_count(gravity::max_bodies));
+  }
+  BodyColumns columns = choose_columns(table, settings.columns);
+  const ColumnUnits units = read_column_units(table, columns);
+  gravity::Bodies bodies = BodyReader(table, columns, units).read();
+  if (!counts.empty() && std::ranges::find(counts, bodies.size()) == counts.end()) {
+    refuse_count(table, fmt::format("the file holds {}", format_count(bodies.size())));
+  }
+  note(fmt::format("{}: columns read as {}{}", name, describe(columns, table),
+                   columns.are_guessed ? " (no header; --columns changes this)" : ""));
+  honour_units(units.common, bodies, settings, name);
+  return bodies;
+}
+
+}  // namespace laplace::io

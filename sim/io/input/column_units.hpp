@@ -1,0 +1,20 @@
+// The units of a body table's columns.
+#pragma once
+
+#include <vector>
+
+#include "sim/io/input/body_columns.hpp"
+#include "sim/io/input/file_units.hpp"
+
+namespace laplace::io {
+
+struct ColumnUnits {
+  FileUnits common;
+  std::vector<double> factors;  // that bring each column to the common unit of its dimension
+};
+
+// Completes the headings from a line of units, if there is one. Throws InputError for a unit that
+// is unknown or of the wrong dimension.
+ColumnUnits read_column_units(const TextTable& table, BodyColumns& columns);
+
+}  // namespace laplace::io

@@ -1,0 +1,25 @@
+// Reconciles the units that a file names with the scene's.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "sim/gravity/bodies.hpp"
+#include "sim/gravity/settings.hpp"
+
+namespace laplace::io {
+
+// In metres, kilograms and metres a second, where the file names them.
+struct FileUnits {
+  std::optional<double> length;
+  std::optional<double> mass;
+  std::optional<double> velocity;
+};
+
+// Converts the bodies to the scene's units. A scene that names neither units nor G gets a fitting
+// system; one that gives only G is taken to be in the file's units, if G agrees with them. Says
+// what it did, or throws InputError.
+void honour_units(const FileUnits& units, gravity::Bodies& bodies, gravity::Settings& settings,
+                  std::string_view file);
+
+}  // namespace laplace::io
