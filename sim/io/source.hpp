@@ -31,7 +31,7 @@ Source open_source(const std::string& name, const Overrides& overrides = {});
 std::filesystem::path input_file(const Source& source);
 
 struct Start {
-  Scene scene;  // with gravity.n filled in
+  Scene scene;  // with what an input file decides filled in: n, units, cells
   State state;
   Placement placement;
 };
