@@ -46,9 +46,11 @@ target_link_libraries(laplace_run PUBLIC laplace_gravity laplace_heat)
 
 add_library(laplace_io STATIC
   io/body_file.cpp
+  io/compare/arrays.cpp
   io/compare/compare.cpp
   io/compare/snapshots.cpp
   io/compare/tally.cpp
+  io/compare/text.cpp
   io/export.cpp
   io/files.cpp
   io/hdf5.cpp

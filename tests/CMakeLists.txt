@@ -6,11 +6,14 @@ add_executable(laplace_tests
   app/commands_test.cpp
   app/diff_test.cpp
   app/golden_test.cpp
+  app/resume_test.cpp
   app/run_test.cpp
+  app/text_diff_test.cpp
   core/expression_test.cpp
   core/pacer_test.cpp
   gravity/kernels_test.cpp
   gravity/physics_test.cpp
+  gravity/resolution_test.cpp
   heat/kernels_test.cpp
   heat/physics_test.cpp
   heat/reference.cpp
@@ -39,3 +42,11 @@ if(LAPLACE_GRAPHICS)
 endif()
 
 gtest_discover_tests(laplace_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+# The first python3 on PATH is often a virtual environment without the system's packages.
+find_program(LAPLACE_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME OutsideReaders COMMAND sh -c
+  [["$0" -c 'import h5py, pytest, yt' || exit 77; exec "$0" -B -m pytest -q -p no:cacheprovider "$1"]]
+  ${LAPLACE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/outside)
+set_tests_properties(OutsideReaders PROPERTIES
+  ENVIRONMENT LAPLACE=$<TARGET_FILE:laplace> SKIP_RETURN_CODE 77)

@@ -79,10 +79,15 @@ int diff_command(const DiffOptions& options) {
                             parse_tolerance("--scale", options.scale)}};
   for (const std::string& text : options.dataset_tolerances) add_dataset_tolerance(rules, text);
 
-  const std::vector<Difference> all = io::compare(options.found, options.reference, rules);
+  rules.transpose = options.transpose;
+  rules.trim = options.trim;
+
+  const auto [all, skipped] = io::compare(options.found, options.reference, rules);
   const auto failed = std::ranges::count(all, false, &Difference::passed);
   if (options.json) {
-    Json report{{"equal", failed == 0}, {"datasets", Json::array()}};
+    Json report{{"equal", failed == 0}, {"datasets", Json::array()}, {"skipped", Json::array()}};
+    for (const auto& [name, reason] : skipped)
+      report["skipped"].push_back({{"name", name}, {"reason", reason}});
     for (const Difference& difference : all) report["datasets"].push_back(to_json(difference));
     print(json_text(report));
   } else {
@@ -90,6 +95,7 @@ int diff_command(const DiffOptions& options) {
       // A long series would bury its failures.
       if (!difference.passed || difference.snapshot.empty()) print(describe(difference));
     }
+    for (const auto& [name, reason] : skipped) print(fmt::format("skip  {}: {}\n", name, reason));
     print(failed == 0 ? fmt::format("equal: all {} datasets are within tolerance\n", all.size())
                       : fmt::format("different: {} of {} datasets\n", failed, all.size()));
   }

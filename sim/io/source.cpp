@@ -91,10 +91,11 @@ std::string source_name(const std::string& name) {
 }
 
 path input_file(const Source& source) {
-  const auto* gravity = source.scene.gravity();
-  if (!source.snapshot.empty() || gravity == nullptr || gravity->file.empty())
-    return source.snapshot;
-  return source.scene.folder / gravity->file;
+  if (!source.snapshot.empty()) return source.snapshot;
+  const Scene& scene = source.scene;
+  const path& file =
+      scene.gravity() != nullptr ? scene.gravity()->file : scene.heat()->initial_file;
+  return file.empty() ? file : scene.folder / file;
 }
 
 Start start_from(Scene scene, State state, const path& snapshot) {
@@ -123,33 +124,29 @@ Source open_source(const std::string& name, const Overrides& overrides) {
 }
 
 Start load_start(const Source& source) {
-  Start start{source.scene};
-  auto* gravity = std::get_if<gravity::Settings>(&start.scene.problem);
-  auto* heat = std::get_if<heat::Settings>(&start.scene.problem);
-  if (heat != nullptr && !heat->awaits_cells) check_dt(start.scene);
-  if (!source.snapshot.empty()) {
-    start.state = read_snapshot(source.snapshot);
-    require_same_size(start.scene, start.state, source.snapshot);
-  } else if (gravity != nullptr && !gravity->file.empty()) {
-    start.state.matter = read_body_file(start.scene.folder / gravity->file, *gravity);
-  } else if (heat != nullptr && !heat->initial_file.empty()) {
-    start.state.matter = read_initial_field(start.scene.folder / heat->initial_file, *heat,
-                                            start.scene.compute.precision);
-    check_dt(start.scene);
-  } else {
-    start.placement = place_scene(start.scene);
+  Scene scene = source.scene;
+  auto* gravity = std::get_if<gravity::Settings>(&scene.problem);
+  auto* heat = std::get_if<heat::Settings>(&scene.problem);
+  if (heat != nullptr && !heat->awaits_cells) check_dt(scene);
+  State state;
+  const path file = input_file(source);
+  if (file.empty()) {
+    const Placement placement = place_scene(scene);
     if (gravity != nullptr) {
-      start.state.matter =
-          gravity::make_model(gravity->model, gravity->n, gravity->seed, gravity->g());
+      state.matter = gravity::make_model(gravity->model, gravity->n, gravity->seed, gravity->g());
     } else {
-      start.state.matter = heat::make_initial_field(*start.scene.heat(), start.placement.precision,
-                                                    start.placement.threads);
+      state.matter = heat::make_initial_field(*heat, placement.precision, placement.threads);
     }
-    return start;
+    return {std::move(scene), std::move(state), placement};
   }
-  if (gravity != nullptr) gravity->n = std::get<gravity::Bodies>(start.state.matter).size();
-  start.placement = place_scene(start.scene);
-  return start;
+  if (!source.snapshot.empty()) {
+    state = read_snapshot(file);
+  } else if (gravity != nullptr) {
+    state.matter = read_body_file(file, *gravity);
+  } else {
+    state.matter = read_initial_field(file, *heat, scene.compute.precision);
+  }
+  return start_from(std::move(scene), std::move(state), file);
 }
 
 }  // namespace laplace::io

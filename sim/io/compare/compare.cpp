@@ -8,7 +8,9 @@
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/io/compare/snapshots.hpp"
+#include "sim/io/compare/text.hpp"
 #include "sim/io/files.hpp"
+#include "sim/io/hdf5.hpp"
 #include "sim/io/run_folder.hpp"
 
 namespace laplace::io {
@@ -49,6 +51,13 @@ path last_snapshot_or_file(const path& side) {
   return snapshots.back();
 }
 
+Comparison compare_files(const path& found, const path& reference, const CompareOptions& options) {
+  if (!hdf5::is_hdf5(found) || !hdf5::is_hdf5(reference))
+    return compare_with_text(found, reference, options);
+  refuse_grid_options(options);
+  return {compare_snapshots(found, reference, options)};
+}
+
 // A misspelt name would otherwise leave its dataset under the general tolerance.
 void refuse_unused_tolerances(const std::vector<Difference>& all, const CompareOptions& options) {
   std::set<std::string> names;
@@ -62,14 +71,22 @@ void refuse_unused_tolerances(const std::vector<Difference>& all, const CompareO
 
 }  // namespace
 
-std::vector<Difference> compare(const path& found, const path& reference,
-                                const CompareOptions& options) {
-  std::vector<Difference> all = fs::is_directory(found) && fs::is_directory(reference)
-                                    ? compare_folders(found, reference, options)
-                                    : compare_snapshots(last_snapshot_or_file(found),
-                                                        last_snapshot_or_file(reference), options);
-  refuse_unused_tolerances(all, options);
-  return all;
+void refuse_grid_options(const CompareOptions& options) {
+  if (options.transpose || options.trim > 0)
+    throw InputError("--transpose and --trim apply only to a text grid");
+}
+
+Comparison compare(const path& found, const path& reference, const CompareOptions& options) {
+  Comparison comparison;
+  if (fs::is_directory(found) && fs::is_directory(reference)) {
+    refuse_grid_options(options);
+    comparison = {compare_folders(found, reference, options)};
+  } else {
+    comparison =
+        compare_files(last_snapshot_or_file(found), last_snapshot_or_file(reference), options);
+  }
+  refuse_unused_tolerances(comparison.differences, options);
+  return comparison;
 }
 
 }  // namespace laplace::io

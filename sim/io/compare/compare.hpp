@@ -13,6 +13,9 @@ namespace laplace::io {
 struct CompareOptions {
   Tolerance tolerance;
   std::map<std::string, Tolerance> by_dataset;
+  // For the text grid; for the first, if both are text.
+  bool transpose = false;
+  int trim = 0;
 
   Tolerance tolerance_for(const std::string& name) const {
     const auto own = by_dataset.find(name);
@@ -20,9 +23,22 @@ struct CompareOptions {
   }
 };
 
-// Each side is a snapshot or a run's folder. Throws InputError if either cannot be read.
-std::vector<Difference> compare(const std::filesystem::path& found,
-                                const std::filesystem::path& reference,
-                                const CompareOptions& options);
+struct Skipped {
+  std::string name;
+  std::string reason;
+};
+
+struct Comparison {
+  std::vector<Difference> differences;
+  std::vector<Skipped> skipped;  // columns of tables
+};
+
+// Each side is a snapshot, a run's folder, a text grid or a table. Throws InputError if either
+// cannot be read.
+Comparison compare(const std::filesystem::path& found, const std::filesystem::path& reference,
+                   const CompareOptions& options);
+
+// Throws InputError if the options are ones that only a text grid can use.
+void refuse_grid_options(const CompareOptions& options);
 
 }  // namespace laplace::io

@@ -101,12 +101,8 @@ bool is_real(Type type) {
 
 Difference compare_datasets(const std::string& name, const Dataset& found, const Dataset& reference,
                             Tolerance tolerance) {
-  if (found.shape() != reference.shape()) {
-    return {
-        .name = name,
-        .problem = fmt::format("the shapes differ: ({}) against ({})",
-                               fmt::join(found.shape(), ", "), fmt::join(reference.shape(), ", "))};
-  }
+  if (found.shape() != reference.shape())
+    return shapes_differ(name, found.shape(), reference.shape());
   const bool is_text = reference.type() == Type::text;
   if (is_text != (found.type() == Type::text)) {
     return {.name = name, .problem = "one holds text, and the other numbers"};

@@ -4,9 +4,19 @@
 #include <cmath>
 #include <limits>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 namespace laplace::io {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+
+Difference shapes_differ(std::string name, const std::vector<std::uint64_t>& found,
+                         const std::vector<std::uint64_t>& reference) {
+  return {.name = std::move(name),
+          .problem = fmt::format("the shapes differ: ({}) against ({})", fmt::join(found, ", "),
+                                 fmt::join(reference, ", "))};
+}
 
 void Tally::add(double found, double expected) {
   if (!std::isfinite(found) || !std::isfinite(expected)) {

@@ -31,6 +31,9 @@ struct Difference {
   double expected = 0;
 };
 
+Difference shapes_differ(std::string name, const std::vector<std::uint64_t>& found,
+                         const std::vector<std::uint64_t>& reference);
+
 class Tally {
  public:
   // `largest` is max|B| over the finite elements.

@@ -73,7 +73,7 @@ ViewSettings read_view(const TableReader& table) {
           table.flag("fit_to_machine").value_or(false)};
 }
 
-toml::table to_table(const Compute& compute) {
+toml::table compute_table(const Compute& compute) {
   toml::table table{{"precision", name_of(compute.precision)}};
   // Which card of a machine it was makes no difference to the result.
   if (compute.device) {
@@ -85,7 +85,7 @@ toml::table to_table(const Compute& compute) {
 }
 
 toml::table stored_document(const Scene& scene) {
-  toml::table document{{"compute", to_table(scene.compute)}};
+  toml::table document{{"compute", compute_table(scene.compute)}};
   if (!scene.title.empty()) document.insert("title", scene.title);
   if (scene.time.dt) document.insert("time", toml::table{{"dt", *scene.time.dt}});
   if (const auto* gravity = scene.gravity()) document.insert("gravity", to_table(*gravity));

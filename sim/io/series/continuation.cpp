@@ -1,5 +1,7 @@
 #include "sim/io/series/continuation.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
@@ -11,6 +13,16 @@ namespace {
 // What the request leaves to be worked out was settled when the run began.
 void fill_in_open_choices(Scene& requested, const Scene& stored) {
   if (!requested.time.dt) requested.time.dt = stored.time.dt;
+  if (auto* gravity = std::get_if<gravity::Settings>(&requested.problem)) {
+    if (gravity->file.empty() || gravity->names_units) return;
+    gravity->units = stored.gravity()->units;
+    if (!gravity->custom_g) gravity->custom_g = stored.gravity()->custom_g;
+    return;
+  }
+  auto& heat = std::get<heat::Settings>(requested.problem);
+  if (!std::exchange(heat.awaits_cells, false)) return;
+  for (std::size_t k = 0; k < heat.axes.size(); ++k)
+    heat.axes[k].cells = stored.heat()->axes[k].cells;
 }
 
 }  // namespace
@@ -18,13 +30,13 @@ void fill_in_open_choices(Scene& requested, const Scene& stored) {
 Scene continue_scene(const Scene& requested, const std::string& stored_text) {
   const Scene stored = parse_scene(stored_text, "the stored run");
   Scene scene = requested;
-  fill_in_open_choices(scene, stored);
   if (scene.problem.index() != stored.problem.index()) {
     throw InputError(
         fmt::format("cannot resume: the stored run is a {} problem. Choose another --out",
                     stored.heat() != nullptr ? "heat" : "gravity"));
   }
 
+  fill_in_open_choices(scene, stored);
   auto wanted = stored_settings(scene);
   auto had = stored_settings(stored);
   for (const auto& [key, value] : wanted) had.try_emplace(key, "not set");
