@@ -85,7 +85,7 @@ void BatchRun::advance_to_end(io::SeriesWriter* writer, StopRequest& stop) {
 }
 
 std::optional<Stop> BatchRun::run(io::SeriesWriter* writer, StopRequest& stop) {
-  stopwatch_.start();
+  const WallStopwatch stopwatch;
   simulation_.give_way_when([&stop] { return stop.pending().has_value(); });
   try {
     advance_to_end(writer, stop);
@@ -95,6 +95,7 @@ std::optional<Stop> BatchRun::run(io::SeriesWriter* writer, StopRequest& stop) {
     note("left a long force pass unfinished");
   }
   simulation_.give_way_when({});
+  seconds_ = stopwatch.seconds();
   if (is_at_end()) {
     if (writer != nullptr) writer->finish();
     return std::nullopt;
@@ -113,7 +114,7 @@ Json BatchRun::summary(bool finished) const {
               {"dt", simulation_.dt()},
               {"finished", finished}};
   report.update(placement_json(simulation_.placement()));
-  report["seconds"] = stopwatch_.seconds();
+  report["seconds"] = seconds_;
   report["kernel_seconds"] = total_.kernel_seconds;
   const double work = simulation_.work_per_step().amount * static_cast<double>(total_.steps);
   report["rate"] = total_.kernel_seconds > 0 ? work / total_.kernel_seconds : 0;

@@ -37,7 +37,7 @@ class BatchRun {
   std::optional<std::int64_t> row_period_;
   Diagnostics readings_;  // empty unless they are of the present step
   Stride total_;
-  WallStopwatch stopwatch_;
+  double seconds_ = 0;
   bool has_warned_ = false;
 };
 

@@ -102,7 +102,8 @@ TEST_F(Resume, ASignalDoesNotWaitForAVerySlowStep) {
   const Outcome outcome = process.wait();
   EXPECT_EQ(outcome.status, 128 + SIGTERM);
   EXPECT_THAT(outcome.err, HasSubstr("unfinished"));
-  succeed("diff a/checkpoint.h5 a/snap_000000.h5");
+  succeed("export a/checkpoint.h5 --out stopped.csv");
+  succeed("diff stopped.csv a/snap_000000.h5");
 }
 
 TEST_F(Resume, ExtendsAFinishedRunAndOtherwiseLeavesItAlone) {
@@ -187,7 +188,7 @@ TEST_F(Resume, SnapshotsOfFormatOneStillResume) {
     const fs::path fixtures = test_data("fixtures/format-1");
     fs::create_directory(folder / problem);
     fs::copy_file(fixtures / (problem + "-step10.h5"), folder / problem / "snap_000001.h5");
-    EXPECT_THAT(succeed("run " + problem + " --resume --steps 25").err, Not(HasSubstr("damaged")));
+    EXPECT_THAT(succeed("run ./" + problem + " --resume --steps 25").err, Not(HasSubstr("damaged")));
     succeed(fmt::format("diff {0}/snap_000002.h5 '{1}/{0}-step25.h5' --scale 1e-13", problem,
                         fixtures.string()));
   }

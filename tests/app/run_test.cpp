@@ -17,7 +17,9 @@ TEST_F(RunCommand, WritesSnapshotsDiagnosticsAndASummary) {
   EXPECT_EQ(report["steps"], 7);
   EXPECT_EQ(report["finished"], true);
   EXPECT_NEAR(report["mass"], 1, 1e-14);
-  EXPECT_EQ(nlohmann::json::parse(folder.read("out/plummer/run.json")), report);
+  auto record = nlohmann::json::parse(folder.read("out/plummer/run.json"));
+  record.erase("request");
+  EXPECT_EQ(record, report);
 
   EXPECT_EQ(json("info out/plummer")["snapshots"], 4);
   EXPECT_EQ(json("info out/plummer/snap_000002.h5")["step"], 6);
