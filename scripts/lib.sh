@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=${LAPLACE_BUILD_DIR:-$root/build}
 
 build_packages=(
-  ca-certificates ccache cmake g++ ninja-build pkg-config
+  ccache cmake g++ ninja-build pkg-config
   libcli11-dev libfmt-dev libhdf5-dev libhwy-dev libmuparser-dev libstb-dev libtomlplusplus-dev
   nlohmann-json3-dev zlib1g-dev libgmock-dev libgtest-dev librapidcheck-dev
   fonts-roboto-unhinted libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libglfw3-dev libglm-dev

@@ -10,7 +10,10 @@ namespace laplace::app {
 namespace {
 
 void draw_history(const std::vector<float>& history) {
-  const float highest = history.empty() ? 1 : std::ranges::max(history);
+  // The first launch of a kernel also loads its code, and must not flatten the rest of the plot.
+  std::vector<float> sorted = history;
+  std::ranges::sort(sorted, std::greater{});
+  const float highest = sorted.empty() ? 1 : sorted[sorted.size() > 8 ? 2 : 0];
   ImGui::PlotLines("##history", history.data(), static_cast<int>(history.size()), 0, nullptr, 0,
                    1.15F * highest,
                    {ImGui::GetContentRegionAvail().x, 3.2F * ImGui::GetFontSize()});

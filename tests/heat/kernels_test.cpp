@@ -101,8 +101,11 @@ TEST_P(HeatKernel, MatchesTheReferenceOnAwkwardGridsWithEveryWall) {
 TEST_P(HeatKernel, AgreesBitForBitWithTheScalarKernelAtAnyBlockAndStepCount) {
   if (GetParam().kernel.name == "cpu-scalar") GTEST_SKIP() << "it is the yardstick";
   if (!is_cuda() && !cpu_has_fma()) GTEST_SKIP() << "this CPU has no FMA";
-  const std::vector<Placement> all = placements({{1, 1}, {7, 3}, {64, 4}, {512}, {32, 32}});
-  for (const auto& [nx, ny] : {std::pair{3, 5}, {116, 25}, {431, 233}}) {
+  std::vector<Placement> all = placements({{1, 1}, {7, 3}, {64, 4}, {512}, {32, 32}});
+  // Planned for one multiprocessor, these grids are large enough for the deepest passes.
+  all.push_back(usual_placement());
+  all.back().device.multiprocessors = 1;
+  for (const auto& [nx, ny] : {std::pair{3, 5}, {116, 25}, {431, 233}, {5, 1000}}) {
     for (std::size_t set = 0; set < wall_sets.size(); ++set) {
       const Plate plate(nx, ny, set % 2 == 0 ? 0.25 : 0.375, wall_sets.at(set),
                         GetParam().precision);
@@ -120,7 +123,7 @@ TEST_P(HeatKernel, AgreesBitForBitWithTheScalarKernelAtAnyBlockAndStepCount) {
 
 TEST_P(HeatKernel, CoversLargeAndVeryTallGrids) {
   if (!is_cuda()) GTEST_SKIP() << "the sizes are for a card";
-  for (const auto& [nx, ny] : {std::pair{3001, 2003}, {2, 600'001}}) {
+  for (const auto& [nx, ny] : {std::pair{4601, 3903}, {2, 600'001}}) {
     const Plate plate(nx, ny, 0.25, wall_sets[0], GetParam().precision);
     const Field expected = plate.after(13, scalar());
     for (const Placement& placement : placements({{4, 4}})) {

@@ -186,19 +186,21 @@ __global__ void __launch_bounds__(max_threads(steps, sizeof(Real)))
   }
 }
 
-// Launches the first of the depths that fits both `wanted` and the block.
+// Launches the first of the depths that suits `wanted`, the block and the grid.
 template <int steps, int... shallower, class Real>
 int launch_deepest(const Sweep<Real>& sweep, int wanted, const Launch& launch) {
   static_assert(std::max(2 * steps + 3, strip_width) <= wall_margin);
   constexpr int resident_threads = max_threads(steps, sizeof(Real));
-  if constexpr (sizeof...(shallower) > 0) {
-    if (wanted < steps || launch.block.x > resident_threads) {
-      return launch_deepest<shallower...>(sweep, wanted, launch);
-    }
-  }
   const StripPlan plan(
       sweep.nx, sweep.ny, sweep.rows, steps,
       launch.device.multiprocessors * resident_threads / warp_size);
+  if constexpr (sizeof...(shallower) > 0) {
+    // On a small grid, filling a deep pipeline takes longer than the work.
+    const bool is_too_deep = steps > 4 && plan.piece_rows() < 6 * steps;
+    if (wanted < steps || launch.block.x > resident_threads || is_too_deep) {
+      return launch_deepest<shallower...>(sweep, wanted, launch);
+    }
+  }
   const int blocks = divide_up(plan.pieces(), launch.block.x / warp_size);
   const auto kernel = sweep.rate.is_square() ? fused<steps, true, Real>
                                              : fused<steps, false, Real>;

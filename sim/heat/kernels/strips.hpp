@@ -65,6 +65,8 @@ class StripPlan {
         Patch(inner_strips, inner_rows, height)};
   }
 
+  int piece_rows() const { return patches_.back().piece_rows; }
+
   int pieces() const {
     int count = 0;
     for (const Patch& patch : patches_) count += patch.pieces;
