@@ -119,6 +119,11 @@ BodyColumns read_request(const TextTable& table, std::string_view requested) {
     if (unit.empty()) unit = parse_heading(table.headings()[k]).unit;
   }
   const auto& header = table.preamble().header;
+  if (header && !header->is_comment && header->count_numbers() > 0) {
+    table.file().fail(header->text,
+                      "this is neither a header nor a whole row of numbers: mend it, "
+                      "or put # before it");
+  }
   const auto has_unit = [](const Cell& cell) { return !parse_heading(cell.text).unit.empty(); };
   if (header && std::ranges::any_of(header->cells, has_unit)) {
     table.refuse_unfit_header("it names units, so mend it or remove it");

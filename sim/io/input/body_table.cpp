@@ -48,6 +48,27 @@ std::string read_name(const Cell& cell) {
   return name;
 }
 
+// Prose such as "positions in pc" cannot be converted from, but must not pass unseen.
+void warn_of_units_in_prose(const TextTable& table) {
+  const auto is_unit = [](const Cell& word) {
+    const auto unit = parse_unit(word.text.substr(0, word.text.find_first_of(",;")));
+    return unit && word.text.size() > 1 && lower_case(word.text) != "solar" &&
+           unit->dimension < Dimension::time;
+  };
+  for (const auto* lines : {&table.preamble().titles, &table.preamble().comments}) {
+    for (const Row& line : *lines) {
+      if (std::ranges::none_of(split_row(line.text, blanks).cells, is_unit)) {
+        continue;
+      }
+      warn(
+          fmt::format("{}:{} speaks of units, but G is 1: use --units or --G, or name them in the "
+                      "header, as in x (AU)",
+                      table.file().name(), table.file().line_of(line.text)));
+      return;
+    }
+  }
+}
+
 class BodyReader {
  public:
   BodyReader(TextTable& table, const BodyColumns& columns, const ColumnUnits& units)
@@ -155,6 +176,9 @@ gravity::Bodies parse_body_table(InputFile file, gravity::Settings& settings) {
   note(fmt::format("{}: columns read as {}{}", name, describe(columns, table),
                    columns.are_guessed ? " (no header; --columns changes this)" : ""));
   honour_units(units.common, bodies, settings, name);
+  if (!settings.names_units && !settings.custom_g && !settings.units.is_physical()) {
+    warn_of_units_in_prose(table);
+  }
   return bodies;
 }
 

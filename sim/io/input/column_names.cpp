@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "sim/core/text.hpp"
 
@@ -25,17 +26,23 @@ constexpr std::array<std::string_view, quantity_count> spellings{
     "type ptype parttype particletype",
     "name names label body bodyname object planet"};
 
-std::optional<Quantity> find_quantity(std::string_view text) {
-  std::string word = lower_case(text);
-  std::erase_if(word, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
+std::map<std::string, Quantity> index_spellings() {
+  std::map<std::string, Quantity> index;
   for (std::size_t k = 0; k < spellings.size(); ++k) {
     const auto quantity = static_cast<Quantity>(k);
-    std::string forms(spellings.at(k));
-    std::ranges::replace(forms, '*', name_of(quantity).back());
-    const auto list = split(forms, ' ');
-    if (std::ranges::find(list, word) != list.end()) return quantity;
+    std::string words(spellings.at(k));
+    std::ranges::replace(words, '*', name_of(quantity).back());
+    for (const std::string_view word : split(words, ' ')) index.emplace(word, quantity);
   }
-  return std::nullopt;
+  return index;
+}
+
+std::optional<Quantity> find_quantity(std::string_view text) {
+  static const auto index = index_spellings();
+  std::string word = lower_case(text);
+  std::erase_if(word, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
+  const auto found = index.find(word);
+  return found != index.end() ? std::optional(found->second) : std::nullopt;
 }
 
 }  // namespace

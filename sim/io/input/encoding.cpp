@@ -25,6 +25,7 @@ std::optional<std::string> to_utf8(InputFile& file, const char* encoding) {
   }
   const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
   std::string text;
+  text.reserve(file.bytes.size());
   std::array<char, 65536> block{};
   char* in = file.bytes.data();
   for (std::size_t left = file.bytes.size(); left > 0;) {

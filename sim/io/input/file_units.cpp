@@ -35,11 +35,18 @@ std::string unnamed_units(const FileUnits& units, const gravity::Bodies& bodies)
   return fmt::format("{}", fmt::join(unnamed, " and "));
 }
 
-// The nearest in its unit of length, and then of velocity.
+double factor_between(std::optional<double> from, double to) {
+  // The same unit by another route, such as centimetres, must change no bit.
+  constexpr double rounding = 1e-15;
+  const double factor = from.value_or(to) / to;
+  return std::abs(factor - 1) < rounding ? 1 : factor;
+}
+
+// The nearest in its unit of length; among equals, one with the same unit of velocity.
 const UnitSystem& fitting_system(double length, std::optional<double> velocity) {
   const auto distance = [&](const UnitSystem& system) {
     return std::pair{std::abs(std::log(length / system.length)),
-                     velocity ? std::abs(std::log(*velocity / system.velocity)) : 0};
+                     factor_between(velocity, system.velocity) != 1};
   };
   return *std::ranges::min_element(physical_systems(), {}, distance);
 }
@@ -55,13 +62,6 @@ void require_agreement(const FileUnits& units, double g, std::string_view file) 
       "{} names units in which G is {:.6g}, but the scene has G = {}: leave G out, or say what "
       "units it is in with {}",
       file, implied, g, choose_units()));
-}
-
-double factor_between(std::optional<double> from, double to) {
-  // The same unit by another route, such as centimetres, must change no bit.
-  constexpr double rounding = 1e-15;
-  const double factor = from.value_or(to) / to;
-  return std::abs(factor - 1) < rounding ? 1 : factor;
 }
 
 // Whether anything changed.

@@ -75,13 +75,25 @@ bool is_rule(const Row& row) {
   return row.text.find_first_not_of("-=+|,; \t") == none;
 }
 
+// There may be a great many rows that are commented out, so this is quick.
+bool is_commented_numbers(const Row& row) {
+  return row.is_comment && row.text.find_first_not_of("0123456789.eE+-,; \t") == none;
+}
+
+// Above a header, "2024 survey" is a title, and "5 bodies" still a count.
+bool has_other_words(const Row& row) {
+  const std::string text = lower_case(row.text);
+  return row.count_numbers() < row.filled && text.find("bodies") == none &&
+         text.find("particles") == none;
+}
+
 // The index of the line that is most like a header, and its cells.
 std::optional<std::pair<std::size_t, Row>> find_header(std::span<const Row> lines,
                                                        const RowShape& shape) {
   std::optional<std::pair<std::size_t, Row>> header;
   std::tuple<bool, bool, std::size_t> best;
   for (std::size_t k = 0; k < lines.size(); ++k) {
-    if (is_rule(lines[k]) || is_count(lines[k], shape)) continue;
+    if (is_commented_numbers(lines[k]) || is_rule(lines[k]) || is_count(lines[k], shape)) continue;
     Row row = best_split(lines[k], shape.delimiter, count_quantities);
     const std::size_t known = count_quantities(row);
     const bool is_wide = row.filled == shape.width;
@@ -111,7 +123,7 @@ Preamble read_preamble(const TextFile& file, const RowShape& shape) {
   for (std::size_t k = 0; k < lines.size(); ++k) {
     const Row& line = lines[k];
     if ((header && k == header->first) || is_rule(line)) continue;
-    Row units = best_split(line, shape.delimiter, count_units);
+    Row units = is_commented_numbers(line) ? Row{} : best_split(line, shape.delimiter, count_units);
     const bool is_below_header =
         header && k > header->first && !line.is_comment && !header->second.is_comment;
     if (count_units(units) >= (is_below_header ? 1 : 2)) {
@@ -124,7 +136,9 @@ Preamble read_preamble(const TextFile& file, const RowShape& shape) {
                                        "numbers or of known units: mend it, or put # before it",
                                        excerpt(line.text)));
     } else {
-      (is_count(line, shape) ? preamble.counts : preamble.titles).push_back(line);
+      const bool is_title =
+          !is_count(line, shape) || (header && k < header->first && has_other_words(line));
+      (is_title ? preamble.titles : preamble.counts).push_back(line);
     }
   }
   return preamble;

@@ -20,7 +20,8 @@ TextFile::TextFile(InputFile file) : name_(file.name) {
   if (file.kind != FileKind::text) refuse_kind(file, "text");
   text_ = decode_text(std::move(file));
   if (const auto zero = text_.find('\0'); zero != std::string::npos) {
-    fail(text().substr(zero), "a zero byte: the file is damaged, or is not UTF-8 or UTF-16 text");
+    fail(text().substr(zero),
+         "a zero byte: the file is binary or damaged, or else needs saving as UTF-8");
   }
 }
 

@@ -26,6 +26,7 @@ TextTable::TextTable(InputFile input)
   const char* start = first_row().text.data();
   scanner_ = {file_.text().substr(start - file_.text().data()), shape_.delimiter};
   if (preamble_.header) fit_header(*preamble_.header);
+  require_width(first_row());
 }
 
 void TextTable::fit_header(const Row& header) {
@@ -72,21 +73,13 @@ std::size_t TextTable::most_rows() const {
 const Row* TextTable::next_row() {
   while (scanner_.next(row_)) {
     if (row_.is_comment) continue;
-    const bool fits = row_.fits(width_);
     // Prose may have the rows' width by chance, but is then set apart from them.
-    if ((!fits || row_.follows_gap || row_.filled < shape_.numbers) && is_prose()) {
+    if ((!row_.fits(width_) || row_.follows_gap || row_.filled < shape_.numbers) && is_prose()) {
       skip_footer();
-    } else if (fits) {
-      return &row_;
-    } else {
-      const bool is_long = row_.filled > width_;
-      file_.fail(is_long ? row_.cells[width_].text : row_.text.substr(row_.text.size()),
-                 fmt::format("expected {} columns, as in the {}, and found {}: {}", width_,
-                             headings_.empty() ? "other rows" : "header",
-                             is_long ? row_.filled : row_.cells.size(),
-                             is_long ? "quote text that holds a separator, or remove the extra"
-                                     : "complete the row, or put # before it"));
+      break;
     }
+    require_width(row_);
+    return &row_;
   }
   if (!preamble_.titles.empty()) {
     const std::string_view title = preamble_.titles.back().text;
@@ -98,9 +91,20 @@ const Row* TextTable::next_row() {
   return nullptr;
 }
 
+void TextTable::require_width(const Row& row) const {
+  if (row.fits(width_)) return;
+  const bool is_long = row.filled > width_;
+  file_.fail(is_long ? row.cells[width_].text : row.text.substr(row.text.size()),
+             fmt::format("expected {} columns, as in the {}, and found {}: {}", width_,
+                         headings_.empty() ? "other rows" : "header",
+                         is_long ? row.filled : row.cells.size(),
+                         is_long ? "quote text that holds a separator, or remove the extra"
+                                 : "complete the row, or put # before it"));
+}
+
 bool TextTable::is_prose() const {
   return width_ > 1 && !row_.starts_with_number() && !shape_.is_data(row_) &&
-         2 * row_.count_numbers() < row_.filled && row_.text.data() != first_row().text.data() &&
+         2 * row_.count_numbers() < row_.filled &&
          (shape_.delimiter == blanks || row_.count_numbers() == 0);
 }
 

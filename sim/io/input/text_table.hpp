@@ -20,6 +20,7 @@ class TextTable {
   const TextFile& file() const { return file_; }
   const Preamble& preamble() const { return preamble_; }
   std::size_t width() const { return width_; }
+  // It has at least width() cells.
   const Row& first_row() const { return shape_.sample[preamble_.rows]; }
   // No fewer than there are.
   std::size_t most_rows() const;
@@ -39,6 +40,7 @@ class TextTable {
  private:
   void fit_header(const Row& header);
   bool starts_with_row_labels() const;
+  void require_width(const Row& row) const;
   bool is_prose() const;
   void skip_footer();
 

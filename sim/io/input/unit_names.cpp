@@ -1,8 +1,8 @@
 #include "sim/io/input/unit_names.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <string>
 
 #include "sim/core/text.hpp"
@@ -44,11 +44,15 @@ constexpr auto named_units = std::to_array<NamedUnit>({
 });
 
 std::optional<Unit> find_named(std::string_view name) {
-  for (const NamedUnit& row : named_units) {
-    const auto spellings = split(row.spellings, ' ');
-    if (std::ranges::find(spellings, name) != spellings.end()) return row.unit;
-  }
-  return std::nullopt;
+  static const auto index = [] {
+    std::map<std::string_view, Unit> units;
+    for (const NamedUnit& row : named_units) {
+      for (const std::string_view word : split(row.spellings, ' ')) units.emplace(word, row.unit);
+    }
+    return units;
+  }();
+  const auto found = index.find(name);
+  return found != index.end() ? std::optional(found->second) : std::nullopt;
 }
 
 // "kms", "kms-1" or "kmpers": the slash is gone by now.
