@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_executable(laplace_tests
@@ -17,6 +18,13 @@ add_executable(laplace_tests
   heat/kernels_test.cpp
   heat/physics_test.cpp
   heat/reference.cpp
+  io/input/body_table_test.cpp
+  io/input/gadget_test.cpp
+  io/input/initial_field_test.cpp
+  io/input/properties_test.cpp
+  io/input/text_grid_test.cpp
+  io/input/tipsy_test.cpp
+  io/input/units_test.cpp
   io/scene_test.cpp
   io/snapshot_test.cpp
   run/simulation_test.cpp
@@ -25,7 +33,7 @@ add_executable(laplace_tests
   support/scratch.cpp
   support/simulate.cpp)
 target_link_libraries(laplace_tests PRIVATE
-  laplace_io GTest::gmock_main nlohmann_json::nlohmann_json)
+  laplace_io GTest::gmock_main nlohmann_json::nlohmann_json rapidcheck ZLIB::ZLIB)
 # Full optimisation would double the time to compile them, and gain nothing.
 target_compile_options(laplace_tests PRIVATE -O1)
 set_source_files_properties(support/scratch.cpp PROPERTIES
