@@ -126,9 +126,8 @@ class BodyReader {
 
   std::optional<std::uint64_t> read_id(std::string_view text, std::size_t column) const {
     std::uint64_t id = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, id);
-    if (error == std::errc{} && stop == end) return id;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), id);
+    if (error == std::errc{} && stop == text.data() + text.size()) return id;
     // NumPy writes 12 as 1.2e+01.
     const auto value = parse_written_number(text);
     if (!value || std::isnan(*value)) return std::nullopt;
