@@ -17,6 +17,27 @@ function(laplace_nvcc_is_recent result nvcc)
   endif()
 endfunction()
 
+# A toolkit refuses a g++ that is newer than itself, as CUDA 12.0 to 12.3 do Ubuntu 24.04's.
+function(laplace_find_host_compiler nvcc)
+  set(trial ${PROJECT_BINARY_DIR}/CMakeFiles/trial.cu)
+  file(WRITE ${trial} "")
+  foreach(host IN ITEMS ${CMAKE_CUDA_HOST_COMPILER} $ENV{CUDAHOSTCXX} default g++-13 g++-12 g++-11)
+    set(option -ccbin ${host})
+    if(host STREQUAL default)
+      set(option)
+    endif()
+    execute_process(COMMAND ${nvcc} ${option} -std=c++20 -E ${trial}
+      RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(NOT failed)
+      if(option)
+        find_program(CMAKE_CUDA_HOST_COMPILER ${host})
+      endif()
+      set(LAPLACE_NVCC_WORKS ON CACHE INTERNAL "")
+      return()
+    endif()
+  endforeach()
+endfunction()
+
 # Native code for the cards present, or for the common ones where there is none.
 function(laplace_choose_architectures nvcc)
   set(chosen 75-real 80-real 90)
@@ -50,6 +71,14 @@ find_program(LAPLACE_NVCC NAMES ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX} nvcc PATHS 
   VALIDATOR laplace_nvcc_is_recent)
 if(NOT LAPLACE_NVCC)
   laplace_explain_cpu_build("there is no nvcc 12 or newer on PATH or in /usr/local/cuda")
+  return()
+endif()
+
+if(NOT LAPLACE_NVCC_WORKS)
+  laplace_find_host_compiler(${LAPLACE_NVCC})
+endif()
+if(NOT LAPLACE_NVCC_WORKS)
+  laplace_explain_cpu_build("${LAPLACE_NVCC} accepts none of the C++ compilers here (try installing g++-12)")
   return()
 endif()
 

@@ -43,7 +43,7 @@ has_nvcc() {
 
 # build [TARGET...]: configures where that is needed, then builds.
 build() {
-  install_packages "${build_packages[@]}"
+  install_packages "${build_packages[@]}" || echo "Trying to build with what is here." >&2
   local cache=$build_dir/CMakeCache.txt options=()
   read -ra options <<<"${LAPLACE_CMAKE_OPTIONS:-}"
   [[ -f $cache ]] || options+=(-G Ninja)

@@ -92,7 +92,7 @@ add_library(laplace_io STATIC
   io/snapshot_reader.cpp
   io/snapshot_writer.cpp
   io/source.cpp
-  io/state_checksum.cpp)
+  io/checksum.cpp)
 target_link_libraries(laplace_io
   PUBLIC laplace_run
   PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl PkgConfig::stb tomlplusplus::tomlplusplus

@@ -1,5 +1,9 @@
 #include "app/batch/batch_run.hpp"
 
+#include <utility>
+
+#include <fmt/format.h>
+
 #include "app/batch/progress.hpp"
 #include "sim/core/build.hpp"
 #include "sim/core/error.hpp"
@@ -14,6 +18,14 @@ constexpr double stride_seconds = 0.1;
 End require_end(const Simulation& simulation) {
   const auto end = plan_end(simulation.scene().time, simulation.clock(), simulation.dt());
   if (!end) throw InputError("the scene has no end: pass --until or --steps");
+  const TimeSettings& time = simulation.scene().time;
+  const Moment now = simulation.clock();
+  if (time.steps ? *time.steps < now.step : time.until < now.time - 1e-9 * simulation.dt()) {
+    throw InputError(
+        fmt::format("{} has passed: the state is at step {}, t = {:.10g}, and the end counts from "
+                    "step 0, t = 0",
+                    time.steps ? "time.steps" : "time.until", now.step, now.time));
+  }
   return *end;
 }
 
@@ -24,10 +36,12 @@ BatchRun::BatchRun(Simulation& simulation, bool wants_snapshots, bool is_resumed
       wants_snapshots_(wants_snapshots),
       end_(require_end(simulation)),
       first_step_of_series_(is_resumed ? 0 : simulation.clock().step),
-      snapshot_period_(steps_between_snapshots(simulation.scene().output, simulation.dt())),
-      row_period_(simulation.scene().output.diagnostics_every) {
-  if (!row_period_) row_period_ = snapshot_period_;
-  if (!wants_snapshots) snapshot_period_.reset();
+      row_period_{simulation.scene().output.diagnostics_every} {
+  const OutputSettings& output = simulation.scene().output;
+  snapshot_period_.steps = steps_between_snapshots(output, simulation.dt());
+  if (output.interval) snapshot_period_.first = simulation.clock().origin.step;
+  if (!row_period_.steps) row_period_ = snapshot_period_;
+  if (!wants_snapshots) snapshot_period_ = {};
 }
 
 void BatchRun::check_start() {
@@ -39,8 +53,7 @@ void BatchRun::check_start() {
 End BatchRun::next_pause() const {
   End pause = end_;
   for (const auto& period : {snapshot_period_, row_period_}) {
-    if (!period) continue;
-    const std::int64_t due = round_up(simulation_.clock().step + 1, *period);
+    const std::int64_t due = period.due_from(simulation_.clock().step + 1);
     if (due < pause.step) pause = {due};
   }
   return pause;
@@ -48,8 +61,8 @@ End BatchRun::next_pause() const {
 
 void BatchRun::observe(io::SeriesWriter* writer) {
   const std::int64_t step = simulation_.clock().step;
-  const auto is_due = [&](const std::optional<std::int64_t>& period) {
-    return step == first_step_of_series_ || is_at_end() || (period && step % *period == 0);
+  const auto is_due = [&](const Period& period) {
+    return step == first_step_of_series_ || is_at_end() || period.due_from(step) == step;
   };
   if (readings_.empty()) readings_ = simulation_.measure();
   if (writer == nullptr) return;

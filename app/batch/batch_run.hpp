@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "app/batch/stop_request.hpp"
 #include "app/report.hpp"
 #include "sim/io/series/series_writer.hpp"
@@ -24,6 +26,16 @@ class BatchRun {
   Json summary(bool finished) const;
 
  private:
+  struct Period {
+    std::optional<std::int64_t> steps;
+    std::int64_t first = 0;
+
+    std::int64_t due_from(std::int64_t step) const {
+      return steps ? first + round_up(step - first, *steps)
+                   : std::numeric_limits<std::int64_t>::max();
+    }
+  };
+
   void advance_to_end(io::SeriesWriter* writer, StopRequest& stop);
   End next_pause() const;
   void observe(io::SeriesWriter* writer);
@@ -33,8 +45,8 @@ class BatchRun {
   bool wants_snapshots_;
   End end_;
   std::int64_t first_step_of_series_;
-  std::optional<std::int64_t> snapshot_period_;
-  std::optional<std::int64_t> row_period_;
+  Period snapshot_period_;
+  Period row_period_;
   Diagnostics readings_;  // empty unless they are of the present step
   Stride total_;
   double seconds_ = 0;

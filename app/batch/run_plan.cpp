@@ -1,9 +1,13 @@
 #include "app/batch/run_plan.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
+#include "sim/io/checksum.hpp"
+#include "sim/io/files.hpp"
 #include "sim/io/run_folder.hpp"
 #include "sim/io/series/continuation.hpp"
 #include "sim/run/planning.hpp"
@@ -26,6 +30,14 @@ io::Source recall_source(const fs::path& folder, const RunRecord& record,
   io::Source source{io::parse_scene(text, (folder / io::summary_name).string(), overrides)};
   source.scene.name = record.name;
   return source;
+}
+
+void warn_of_changed_compute(const std::string& stored_text, const Placement& placement) {
+  const Compute stored = io::parse_scene(stored_text, "the stored run").compute;
+  if (stored.kernel == placement.kernel.name && stored.precision == placement.precision) return;
+  warn(fmt::format("the run so far used kernel {} in {} precision, and goes on with {} in {}",
+                   stored.kernel.value_or("auto"), name_of(stored.precision), placement.kernel.name,
+                   name_of(placement.precision)));
 }
 
 bool has_reached_end(const RunRecord& record, const Scene& scene) {
@@ -55,7 +67,7 @@ RunPlan::RunPlan(const RunOptions& options)
   if (options.resume) {
     look_for_earlier_run();
   } else {
-    refuse_to_lose_files();
+    refuse_to_lose_files(options.overwrite);
   }
 }
 
@@ -76,45 +88,66 @@ void RunPlan::open_source() {
     writes_snapshots_ = writes_snapshots_ && record->has_snapshots;
   } else {
     source_ = io::open_source(options_.source, options_.overrides);
+    if (writes() && !is_same_file(options_.source, folder_))
+      input_checksum_ = io::file_checksum(io::input_file(source_));
   }
 }
 
-void RunPlan::refuse_to_lose_files() const {
+void RunPlan::refuse_to_lose_files(bool may_replace) const {
   const std::vector<fs::path> earlier = io::list_run_files(folder_);
-  if (!earlier.empty() && !options_.overwrite && !options_.resume) {
-    throw InputError(
-        fmt::format("{} already holds a run: pass --resume or --overwrite, or choose another --out",
-                    folder_.string()));
+  const auto is_whole = [](const fs::path& file) {
+    return file.extension() != io::PendingFile::suffix;
+  };
+  if (!may_replace && std::ranges::any_of(earlier, is_whole)) {
+    throw InputError(fmt::format(
+        "{} already holds {}--overwrite, or choose another --out", folder_.string(),
+        options_.resume ? "files of a run that cannot be resumed: replace --resume with "
+                        : "a run: pass --resume or "));
   }
-  for (const fs::path& file : earlier) {
-    if (!is_same_file(file, io::input_file(source_))) continue;
-    throw InputError(
-        fmt::format("the run would remove its own input, {}: choose another --out", file.string()));
-  }
+  for (const fs::path& file : earlier) io::refuse_to_replace_input(source_, file);
 }
 
 void RunPlan::look_for_earlier_run() {
   const std::optional<RunRecord> record = read_run_record(folder_);
   std::optional<io::ResumePoint> point = io::find_resume_point(folder_);
-  if (point || record) {
-    const Scene scene = io::continue_scene(source_.scene, point ? point->scene : record->scene);
-    // A damaged last snapshot undoes the finish, unless the run never had snapshots.
+  if (!point && !record) return refuse_to_lose_files(false);
+
+  const Scene scene = io::continue_scene(source_.scene, point ? point->scene : record->scene);
+  if (record) refuse_changed_input(*record);
+  if (record && record->is_finished()) {
+    // A damaged last snapshot undoes the finish. Snapshots that were moved away do not.
+    const bool has_no_states = !point && io::list_snapshots(folder_).empty();
     const bool is_whole =
-        record && (!record->has_snapshots ||
-                   (point && record->summary.value("steps", Json()) == point->history.step));
-    if (is_whole && record->is_finished() && has_reached_end(*record, scene)) {
+        has_no_states || (point && record->summary.value("steps", Json()) == point->history.step);
+    if (is_whole && has_reached_end(*record, scene)) {
       finished_summary_ = record->summary;
       return;
     }
-    if (point) {
-      note(fmt::format("resuming from {}, at step {}", point->file.string(), point->history.step));
-      history_ = std::move(point->history);
-      resumed_start_ = io::start_from(scene, std::move(point->state), point->file);
-      return;
+    if (has_no_states) {
+      throw InputError(
+          fmt::format("the finished run in {} has no snapshot to extend it from: put its last one "
+                      "back, or start again with --overwrite",
+                      folder_.string()));
     }
   }
-  note(fmt::format("{} has nothing to resume from, so the run starts afresh", folder_.string()));
-  refuse_to_lose_files();
+  if (!point) {
+    note(fmt::format("{} has no state to resume from, so the run starts again", folder_.string()));
+    return refuse_to_lose_files(true);
+  }
+  note(fmt::format("resuming from {}, at step {}", point->file.string(), point->history.step));
+  history_ = std::move(point->history);
+  resumed_start_ = io::start_from(scene, std::move(point->state), point->file);
+  warn_of_changed_compute(point->scene, resumed_start_->placement);
+}
+
+// The input is not read again, so a correction to it would otherwise be ignored without a word.
+void RunPlan::refuse_changed_input(const RunRecord& record) {
+  if (!input_checksum_) input_checksum_ = record.input_checksum;
+  if (!record.input_checksum || input_checksum_ == record.input_checksum) return;
+  throw InputError(
+      fmt::format("cannot resume: {} has changed since the run began. Choose another --out, or "
+                  "name the run's folder in place of the scene",
+                  io::input_file(source_).string()));
 }
 
 io::Start RunPlan::take_start() {

@@ -22,6 +22,7 @@ class RunPlan {
   bool writes_snapshots() const { return writes_snapshots_; }
   const std::filesystem::path& folder() const { return folder_; }
   const Scene& requested_scene() const { return source_.scene; }
+  std::optional<std::uint32_t> input_checksum() const { return input_checksum_; }
   bool is_resumed() const { return history_.step >= 0; }
   const io::History& history() const { return history_; }
 
@@ -36,13 +37,15 @@ class RunPlan {
 
  private:
   void open_source();
-  void refuse_to_lose_files() const;
+  void refuse_to_lose_files(bool may_replace) const;
+  void refuse_changed_input(const RunRecord& record);
   void look_for_earlier_run();
 
   const RunOptions& options_;
   bool writes_snapshots_;
   std::filesystem::path folder_;
   io::Source source_;
+  std::optional<std::uint32_t> input_checksum_;
   std::optional<io::FolderLock> lock_;
   std::optional<io::Start> resumed_start_;
   io::History history_;

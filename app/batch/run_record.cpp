@@ -15,6 +15,7 @@ void write_run_record(const std::filesystem::path& folder, const RunRecord& reco
                      {"scene", record.scene},
                      {"settings", settings},
                      {"snapshots", record.has_snapshots}};
+  if (record.input_checksum) json["request"]["input_checksum"] = *record.input_checksum;
   io::write_file(folder / io::summary_name, json_text(json));
 }
 
@@ -27,6 +28,8 @@ std::optional<RunRecord> read_run_record(const std::filesystem::path& folder) {
     for (const auto& [key, value] : request.at("settings").items()) {
       record.request.push_back({key, value});
     }
+    if (request.contains("input_checksum"))
+      record.input_checksum = request["input_checksum"].get<std::uint32_t>();
     return record;
   } catch (const Json::exception&) {
     return std::nullopt;

@@ -15,6 +15,7 @@ struct RunRecord {
   std::string scene;      // as snapshots store it
   io::Overrides request;  // the end, [output] and [compute]
   bool has_snapshots = true;
+  std::optional<std::uint32_t> input_checksum;
 
   bool is_finished() const { return summary.value("finished", Json()) == true; }
 };

@@ -15,7 +15,7 @@ namespace laplace::app {
 namespace {
 
 constexpr std::array stopping_signals{std::pair{SIGINT, "SIGINT"}, std::pair{SIGTERM, "SIGTERM"},
-                                      std::pair{SIGUSR1, "SIGUSR1"}};
+                                      std::pair{SIGUSR1, "SIGUSR1"}, std::pair{SIGHUP, "SIGHUP"}};
 
 std::atomic<int> caught_signal = 0;
 static_assert(decltype(caught_signal)::is_always_lock_free);
@@ -27,6 +27,11 @@ bool set_handler(int signal, void (*handler)(int)) {
   return sigaction(signal, &action, nullptr) == 0;
 }
 
+bool is_ignored(int signal) {
+  struct sigaction action{};
+  return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 // NaN where the text is not a number, 0 or more.
 double amount(std::string_view text) {
   const double value = parse_double(text).value_or(NAN);
@@ -34,6 +39,9 @@ double amount(std::string_view text) {
 }
 
 double seconds_in(std::string_view text) {
+  if (const auto parts = split(text, '-'); parts.size() == 2 && split(parts[1], ':').size() == 3) {
+    return 86400 * amount(parts[0]) + seconds_in(parts[1]);
+  }
   if (const auto parts = split(text, ':'); parts.size() == 3) {
     return 3600 * amount(parts[0]) + 60 * amount(parts[1]) + amount(parts[2]);
   }
@@ -59,6 +67,7 @@ double parse_duration(const std::string& text) {
 void StopRequest::catch_signals() {
   is_catching_ = true;
   for (const auto& [signal, name] : stopping_signals) {
+    if (signal == SIGHUP && is_ignored(signal)) continue;  // as under nohup
     if (!set_handler(signal, [](int number) { caught_signal = number; })) {
       throw RunError(fmt::format("cannot catch {}", name));
     }
@@ -71,7 +80,7 @@ StopRequest::~StopRequest() {
   if (!is_catching_) return;
   // A scheduler may repeat its signal, and must not turn a clean stop into a kill.
   for (const auto& [signal, name] : stopping_signals) {
-    set_handler(signal, caught_signal == 0 ? SIG_DFL : SIG_IGN);
+    if (!is_ignored(signal)) set_handler(signal, caught_signal == 0 ? SIG_DFL : SIG_IGN);
   }
 }
 

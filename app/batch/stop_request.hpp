@@ -7,7 +7,7 @@
 
 namespace laplace::app {
 
-// "1h30m", "90s", "2d", "1:30:00", or plain seconds. Throws InputError.
+// "1h30m", "90s", "2d", "1:30:00", "2-12:00:00", or plain seconds. Throws InputError.
 double parse_duration(const std::string& text);
 
 struct Stop {
@@ -15,7 +15,7 @@ struct Stop {
   std::string cause;
 };
 
-// The reasons for a run to stop early: SIGINT, SIGTERM, SIGUSR1, and its wall time.
+// The reasons for a run to stop early: SIGINT, SIGTERM, SIGUSR1, SIGHUP, and its wall time.
 class StopRequest {
  public:
   // The wall time counts from now.

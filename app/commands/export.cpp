@@ -18,6 +18,7 @@ int export_command(const SceneOptions& options) {
   if (format != ".csv" && format != ".txt") throw InputError("--out must end in .csv or .txt");
   io::require_new(options.out, options.overwrite);
   io::Source source = io::open_source(options.source, options.overrides);
+  io::refuse_to_replace_input(source, options.out);
   // Nothing is computed, so it must not matter whether the scene's device is here.
   source.scene.compute = {.device = DeviceRequest{Processor::cpu},
                           .precision = source.scene.compute.precision};
@@ -26,13 +27,15 @@ int export_command(const SceneOptions& options) {
   io::PendingFile file(options.out);
   {
     io::OutputStream out(file.temporary(), io::OutputStream::Mode::replace);
-    io::write_as_text(out, start.state, format == ".csv" ? ',' : ' ');
+    io::write_as_text(out, start.scene, start.state, format == ".csv" ? ',' : ' ');
   }
   file.commit();
+  note(fmt::format("wrote {} to {}", describe_size(start.scene), options.out.string()));
   const auto* gravity = start.scene.gravity();
-  const bool has_units = gravity != nullptr && gravity->units.is_physical();
-  note(fmt::format("wrote {} to {}{}", describe_size(start.scene), options.out.string(),
-                   has_units ? fmt::format(", in units {}", gravity->units.name) : ""));
+  if (gravity != nullptr && (gravity->custom_g || gravity->softening > 0)) {
+    note(fmt::format("the table does not hold the run's --G {} and --softening {}", gravity->g(),
+                     gravity->softening));
+  }
   if (options.json) {
     print(json_text({{"problem", problem_name(start.scene)},
                      {"step", start.state.clock.step},

@@ -88,6 +88,18 @@ Listing describe_source(const InfoOptions& options) {
     listing.json[key] = value;
   };
   add("problem", problem_name(source.scene));
+  // Reading the file settles the size and the units, and needs no particular device.
+  const Compute compute = source.scene.compute;
+  std::optional<gravity::Bodies> bodies;
+  if (!io::input_file(source).empty() &&
+      (source.snapshot.empty() || source.scene.gravity() != nullptr)) {
+    source.scene.compute = {.device = DeviceRequest{Processor::cpu},
+                            .precision = source.scene.compute.precision};
+    io::Start start = io::load_start(source);
+    source.scene.problem = start.scene.problem;
+    if (auto* found = std::get_if<gravity::Bodies>(&start.state.matter)) bodies = std::move(*found);
+  }
+  source.scene.compute = compute;
   std::string scene_text = io::stored_scene_text(source.scene);
   if (!source.snapshot.empty()) {
     const io::SnapshotHeader header = io::read_snapshot_header(source.snapshot);
@@ -101,14 +113,10 @@ Listing describe_source(const InfoOptions& options) {
   }
   if (const auto* heat = source.scene.heat()) {
     add("cells", {heat->nx(), heat->ny()});
-  } else if (source.snapshot.empty() && source.scene.gravity()->file.empty()) {
-    add("n", source.scene.gravity()->n);
   } else {
-    source.scene.compute = {.device = DeviceRequest{Processor::cpu}};
-    const auto bodies = std::get<gravity::Bodies>(io::load_start(source).state.matter);
-    add("n", bodies.size());
-    add("mass", std::accumulate(bodies.mass.begin(), bodies.mass.end(), 0.0));
+    add("n", source.scene.gravity()->n);
   }
+  if (bodies) add("mass", std::accumulate(bodies->mass.begin(), bodies->mass.end(), 0.0));
   listing.text += "\n" + scene_text;
   listing.json["scene"] = scene_text;
   return listing;

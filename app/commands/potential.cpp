@@ -70,6 +70,7 @@ int potential_command(const PotentialOptions& options) {
   if (!options.out.empty()) {
     if (format != ".csv" && format != ".h5") throw InputError("--out must end in .csv or .h5");
     io::require_new(options.out, options.overwrite);
+    io::refuse_to_replace_input(source, options.out);
   }
 
   io::Start start = io::load_start(source);

@@ -35,9 +35,12 @@ void record_failure(io::SeriesWriter& writer, const RunPlan& plan, const RunReco
 
 std::optional<Stop> run_into_folder(RunPlan& plan, Simulation& simulation, BatchRun& batch,
                                     StopRequest& stop) {
-  RunRecord record{batch.summary(false), plan.requested_scene().name,
+  RunRecord record{batch.summary(false),
+                   plan.requested_scene().name,
                    io::stored_scene_text(simulation.scene()),
-                   io::changeable_settings(plan.requested_scene()), plan.writes_snapshots()};
+                   io::changeable_settings(plan.requested_scene()),
+                   plan.writes_snapshots(),
+                   plan.input_checksum()};
   plan.claim_folder();
   write_run_record(plan.folder(), record);
   io::SeriesWriter writer(plan.folder(), simulation.scene(), plan.history());

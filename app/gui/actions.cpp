@@ -97,6 +97,7 @@ void reset(Model& model) {
 }
 
 void save_snapshot(Model& model) {
+  model.message = {"saving when this step ends..."};
   model.worker.post([folder = model.snapshot_folder](Session& session) {
     return "saved " + session.save_snapshot(folder).string();
   });

@@ -120,6 +120,7 @@ void Viewer::draw_frame() {
   since_frame_began_.start();
   ImguiLayer::begin_frame();
   handle_input();
+  if (!model_.message) message_clock_.start();
   if (model_.message && !model_.message->is_error && message_clock_.seconds() > message_seconds) {
     model_.message.reset();
   }

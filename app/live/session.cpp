@@ -66,8 +66,7 @@ void Session::load(io::Source source) {
   adopt(start.scene, std::move(start.state), start.placement);
   source_ = std::move(source);
   framing_ = framing;
-  const auto* gravity = start.scene.gravity();
-  status_.can_resize = source_.snapshot.empty() && (gravity == nullptr || gravity->file.empty());
+  status_.can_resize = io::input_file(source_).empty();
   status_.readings.clear();
   if (is_new_scene) status_.steps_per_frame = default_steps_per_frame(*simulation_);
   ++status_.loads;

@@ -116,14 +116,14 @@ void Worker::run(const io::Source& source, std::promise<void>& loaded) {
     changed_.wait(guard, [&] {
       return stopping_ || !commands_.empty() || needs_measuring || (!paused_ && !has_update_);
     });
-    if (stopping_) return;
+    if (stopping_ && commands_.empty()) return;  // a queued save must not be lost
     is_busy_ = true;
     Command next = needs_measuring ? measure : play;
     needs_measuring = !commands_.empty();
     if (needs_measuring) {
       next = std::move(commands_.front());
       commands_.pop_front();
-      if (commands_.empty()) give_way_ = false;
+      if (commands_.empty() && !stopping_) give_way_ = false;
     }
     guard.unlock();
     attempt(session, next, !needs_measuring);

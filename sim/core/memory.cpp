@@ -30,12 +30,14 @@ double cgroup_limit() {
   double lowest = unlimited;
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
+    const bool is_version_2 = line.starts_with("0::/");
+    if (!is_version_2 && line.find(":memory:/") == std::string::npos) continue;
+    const std::filesystem::path top = is_version_2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    const char* name = is_version_2 ? "memory.max" : "memory.limit_in_bytes";
+    for (std::filesystem::path group = line.substr(line.find('/') + 1);;
+         group = group.parent_path()) {
       double limit = 0;
-      if (std::ifstream("/sys/fs/cgroup" / group / "memory.max") >> limit) {
-        lowest = std::min(lowest, limit);
-      }
+      if (std::ifstream(top / group / name) >> limit) lowest = std::min(lowest, limit);
       if (!group.has_relative_path()) break;
     }
   }

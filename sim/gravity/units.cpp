@@ -9,10 +9,10 @@ namespace laplace::gravity {
 std::span<const UnitSystem> unit_systems() {
   static constexpr std::array systems{
       UnitSystem{"nbody"},
-      UnitSystem{"si", 1, 1, 1},
-      UnitSystem{"au-day-msun", si::au, si::solar_mass, si::au / si::day},
-      UnitSystem{"au-year-msun", si::au, si::solar_mass, si::au / si::year},
-      UnitSystem{"kpc-kms-msun", 1000 * si::parsec, si::solar_mass, 1000},
+      UnitSystem{"si", 1, 1, 1, "m", "kg", "m/s"},
+      UnitSystem{"au-day-msun", si::au, si::solar_mass, si::au / si::day, "au", "Msun", "au/day"},
+      UnitSystem{"au-year-msun", si::au, si::solar_mass, si::au / si::year, "au", "Msun", "au/yr"},
+      UnitSystem{"kpc-kms-msun", 1000 * si::parsec, si::solar_mass, 1000, "kpc", "Msun", "km/s"},
   };
   return systems;
 }

@@ -22,6 +22,8 @@ struct UnitSystem {
   double length = 0;
   double mass = 0;
   double velocity = 0;
+  // The same, as a table's header names them.
+  std::string_view length_name{}, mass_name{}, velocity_name{};
 
   constexpr bool is_physical() const { return length > 0; }
   constexpr double gravitational_constant() const {

@@ -20,6 +20,11 @@ struct Axis {
 
   double spacing() const { return size / cells; }
   double centre(int cell) const { return origin + (cell + 0.5) * spacing(); }
+  std::vector<double> centres() const {
+    std::vector<double> all(cells);
+    for (int cell = 0; cell < cells; ++cell) all[cell] = centre(cell);
+    return all;
+  }
 };
 
 enum class WallKind { flux, temperature, periodic };

@@ -20,8 +20,14 @@ std::string quoted_name(std::string_view name) {
   return text + '"';
 }
 
-void write_bodies(OutputStream& out, const gravity::Bodies& bodies, std::string_view separator) {
-  std::vector<std::string_view> header{"id", "m", "x", "y", "z", "vx", "vy", "vz"};
+void write_bodies(OutputStream& out, const gravity::Bodies& bodies,
+                  const gravity::UnitSystem& units, std::string_view separator) {
+  std::vector<std::string> header{"id"};
+  for (const std::string_view name : {"m", "x", "y", "z", "vx", "vy", "vz"}) {
+    const std::string_view unit =
+        name == "m" ? units.mass_name : (name[0] == 'v' ? units.velocity_name : units.length_name);
+    header.push_back(unit.empty() ? std::string(name) : fmt::format("{}[{}]", name, unit));
+  }
   if (!bodies.type.empty()) header.emplace_back("type");
   if (!bodies.name.empty()) header.emplace_back("name");
   out.write(fmt::format("{}\n", fmt::join(header, separator)));
@@ -48,9 +54,9 @@ void write_field(OutputStream& out, const heat::Field& field, std::string_view s
 
 }  // namespace
 
-void write_as_text(OutputStream& out, const State& state, char separator) {
+void write_as_text(OutputStream& out, const Scene& scene, const State& state, char separator) {
   if (const auto* bodies = std::get_if<gravity::Bodies>(&state.matter)) {
-    write_bodies(out, *bodies, {&separator, 1});
+    write_bodies(out, *bodies, scene.gravity()->units, {&separator, 1});
   } else {
     write_field(out, std::get<heat::Field>(state.matter), {&separator, 1});
   }

@@ -31,7 +31,7 @@ struct SnapshotHeader {
 };
 
 // Users may edit a snapshot to start from, so only resuming looks at the checksum.
-enum class Verify { values, checksum };
+enum class Verify { values, whole };
 
 // These throw InputError.
 SnapshotHeader read_snapshot_header(const std::filesystem::path& file);

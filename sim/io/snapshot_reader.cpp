@@ -5,9 +5,10 @@
 #include <fmt/ranges.h>
 
 #include "sim/core/memory.hpp"
+#include "sim/io/checksum.hpp"
 #include "sim/io/hdf5_input.hpp"
+#include "sim/io/scene_file.hpp"
 #include "sim/io/snapshot.hpp"
-#include "sim/io/state_checksum.hpp"
 
 namespace laplace::io {
 namespace {
@@ -16,8 +17,9 @@ using hdf5::Dataset;
 using hdf5::Group;
 using hdf5::Shape;
 
-Group open_run(const Group& root) {
-  if (!root.has("Run")) throw hdf5::Error("it is not a Laplace snapshot: it has no /Run");
+Group open_run(const Group& root, const path& file) {
+  if (!root.has("Run"))
+    throw InputError(file.string() + " is not a Laplace snapshot: it has no /Run");
   Group run = root.group("Run");
   if (const double version = run.number("FormatVersion"); version != format_version) {
     throw InputError(
@@ -107,6 +109,25 @@ heat::Field read_field(const Dataset& temperature) {
   return field;
 }
 
+void verify_whole(const Group& root, const State& state) {
+  const std::string text = root.group("Run").text("Scene");
+  if (root.group("Run").number("Checksum") != state_checksum(state, text)) {
+    throw hdf5::Error("its values do not match their checksum");
+  }
+  // Opening an object checks the structure that holds its attributes.
+  root.dataset_paths();
+  const Scene scene = parse_scene(text, "the stored scene");
+  if (scene.heat() == nullptr) {
+    root.group("Header").number("Time");
+    return;
+  }
+  for (std::size_t index = 0; index < scene.heat()->axes.size(); ++index) {
+    const std::string name = std::string("Heat/") + "xyz"[index];
+    if (root.dataset(name).read<double>() != scene.heat()->axes[index].centres())
+      throw hdf5::Error(name + " is not the grid's");
+  }
+}
+
 }  // namespace
 
 bool is_snapshot(const path& file) {
@@ -116,8 +137,8 @@ bool is_snapshot(const path& file) {
 }
 
 SnapshotHeader read_snapshot_header(const path& file) {
-  return with_hdf5_input(file, [](const Group& root) {
-    const Group run = open_run(root);
+  return with_hdf5_input(file, [&](const Group& root) {
+    const Group run = open_run(root, file);
     SnapshotHeader header{run.text("Scene"), read_clock(run)};
     if (run.has_attribute("SnapshotsBefore"))
       header.snapshots_before = std::llround(run.number("SnapshotsBefore"));
@@ -127,7 +148,7 @@ SnapshotHeader read_snapshot_header(const path& file) {
 
 State read_snapshot(const path& file, Verify verify) {
   return with_hdf5_input(file, [&](const Group& root) {
-    const Group run = open_run(root);
+    const Group run = open_run(root, file);
     State state{.clock = read_clock(run)};
     if (run.has_attribute("InitialEnergy")) state.initial_energy = run.number("InitialEnergy");
     if (root.has("Heat")) {
@@ -135,10 +156,7 @@ State read_snapshot(const path& file, Verify verify) {
     } else {
       state.matter = read_bodies(root.group("PartType1"));
     }
-    if (verify == Verify::checksum &&
-        run.number("Checksum") != state_checksum(state, run.text("Scene"))) {
-      throw hdf5::Error("its values do not match their checksum");
-    }
+    if (verify == Verify::whole) verify_whole(root, state);
     return state;
   });
 }

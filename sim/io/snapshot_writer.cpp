@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/io/checksum.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/hdf5.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/io/snapshot.hpp"
-#include "sim/io/state_checksum.hpp"
 
 namespace laplace::io {
 namespace {
@@ -66,9 +66,8 @@ void write_field(const Group& file, const heat::Settings& settings, const heat::
   for (unsigned index = 0; index < shape.size(); ++index) {
     const heat::Axis& axis = settings.axes[index];
     const std::string name(1, "xyz"[index]);
-    std::vector<double> centres(axis.cells);
-    for (int cell = 0; cell < axis.cells; ++cell) centres[cell] = axis.centre(cell);
-    temperature.attach_scale(group.add_dataset(name, centres), name, shape.size() - 1 - index);
+    temperature.attach_scale(group.add_dataset(name, axis.centres()), name,
+                             shape.size() - 1 - index);
   }
 }
 

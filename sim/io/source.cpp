@@ -98,6 +98,13 @@ path input_file(const Source& source) {
   return file.empty() ? file : scene.folder / file;
 }
 
+void refuse_to_replace_input(const Source& source, const path& output) {
+  std::error_code missing;
+  if (!fs::equivalent(input_file(source), output, missing)) return;
+  throw InputError(fmt::format(
+      "that would replace the command's own input, {}: choose another --out", output.string()));
+}
+
 Start start_from(Scene scene, State state, const path& snapshot) {
   require_same_size(scene, state, snapshot);
   if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {

@@ -30,6 +30,9 @@ Source open_source(const std::string& name, const Overrides& overrides = {});
 // The file of bodies or temperatures that it starts from; empty if there is none.
 std::filesystem::path input_file(const Source& source);
 
+// Throws InputError if `output` is that file.
+void refuse_to_replace_input(const Source& source, const std::filesystem::path& output);
+
 struct Start {
   Scene scene;  // with what an input file decides filled in: n, units, cells
   State state;

@@ -42,10 +42,10 @@ class HeatSolver final : public Solver {
             {"max", summary.max}};
   }
 
-  // Every field stops changing in the end. That is a stall only if rounding drops a good share of
+  // Every field stops changing in the end. That is a stall only if rounding drops a real share of
   // each step, and the loss would add up to something visible before the field had settled.
   std::optional<std::string> find_concern(double dt) override {
-    constexpr double worrying_share = 0.1;
+    constexpr double worrying_share = 0.01;
     constexpr double visible = 1e-3;
     if (precision_ != Precision::float32) return std::nullopt;
     measure();
@@ -55,7 +55,8 @@ class HeatSolver final : public Solver {
       return std::nullopt;
     }
     return fmt::format(
-        "single precision is stalling: a step changes cells by less than one rounding, and {:.0f}% "
+        "single precision is stalling: a step changes cells by too little for floats to hold, and "
+        "{:.0f}% "
         "of the change is lost. Use --precision double",
         100 * std::min(1.0, loss.lost / loss.wanted));
   }

@@ -172,6 +172,53 @@ TEST_F(Resume, GoesBackPastDamageAndMendsIt) {
   expect_same_run("a", "whole");
 }
 
+TEST_F(Resume, NoticesDamageToAnyObject) {
+  for (const std::string scene : {"plummer --n 8", "heat --cells 3x2"}) {
+    const std::string command = "run " + scene + " --steps 2 --resume --out ";
+    succeed(command + "whole");
+    const std::string bytes = folder.read("whole/snap_000001.h5");
+    // Each object's header starts with this signature.
+    for (auto at = bytes.find("OHDR"); at != std::string::npos; at = bytes.find("OHDR", at + 1)) {
+      fs::copy(folder / "whole", folder / "a");
+      flip_a_bit("a/snap_000001.h5", bytes.size() - at - 20);
+      EXPECT_THAT(succeed(command + "a").err, HasSubstr("is damaged")) << at;
+      expect_same_run("a", "whole");
+      fs::remove_all(folder / "a");
+    }
+    fs::remove_all(folder / "whole");
+  }
+}
+
+TEST_F(Resume, NeverReplacesFilesThatItCannotAccountFor) {
+  folder.write("a/diagnostics.csv", "mine");
+  folder.write("a/snap_000000.h5", "mine too");
+  expect_refusal("run heat --cells 4x4 --out a --resume", "cannot be resumed");
+  EXPECT_EQ(folder.read("a/diagnostics.csv"), "mine");
+
+  succeed("run heat --cells 4x4 --steps 3 --out b");
+  ASSERT_EQ(shell(folder, "rm b/snap_*").status, 0);
+  EXPECT_THAT(succeed("run b --resume").err, HasSubstr("already finished"));
+  expect_refusal("run b --resume --steps 6", "no snapshot to extend");
+}
+
+TEST_F(Resume, RefusesAPassedEndAndAChangedInput) {
+  folder.write("pair.txt", "1 0 0 0\n1 1 0 0\n");
+  const std::string command = "run pair.txt --dt 0.01 --out a --resume ";
+  ASSERT_EQ(run(command + "--steps 9 --max-wall 0").status, 75);
+  expect_refusal(command + "--steps 0", "time.steps has passed");
+  folder.write("pair.txt", "1 0 0 0\n2 1 0 0\n");
+  expect_refusal(command + "--steps 9", "pair.txt has changed");
+  EXPECT_EQ(json("run a --resume")["mass"], 2);
+}
+
+TEST_F(Resume, KeepsRowsThatSomeoneHasEdited) {
+  succeed("run heat --cells 4x4 --steps 2 --every 1 --out a");
+  const std::string edited = "# " + folder.read("a/diagnostics.csv");
+  folder.write("a/diagnostics.csv", edited);
+  succeed("run a --resume --steps 3");
+  EXPECT_THAT(folder.read("a/diagnostics.csv"), testing::StartsWith(edited + "3,"));
+}
+
 TEST_F(Resume, WorksWithoutSnapshots) {
   const std::string command =
       "run heat --cells 9x9 --steps 4 --every 1 --no-snapshots --resume --out ";
@@ -188,7 +235,8 @@ TEST_F(Resume, SnapshotsOfFormatOneStillResume) {
     const fs::path fixtures = test_data("fixtures/format-1");
     fs::create_directory(folder / problem);
     fs::copy_file(fixtures / (problem + "-step10.h5"), folder / problem / "snap_000001.h5");
-    EXPECT_THAT(succeed("run ./" + problem + " --resume --steps 25").err, Not(HasSubstr("damaged")));
+    EXPECT_THAT(succeed("run ./" + problem + " --resume --steps 25").err,
+                Not(HasSubstr("damaged")));
     succeed(fmt::format("diff {0}/snap_000002.h5 '{1}/{0}-step25.h5' --scale 1e-13", problem,
                         fixtures.string()));
   }

@@ -28,6 +28,18 @@ TEST_F(Export, BodiesReadBackExactly) {
   }
 }
 
+TEST_F(Export, UnitsTravelWithTheTable) {
+  for (const std::string units : {"si", "au-day-msun", "au-year-msun", "kpc-kms-msun"}) {
+    succeed("run plummer --n 5 --softening 0 --steps 0 --out a --overwrite --units " + units);
+    for (const std::string file : {"a.csv", "a.txt"}) {
+      succeed("export a --overwrite --out " + file);
+      succeed("run " + file + " --steps 0 --out b --overwrite");
+      succeed("diff b a");
+      expect_refusal("export " + file + " --overwrite --out " + file, "own input");
+    }
+  }
+}
+
 TEST_F(Export, GridsReadBackExactly) {
   for (const std::string cells : {"7x5", "2x1", "1x3"}) {
     succeed("run heat --steps 3 --out a --overwrite --cells " + cells);
@@ -56,6 +68,8 @@ TEST_F(TextDiff, AGridMayBeTransposedAndHaveAGhostRing) {
   folder.write("plain.txt", "11 12 13\n21 22 23\n");
   folder.write("ringed.txt", "0 0 0 0\n0 11 21 0\n0 12 22 0\n0 13 23 0\n0 0 0 0\n");
   succeed("diff plain.txt plate");
+  succeed("diff plain.txt ringed.txt --transpose --trim 1");
+  succeed("diff ringed.txt ringed.txt --trim 1");
   succeed("diff ringed.txt plate --transpose --trim 1");
   succeed("diff plate ringed.txt --transpose --trim 1");
   succeed("diff ringed.txt plain.txt --transpose --trim 1");

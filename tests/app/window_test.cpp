@@ -132,9 +132,11 @@ TEST_F(Window, AnswersInTheMiddleOfAVerySlowStep) {
   WindowDriver window = open("plummer --n 300000 --kernel cpu-scalar --size 1280x720");
   window.press("6");
   ASSERT_TRUE(window.shows("cpu-simd"));
-  window.press("n");
-  ASSERT_TRUE(window.shows("scinet"));
+  window.press("5");
+  ASSERT_TRUE(window.shows("cpu-scalar"));
+  window.press("s");
   EXPECT_EQ(window.close().status, 0);
+  EXPECT_THAT(folder.list("out/saved"), ElementsAre("plummer-step0.h5"));
 }
 
 TEST_F(Window, AChangeThatFailsLeavesTheSceneRunning) {

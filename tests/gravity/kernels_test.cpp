@@ -81,9 +81,11 @@ class GravityKernel : public test::EachKernel {
 };
 
 TEST_P(GravityKernel, MatchesTheReferenceAtAwkwardSizesAndBlocks) {
+  // On a card with 64 KiB of shared memory, the symmetric kernel refuses 1024 threads of doubles.
+  const int largest = usual_placement().device.shared_bytes_per_block > 98304 ? 1024 : 640;
   for (const int count : {1, 2, 31, 33, 1000, 4097}) {
-    expect_right(random_bodies(count), {2.5, 0.05}, placements({{1}, {32}, {100}, {512}, {1024}}),
-                 tolerance());
+    expect_right(random_bodies(count), {2.5, 0.05},
+                 placements({{1}, {32}, {100}, {512}, {largest}}), tolerance());
   }
 }
 

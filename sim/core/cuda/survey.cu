@@ -64,6 +64,7 @@ const CudaSurvey& survey_cuda() {
 }
 
 std::string why_unusable(const Device& card) {
+  if (card.capability < 70) return "Laplace needs compute capability 7.0 or later";
   cudaFuncAttributes attributes{};
   cudaError_t error = cudaSetDevice(card.index);
   if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, do_nothing);

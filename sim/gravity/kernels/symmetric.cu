@@ -144,6 +144,16 @@ constexpr std::int64_t pairs_of(std::int64_t tiles) {
   return tiles * (tiles + 1) / 2;
 }
 
+std::size_t shared_bytes(const Launch& launch, int held) {
+  const int rings = launch.block.x / warp_size * ring_size;
+  return bytes_of(launch.precision) * 4 * (held * launch.block.x + rings);
+}
+
+bool fits(const Launch& launch, int held) {
+  return launch.block.x <= max_threads(held, bytes_of(launch.precision)) &&
+         shared_bytes(launch, held) < launch.device.shared_bytes_per_block;
+}
+
 // Holding more bodies spreads the shuffles over more pairs, but makes fewer
 // blocks. This picks the least work for the busiest multiprocessor.
 int choose_held(const Launch& launch, int bodies) {
@@ -158,10 +168,7 @@ int choose_held(const Launch& launch, int bodies) {
   };
   int best = 1;
   for (const int held : {2, 4, 8}) {
-    if (launch.block.x <= max_threads(held, bytes_of(launch.precision)) &&
-        cost(held) < cost(best)) {
-      best = held;
-    }
+    if (fits(launch, held) && cost(held) < cost(best)) best = held;
   }
   return best;
 }
@@ -171,7 +178,8 @@ class Symmetric final : public PairSum {
   Symmetric(const Launch& launch, int bodies)
       : launch_(launch),
         held_(choose_held(launch, bodies)),
-        wave_(launch.device.multiprocessors * divide_up(512, launch.block.x)) {
+        wave_(launch.device.multiprocessors * divide_up(512, launch.block.x)),
+        shared_bytes_(shared_bytes(launch, held_)) {
     ledger_.tile_bodies = held_ * launch.block.x;
     ledger_.tiles = divide_up(bodies, ledger_.tile_bodies);
     // Enough pages that blocks running at the same time seldom share one.
@@ -183,10 +191,7 @@ class Symmetric final : public PairSum {
     ledger_.totals = totals_.data();
     ledger_.entries = entries_.data();
 
-    const int rings = launch.block.x / warp_size * ring_size;
-    shared_bytes_ =
-        (ledger_.tile_bodies + rings) * 4 * bytes_of(launch.precision);
-    if (shared_bytes_ >= launch.device.shared_bytes_per_block) {
+    if (!fits(launch, held_)) {
       throw InputError(launch.device.name +
                        " has too little shared memory to launch 'symmetric' "
                        "with block " +
@@ -235,7 +240,7 @@ class Symmetric final : public PairSum {
   Launch launch_;
   int held_;
   int wave_;  // about as many blocks as run at once
-  std::size_t shared_bytes_ = 0;
+  std::size_t shared_bytes_;
   Ledger ledger_{};
   cuda::Buffer<Pull<double>> totals_;
   cuda::Buffer<unsigned long long> entries_;

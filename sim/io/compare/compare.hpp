@@ -13,7 +13,7 @@ namespace laplace::io {
 struct CompareOptions {
   Tolerance tolerance;
   std::map<std::string, Tolerance> by_dataset;
-  // For the text grid; for the first, if both are text.
+  // For a text grid.
   bool transpose = false;
   int trim = 0;
 

@@ -30,7 +30,8 @@ bool is_label(const Array& column) {
 Difference compare_arrays(const Array& found, const Array& reference, Tolerance tolerance) {
   if (found.shape != reference.shape)
     return shapes_differ(reference.name, found.shape, reference.shape);
-  if (!found.unit.empty() && !reference.unit.empty() && found.unit != reference.unit) {
+  if (!found.unit.empty() && !reference.unit.empty() &&
+      lower_case(found.unit) != lower_case(reference.unit)) {
     return {.name = reference.name,
             .problem = fmt::format("the units differ: {} against {}", found.unit, reference.unit)};
   }
@@ -48,9 +49,14 @@ Difference compare_arrays(const Array& found, const Array& reference, Tolerance 
 Comparison compare_grids(const path& found, const path& reference, const CompareOptions& options) {
   Array a = read_grid(found);
   Array b = read_grid(reference);
-  Array& text = hdf5::is_hdf5(found) ? b : a;
-  if (options.transpose) text = transposed(text);
-  if (options.trim > 0) text = trimmed(text, options.trim);
+  const bool a_is_text = !hdf5::is_hdf5(found);
+  const bool b_is_text = !hdf5::is_hdf5(reference);
+  if (options.transpose) (a_is_text ? a : b) = transposed(a_is_text ? a : b);
+  // Of two text grids, the ring is on the larger, or on both.
+  const bool trims_a = a_is_text && (!b_is_text || a.values.size() >= b.values.size());
+  const bool trims_b = b_is_text && (!a_is_text || b.values.size() >= a.values.size());
+  if (trims_a) a = trimmed(a, options.trim);
+  if (trims_b) b = trimmed(b, options.trim);
   Difference difference = compare_arrays(a, b, options.tolerance_for(b.name));
   if (!difference.problem.empty()) difference.problem += "; see --transpose and --trim";
   return {{difference}};

@@ -14,15 +14,13 @@ constexpr std::string_view first_columns = "step,time";
 DiagnosticsFile::DiagnosticsFile(const path& file, std::int64_t last_step_kept) {
   std::uintmax_t bytes_kept = 0;
   std::ifstream earlier(file, std::ios::binary);
-  std::string line;
-  if (std::getline(earlier, line) && line.starts_with(first_columns)) {
-    // A line that reaches the end of the file has no newline: it was cut short.
-    while (std::getline(earlier, line) && !earlier.eof()) {
-      const auto step = parse_integer(std::string_view(line).substr(0, line.find(',')));
-      if (!step || *step <= last_step_ || *step > last_step_kept) break;
-      last_step_ = *step;
-      bytes_kept = earlier.tellg();
-    }
+  // Only the tail goes, whatever someone has done to the lines above it. A line that reaches the
+  // end of the file has no newline: it was cut short.
+  for (std::string line; std::getline(earlier, line) && !earlier.eof();) {
+    const auto step = parse_integer(std::string_view(line).substr(0, line.find(',')));
+    if (!step || *step > last_step_kept) continue;
+    last_step_ = *step;
+    bytes_kept = earlier.tellg();
   }
   if (last_step_ < 0 && last_step_kept > 0) {
     warn(fmt::format("{} has lost its rows; it starts again from step {}", file.string(),

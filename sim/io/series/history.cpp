@@ -18,7 +18,7 @@ struct Whole {
 // and going on without it would overwrite it.
 std::optional<Whole> read_if_whole(const path& file) {
   try {
-    return Whole{read_snapshot_header(file), read_snapshot(file, Verify::checksum)};
+    return Whole{read_snapshot_header(file), read_snapshot(file, Verify::whole)};
   } catch (const MalformedFile& error) {
     warn(fmt::format("{} is damaged, so the run goes back to before it: {}",
                      file.filename().string(), error.what()));

@@ -1,7 +1,7 @@
-// The order here is part of format 1.
-#include "sim/io/state_checksum.hpp"
+#include "sim/io/checksum.hpp"
 
 #include <array>
+#include <fstream>
 
 #include <zlib.h>
 
@@ -25,6 +25,17 @@ class Crc {
 
 }  // namespace
 
+std::optional<std::uint32_t> file_checksum(const std::filesystem::path& file) {
+  if (!std::filesystem::is_regular_file(file)) return std::nullopt;
+  Crc crc;
+  std::ifstream in(file, std::ios::binary);
+  std::array<char, 65536> block{};
+  while (in.read(block.data(), block.size()) || in.gcount() > 0)
+    crc.add(std::string_view(block.data(), in.gcount()));
+  return in.eof() ? std::optional(crc.sum()) : std::nullopt;
+}
+
+// The order here is part of format 1.
 std::uint32_t state_checksum(const State& state, std::string_view scene_text) {
   Crc crc;
   crc.add(scene_text);
