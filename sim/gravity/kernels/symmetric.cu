@@ -25,7 +25,7 @@ constexpr int ring_size = 2 * warp_size;
 
 // The more bodies a thread holds, the more registers it needs.
 constexpr int max_threads(int held, std::size_t real_bytes) {
-  return std::min<int>(max_block_threads, 8192 / (held * real_bytes));
+  return std::min(max_block_threads, 8192 / (held * int(real_bytes)));
 }
 
 template <Want want, class Real>
@@ -87,8 +87,8 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
                warp * ring_size;
 
   const unsigned long long pair = cuda::uniform(ledger.take_ticket());
-  const int round = pair / ledger.tiles;
-  const int home_tile = pair % ledger.tiles;
+  const int round = int(pair / ledger.tiles);
+  const int home_tile = int(pair % ledger.tiles);
   const int away_tile = (home_tile + round) % ledger.tiles;
 
   Point<Real> home[held];

@@ -21,7 +21,7 @@ Difference shapes_differ(std::string name, const std::vector<std::uint64_t>& fou
 void Tally::add(double found, double expected) {
   if (!std::isfinite(found) || !std::isfinite(expected)) {
     sums_.max_abs = sums_.max_rel = infinity;
-    squared_error_ = infinity;
+    squared_error_ = std::numeric_limits<long double>::infinity();
     record(false, infinity, found, expected);
     return;
   }
