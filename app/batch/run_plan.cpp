@@ -88,8 +88,7 @@ void RunPlan::open_source() {
     writes_snapshots_ = writes_snapshots_ && record->has_snapshots;
   } else {
     source_ = io::open_source(options_.source, options_.overrides);
-    if (writes() && !is_same_file(options_.source, folder_))
-      input_checksum_ = io::file_checksum(io::input_file(source_));
+    if (!is_same_file(options_.source, folder_)) input_ = io::input_file(source_);
   }
 }
 
@@ -142,12 +141,18 @@ void RunPlan::look_for_earlier_run() {
 
 // The input is not read again, so a correction to it would otherwise be ignored without a word.
 void RunPlan::refuse_changed_input(const RunRecord& record) {
-  if (!input_checksum_) input_checksum_ = record.input_checksum;
-  if (!record.input_checksum || input_checksum_ == record.input_checksum) return;
+  recorded_checksum_ = record.input_checksum;
+  if (!recorded_checksum_) return;
+  const auto now = io::file_checksum(input_);
+  if (!now || now == recorded_checksum_) return;
   throw InputError(
       fmt::format("cannot resume: {} has changed since the run began. Choose another --out, or "
                   "name the run's folder in place of the scene",
-                  io::input_file(source_).string()));
+                  input_.string()));
+}
+
+std::optional<std::uint32_t> RunPlan::input_checksum() const {
+  return is_resumed() ? recorded_checksum_ : io::file_checksum(input_);
 }
 
 io::Start RunPlan::take_start() {

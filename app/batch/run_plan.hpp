@@ -22,7 +22,7 @@ class RunPlan {
   bool writes_snapshots() const { return writes_snapshots_; }
   const std::filesystem::path& folder() const { return folder_; }
   const Scene& requested_scene() const { return source_.scene; }
-  std::optional<std::uint32_t> input_checksum() const { return input_checksum_; }
+  std::optional<std::uint32_t> input_checksum() const;
   bool is_resumed() const { return history_.step >= 0; }
   const io::History& history() const { return history_; }
 
@@ -45,7 +45,8 @@ class RunPlan {
   bool writes_snapshots_;
   std::filesystem::path folder_;
   io::Source source_;
-  std::optional<std::uint32_t> input_checksum_;
+  std::filesystem::path input_;  // the file that the command line leads to, if any
+  std::optional<std::uint32_t> recorded_checksum_;
   std::optional<io::FolderLock> lock_;
   std::optional<io::Start> resumed_start_;
   io::History history_;
