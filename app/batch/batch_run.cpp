@@ -75,7 +75,16 @@ void BatchRun::pass_on_concern(bool look_now) {
   if (concern && !std::exchange(has_warned_, true)) warn(*concern);
 }
 
+void BatchRun::warn_of_missing_rows(std::int64_t last_row_step) const {
+  const std::int64_t step = simulation_.clock().step;
+  const std::int64_t due =
+      last_row_step < 0 ? first_step_of_series_ : row_period_.due_from(last_row_step + 1);
+  if (due < step)
+    warn(fmt::format("diagnostics.csv lacks the rows from step {} up to {}", due, step));
+}
+
 void BatchRun::advance_to_end(io::SeriesWriter* writer, StopRequest& stop) {
+  if (writer != nullptr) warn_of_missing_rows(writer->last_row_step());
   observe(writer);
   Progress progress(simulation_.clock().step, end_.step);
   WallStopwatch since_checkpoint;

@@ -40,6 +40,7 @@ class BatchRun {
   End next_pause() const;
   void observe(io::SeriesWriter* writer);
   void pass_on_concern(bool look_now);
+  void warn_of_missing_rows(std::int64_t last_row_step) const;
 
   Simulation& simulation_;
   bool wants_snapshots_;

@@ -46,8 +46,8 @@ TEST_F(Resume, AfterEachSignalEndsAsAnUnbrokenRun) {
     fs::remove_all(folder / "broken");
     int snapshot = 0;
     for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
-      Process process(folder, "exec laplace run " + scene + " --out broken --resume --json");
       if (snapshot > 0) snapshot = json("info broken")["snapshots"];
+      Process process(folder, "exec laplace run " + scene + " --out broken --resume --json");
       ASSERT_TRUE(appears(fmt::format("broken/snap_{:06}.h5", snapshot++)));
       process.signal(signal);
       const Outcome outcome = process.wait();
@@ -217,6 +217,10 @@ TEST_F(Resume, KeepsRowsThatSomeoneHasEdited) {
   folder.write("a/diagnostics.csv", edited);
   succeed("run a --resume --steps 3");
   EXPECT_THAT(folder.read("a/diagnostics.csv"), testing::StartsWith(edited + "3,"));
+
+  ASSERT_EQ(shell(folder, "sed -i '3,$d' a/diagnostics.csv").status, 0);
+  EXPECT_THAT(succeed("run a --resume --steps 4").err,
+              HasSubstr("lacks the rows from step 1 up to 3"));
 }
 
 TEST_F(Resume, WorksWithoutSnapshots) {

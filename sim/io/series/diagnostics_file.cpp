@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
 
 namespace laplace::io {
@@ -21,10 +20,6 @@ DiagnosticsFile::DiagnosticsFile(const path& file, std::int64_t last_step_kept) 
     if (!step || *step > last_step_kept) continue;
     last_step_ = *step;
     bytes_kept = earlier.tellg();
-  }
-  if (last_step_ < 0 && last_step_kept > 0) {
-    warn(fmt::format("{} has lost its rows; it starts again from step {}", file.string(),
-                     last_step_kept));
   }
   stream_.emplace(file, OutputStream::Mode::append);
   std::filesystem::resize_file(file, bytes_kept);

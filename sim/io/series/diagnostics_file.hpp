@@ -13,6 +13,9 @@ class DiagnosticsFile {
   // Keeps the whole rows up to `last_step_kept` that the file already has, and drops the rest.
   DiagnosticsFile(const path& file, std::int64_t last_step_kept);
 
+  // -1 if there are no rows.
+  std::int64_t last_step() const { return last_step_; }
+
   // Does nothing if the file has this step already.
   void add(const Moment& moment, const Diagnostics& readings);
 

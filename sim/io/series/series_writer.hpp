@@ -17,6 +17,8 @@ class SeriesWriter {
   // Goes on from `history`, dropping the rows and half-written files that came after it.
   SeriesWriter(path folder, Scene scene, History history);
 
+  std::int64_t last_row_step() const { return table_.last_step(); }
+
   // These two do nothing for a step that the folder has already.
   void add_row(const Moment& moment, const Diagnostics& readings) { table_.add(moment, readings); }
   void add_snapshot(Simulation& simulation);
