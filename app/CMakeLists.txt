@@ -1,41 +1,87 @@
-add_executable(laplace
+# All but the command line is a library, so that tests can work the window from inside.
+add_library(laplace_app STATIC
   batch/batch_run.cpp
   batch/progress.cpp
   batch/run_plan.cpp
   batch/run_record.cpp
   batch/stop_request.cpp
+  bench/bench.cpp
   bench/gravity_bench.cpp
   bench/heat_bench.cpp
-  bench/timing.cpp
+  live/fit.cpp
+  live/knobs.cpp
+  live/saving.cpp
+  live/session.cpp
+  live/session_edits.cpp
+  live/session_steps.cpp
+  report.cpp
+  teach/comparison.cpp
+  teach/lesson.cpp
+  teach/line_diff.cpp
+  teach/listing.cpp
+  teach/recording.cpp
+  teach/syntax.cpp
+  teach/trial.cpp)
+target_link_libraries(laplace_app
+  PUBLIC laplace_io laplace_lab nlohmann_json::nlohmann_json
+  PRIVATE laplace_assets laplace_listings tomlplusplus::tomlplusplus ZLIB::ZLIB)
+
+add_executable(laplace
   command_line.cpp
   commands/bench.cpp
+  commands/bench_lessons.cpp
   commands/default.cpp
   commands/diff.cpp
   commands/export.cpp
   commands/info.cpp
   commands/potential.cpp
   commands/run.cpp
-  live/fit.cpp
-  main.cpp
-  report.cpp)
-target_link_libraries(laplace PRIVATE laplace_io CLI11::CLI11 nlohmann_json::nlohmann_json)
+  main.cpp)
+target_link_libraries(laplace PRIVATE laplace_app CLI11::CLI11)
 
-if(LAPLACE_GRAPHICS)
-  target_sources(laplace PRIVATE
-    commands/render.cpp
-    commands/view.cpp
-    gui/actions.cpp
-    gui/colour_bar.cpp
-    gui/imgui_layer.cpp
-    gui/panel.cpp
-    gui/panel_kernel.cpp
-    gui/panel_scene.cpp
-    gui/panel_timing.cpp
-    gui/panel_view.cpp
-    gui/viewer.cpp
-    live/session.cpp
-    live/worker.cpp)
-  target_link_libraries(laplace PRIVATE laplace_render laplace_assets PkgConfig::imgui)
-else()
+if(NOT LAPLACE_GRAPHICS)
   target_sources(laplace PRIVATE commands/no_graphics.cpp)
+  return()
 endif()
+
+add_library(laplace_gui STATIC
+  film/movie.cpp
+  film/reel.cpp
+  gui/actions.cpp
+  gui/history.cpp
+  gui/keys.cpp
+  gui/kit/imgui_layer.cpp
+  gui/kit/lettering.cpp
+  gui/kit/plot.cpp
+  gui/kit/theme.cpp
+  gui/kit/widgets.cpp
+  gui/measurements.cpp
+  gui/panel/kernel.cpp
+  gui/panel/lesson_card.cpp
+  gui/panel/look.cpp
+  gui/panel/panel.cpp
+  gui/panel/physics.cpp
+  gui/panel/scene.cpp
+  gui/panel/speed.cpp
+  gui/pointer.cpp
+  gui/screen.cpp
+  gui/sheets/bar_chart.cpp
+  gui/sheets/code.cpp
+  gui/sheets/launch.cpp
+  gui/sheets/profile.cpp
+  gui/sheets/provenance.cpp
+  gui/sheets/races.cpp
+  gui/sheets/roofline.cpp
+  gui/sheets/sheets.cpp
+  gui/stage/legend.cpp
+  gui/stage/ownership.cpp
+  gui/stage/stage.cpp
+  gui/viewer.cpp
+  live/worker.cpp)
+target_link_libraries(laplace_gui
+  PUBLIC laplace_app laplace_render PkgConfig::imgui
+  PRIVATE laplace_assets)
+# Laying out a panel is not where the time goes, and this halves the time to compile it.
+target_compile_options(laplace_gui PRIVATE $<$<CONFIG:Release>:-O1>)
+target_sources(laplace PRIVATE commands/render.cpp commands/view.cpp)
+target_link_libraries(laplace PRIVATE laplace_gui)

@@ -8,6 +8,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
+#include "app/teach/lesson.hpp"
 #include "sim/core/build.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -97,16 +98,31 @@ void add_picture_options(CLI::App& command, PictureOptions& options) {
   command.add_option("--size", options.size, "In pixels (default 1280x720)")->type_name("WxH");
   command.add_option("--interop", options.interop, "Whether CUDA writes straight into GL's buffer")
       ->check(CLI::IsMember({"auto", "on", "off"}));
+  command.add_option("--theme", options.theme, "light is for weak projectors, and for print")
+      ->check(CLI::IsMember({"dark", "light"}));
+  command.add_option("--frames", options.frames, "Stop after this many frames")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
 }
 
 void add_view_options(CLI::App& command, ViewOptions& options) {
-  add_scene_options(command, options, "Where saved snapshots go (default out/saved)");
+  add_scene_options(command, options, "The folder for what you save (default out/saved)");
   add_picture_options(command, options);
-  command.add_option("--frames", options.frames, "Close after this many frames")
-      ->check(CLI::Range(1, 1'000'000'000).description(""));
   command.add_option("--screenshot", options.screenshot, "Save the last frame, panel included")
       ->type_name("F.png");
   command.add_flag("--paused", options.paused, "Start paused");
+  command.add_flag("--fullscreen", options.fullscreen, "Fill the screen");
+  command.add_option("--scale", options.scale, "Of the text and the panel, from 0.6 to 2")
+      ->check(CLI::Range(0.6, 2.0).description(""));
+  command.add_option("--show", options.show, "What to show beside the panel")
+      ->check(CLI::IsMember(names_in(sheets())));
+  command
+      .add_option("--lesson", options.lesson,
+                  "A built-in lesson, a lesson file or a folder of them")
+      ->type_name("NAME");
+  command
+      .add_option("--recorded", options.recorded,
+                  "Show what `bench --lessons` measured: a file, or h100")
+      ->type_name("F.json");
 }
 
 class CommandLine {
@@ -178,6 +194,8 @@ class CommandLine {
     CLI::App& command = add("view", "Open the window", view, view_);
     add_source(command, view_.source);
     add_view_options(command, view_);
+    command.footer(fmt::format("{}\nLessons:          {}", list_choices(),
+                               fmt::join(built_in_lessons(), ", ")));
   }
 
   void add_run() {
@@ -247,15 +265,29 @@ class CommandLine {
     command.add_option("--device", bench_.device, "Only the kernels of cpu, cuda or cuda:1");
     command.add_option("--threads", bench_.threads, "CPU threads");
     add_json(command, bench_.json);
+    CLI::Option* lessons = command.add_flag(
+        "--lessons", bench_.lessons, "Measure all that the window charts, for `view --recorded`");
+    for (const char* narrowing :
+         {"PROBLEM", "--kernel", "--n", "--cells", "--block", "--precision"}) {
+      lessons->excludes(narrowing);
+    }
+    command.add_option("--lesson", bench_.course, "Your own lessons: a file or a folder")
+        ->type_name("PATH")
+        ->needs(lessons);
+    command.add_option("--out", bench_.out, "The recording")->type_name("F.json")->needs(lessons);
+    command.add_flag("--overwrite", bench_.overwrite, "Replace it")->needs(lessons);
     command.footer(list_choices());
   }
 
   void add_render() {
-    CLI::App& command = add("render", "Draw a picture, with no display", render_command, render_);
+    CLI::App& command =
+        add("render", "Make a picture or a movie, with no display", render_command, render_);
     add_source(command, render_.source)->required();
-    add_scene_options(command, render_, "The .png file");
+    add_scene_options(command, render_, "F.png, F.mp4, or F_%04d.png for every frame");
     command.get_option("--out")->required();
     add_picture_options(command, render_);
+    command.add_option("--fps", render_.fps, "Frames a second in a movie (default 30)")
+        ->check(CLI::Range(1, 240).description(""));
   }
 
   void add_info() {
@@ -274,7 +306,7 @@ class CommandLine {
   SceneOptions export_;
   DiffOptions diff_;
   BenchOptions bench_;
-  PictureOptions render_;
+  RenderOptions render_;
   InfoOptions info_;
 };
 

@@ -5,7 +5,7 @@
 namespace laplace::app {
 
 Json block_json(const Placement& placement) {
-  if (!placement.device.is_cuda()) return nullptr;
+  if (!placement.kernel.takes_block()) return nullptr;
   if (placement.kernel.shape == BlockShape::plane) return placement.block.text();
   return placement.block.x;
 }

@@ -1,10 +1,17 @@
 add_library(laplace_assets STATIC)
 target_link_libraries(laplace_assets PUBLIC laplace_options)
 
-file(GLOB scenes CONFIGURE_DEPENDS scenes/*.toml)
-laplace_embed(laplace_assets embedded_scenes ${scenes})
+function(embed_folder function folder pattern)
+  cmake_path(ABSOLUTE_PATH folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/${pattern})
+  laplace_embed(laplace_assets ${function} ${folder} ${files})
+endfunction()
+
+embed_folder(embedded_scenes scenes *.toml)
+embed_folder(embedded_lessons lessons *.toml)
+embed_folder(embedded_recordings recordings *.json)
 if(LAPLACE_GRAPHICS)
-  file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
-  laplace_embed(laplace_assets embedded_shaders ${shaders})
-  laplace_embed(laplace_assets embedded_fonts ${LAPLACE_FONT})
+  embed_folder(embedded_shaders ${PROJECT_SOURCE_DIR}/shaders *)
+  laplace_embed(laplace_assets embedded_fonts ${CMAKE_CURRENT_SOURCE_DIR}
+    ${LAPLACE_FONT} ${LAPLACE_HEADING_FONT} ${LAPLACE_CODE_FONT})
 endif()

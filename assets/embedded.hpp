@@ -13,6 +13,10 @@ struct EmbeddedFile {
 
 std::span<const EmbeddedFile> embedded_scenes();
 std::span<const EmbeddedFile> embedded_shaders();
-std::span<const EmbeddedFile> embedded_fonts();
+std::span<const EmbeddedFile> embedded_fonts();  // for text, headings and code
+std::span<const EmbeddedFile> embedded_lessons();
+std::span<const EmbeddedFile> embedded_recordings();
+std::span<const EmbeddedFile> embedded_sources();
+std::span<const EmbeddedFile> embedded_ptx();
 
 }  // namespace laplace

@@ -1,30 +1,75 @@
-# laplace_embed(TARGET FUNCTION FILE...) compiles the files into TARGET, where
-# `std::span<const EmbeddedFile> laplace::FUNCTION()` lists them.
+# laplace_embed(TARGET FUNCTION BASE FILE...) compiles the files into TARGET, where
+# `std::span<const EmbeddedFile> laplace::FUNCTION()` lists them by their paths from BASE.
+#
+# laplace_embed_ptx(TARGET FUNCTION FILE.cu...) does the same for the gzipped PTX of each file, named
+# as the file is from the project's root, with .ptx.gz added. The PTX is for the build's newest
+# architecture.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
-  function(laplace_embed target function)
+  function(laplace_embed target function base)
     set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+    set(files)
+    foreach(path IN LISTS ARGN)
+      cmake_path(ABSOLUTE_PATH path)
+      list(APPEND files ${path})
+    endforeach()
     add_custom_command(OUTPUT ${source}
-      COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DSOURCE=${source} "-DFILES=${ARGN}"
-        -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-      DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DSOURCE=${source} -DBASE=${base}
+        "-DFILES=${files}" -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       COMMENT "Embedding ${function}" VERBATIM)
     target_sources(${target} PRIVATE ${source})
+  endfunction()
+
+  function(laplace_embed_ptx target function)
+    string(REGEX MATCHALL "[0-9]+" architectures "75;${CMAKE_CUDA_ARCHITECTURES}")
+    list(SORT architectures COMPARE NATURAL)
+    list(GET architectures -1 newest)
+    set(packed_files)
+    foreach(path IN LISTS ARGN)
+      cmake_path(ABSOLUTE_PATH path)
+      file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${path})
+      string(MAKE_C_IDENTIFIER "ptx/${name}" library)
+      add_library(${library} OBJECT ${path})
+      target_link_libraries(${library} PRIVATE laplace_options)
+      set_target_properties(${library} PROPERTIES
+        CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES ${newest}-virtual EXPORT_COMPILE_COMMANDS OFF)
+      set(packed ${PROJECT_BINARY_DIR}/ptx/${name}.ptx.gz)
+      add_custom_command(OUTPUT ${packed}
+        COMMAND ${CMAKE_COMMAND} -DPLAIN=$<TARGET_OBJECTS:${library}> -DPACKED=${packed}
+          -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+        DEPENDS ${library} $<TARGET_OBJECTS:${library}>
+        COMMENT "Packing the PTX of ${name}" VERBATIM)
+      list(APPEND packed_files ${packed})
+    endforeach()
+    laplace_embed(${target} ${function} ${PROJECT_BINARY_DIR}/ptx ${packed_files})
   endfunction()
   return()
 endif()
 
+if(PACKED)
+  cmake_path(GET PACKED PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  file(ARCHIVE_CREATE OUTPUT ${PACKED} PATHS ${PLAIN} FORMAT raw COMPRESSION GZip)
+  return()
+endif()
+
 set(rows "")
+list(LENGTH FILES count)
 foreach(path IN LISTS FILES)
-  get_filename_component(name ${path} NAME)
+  file(RELATIVE_PATH name ${BASE} ${path})
+  if(name MATCHES "^\\.\\./")
+    cmake_path(GET path FILENAME name)
+  endif()
   file(READ ${path} bytes HEX)
   file(SIZE ${path} size)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
   string(APPEND rows "    {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
-file(WRITE ${SOURCE} "#include \"assets/embedded.hpp\"
+file(WRITE ${SOURCE} "#include <array>
+#include \"assets/embedded.hpp\"
 #pragma GCC diagnostic ignored \"-Woverlength-strings\"
 std::span<const laplace::EmbeddedFile> laplace::${FUNCTION}() {
-  static constexpr EmbeddedFile files[] = {\n${rows}  };
+  static constexpr std::array<EmbeddedFile, ${count}> files{{\n${rows}  }};
   return files;
 }
 ")

@@ -19,9 +19,14 @@ find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
-find_file(LAPLACE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts
-  PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF truetype/dejavu
-  DOC "The panel's TrueType font")
+set(font_folders PATHS /usr/share/fonts
+  PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF truetype/jetbrains-mono truetype/dejavu)
+find_file(LAPLACE_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf REQUIRED ${font_folders}
+  DOC "The window's TrueType font")
+find_file(LAPLACE_HEADING_FONT NAMES Roboto-Medium.ttf DejaVuSans-Bold.ttf REQUIRED ${font_folders}
+  DOC "The window's TrueType font for headings")
+find_file(LAPLACE_CODE_FONT NAMES JetBrainsMono-Regular.ttf DejaVuSansMono.ttf REQUIRED
+  ${font_folders} DOC "The window's TrueType font for code")
 
 # The first python3 on PATH is often a virtual environment without the system's packages.
 function(laplace_python_has_glad result python)

@@ -7,26 +7,37 @@
 #include <glm/ext/matrix_transform.hpp>
 
 namespace laplace::render {
+namespace {
 
-void Camera::orbit(float right, float down) {
-  constexpr float radians_per_height = 3;
-  constexpr float short_of_the_pole = 1.56F;
-  azimuth_ -= radians_per_height * right;
-  elevation_ =
-      std::clamp(elevation_ + radians_per_height * down, -short_of_the_pole, short_of_the_pole);
+constexpr float usual_distance = 4.2F;
+
+// The tangent of half the vertical field of view. A narrow picture sees more, to keep its width.
+float half_height(float aspect) {
+  return 0.32F * std::max(1.0F, 1.15F / aspect);
 }
 
-void Camera::zoom(float wheel_clicks) {
-  distance_ = std::clamp(distance_ * std::pow(0.88F, wheel_clicks), 1e-3F, 1e3F);
+// Columns: right, up, and towards the eye.
+glm::mat3 axes_of(const Camera& camera) {
+  const float around = glm::radians(camera.azimuth);
+  const float above = glm::radians(camera.elevation);
+  const glm::vec3 back(std::cos(above) * std::cos(around), std::cos(above) * std::sin(around),
+                       std::sin(above));
+  const glm::vec3 right(-std::sin(around), std::cos(around), 0);
+  return {right, glm::cross(back, right), back};
 }
+
+}  // namespace
 
 glm::mat4 Camera::clip_from_world(float aspect) const {
-  constexpr float field_of_view = 0.62F;
-  const glm::vec3 eye =
-      distance_ * glm::vec3(std::cos(elevation_) * std::cos(azimuth_),
-                            std::cos(elevation_) * std::sin(azimuth_), std::sin(elevation_));
-  return glm::infinitePerspective(field_of_view, aspect, 0.01F * distance_) *
-         glm::lookAt(eye, glm::vec3(0), glm::vec3(0, 0, 1));
+  const glm::mat3 axes = axes_of(*this);
+  const float distance = usual_distance / zoom;
+  return glm::infinitePerspective(2 * std::atan(half_height(aspect)), aspect, 0.01F * distance) *
+         glm::lookAt(distance * axes[2], glm::vec3(0), axes[1]);
+}
+
+glm::vec3 Camera::point_at(glm::vec2 place, float aspect) const {
+  return axes_of(*this) * glm::vec3(aspect * place.x, place.y, 0) * half_height(aspect) *
+         usual_distance / zoom;
 }
 
 }  // namespace laplace::render

@@ -4,20 +4,15 @@
 
 namespace laplace::render {
 
-// Orbits the origin, with z up. At first a ball of radius 1 is in view, with room to spread.
-class Camera {
- public:
-  // By a drag, in heights of the window.
-  void orbit(float right, float down);
-  void zoom(float wheel_clicks);
+// Looks at the origin, with z up. At zoom 1 a ball of radius 1 is in view, with room to spread.
+struct Camera {
+  float azimuth = 0;  // in degrees
+  float elevation = 0;
+  float zoom = 1;
 
-  float distance() const { return distance_; }
   glm::mat4 clip_from_world(float aspect) const;
-
- private:
-  float azimuth_ = -1.57F;
-  float elevation_ = 1.15F;
-  float distance_ = 4.2F;
+  // What lies at a place of the picture, from -1 to 1 each way, as far from the eye as the origin.
+  glm::vec3 point_at(glm::vec2 place, float aspect) const;
 };
 
 }  // namespace laplace::render

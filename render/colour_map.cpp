@@ -28,6 +28,13 @@ const Stops stars{{{0.52F, 0.19F, 272},
                    {0.83F, 0.12F, 68},
                    {0.78F, 0.155F, 55}}};
 
+const Stops inks{{{0.40F, 0.17F, 268},
+                  {0.46F, 0.17F, 258},
+                  {0.47F, 0.15F, 295},
+                  {0.50F, 0.18F, 350},
+                  {0.56F, 0.19F, 388},
+                  {0.64F, 0.17F, 412}}};
+
 glm::vec3 to_oklab(glm::vec3 stop) {
   return {stop.x, stop.y * std::cos(glm::radians(stop.z)), stop.y * std::sin(glm::radians(stop.z))};
 }
@@ -53,11 +60,16 @@ glm::vec3 oklab_to_srgb(glm::vec3 lab) {
 }  // namespace
 
 glm::vec3 colour_at(ColourMap map, float share) {
-  const Stops& stops = map == ColourMap::ember ? ember : stars;
+  const Stops& stops = map == ColourMap::ember ? ember : (map == ColourMap::stars ? stars : inks);
   const float place = std::clamp(share, 0.0F, 1.0F) * static_cast<float>(stops.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
   return oklab_to_srgb(glm::mix(to_oklab(stops.at(below)), to_oklab(stops.at(below + 1)),
                                 place - static_cast<float>(below)));
+}
+
+glm::vec3 distinct_colour(int index) {
+  constexpr float golden_angle = 137.508F;
+  return oklab_to_srgb(to_oklab({0.76F, 0.15F, 70 + golden_angle * static_cast<float>(index)}));
 }
 
 gl::Object make_colour_texture(ColourMap map) {

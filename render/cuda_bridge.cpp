@@ -57,8 +57,7 @@ class Bridge final : public CudaBridge {
       return fmt::format(
           "OpenGL draws with {}, not with the CUDA card. On a hybrid laptop, set "
           "__NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia; WSL2 and remote X "
-          "have "
-          "no interop",
+          "have no interop",
           reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     }
     cudaGraphicsResource* resource = nullptr;

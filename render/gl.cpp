@@ -58,6 +58,9 @@ Object::Object(Kind kind) : kind_(kind) {
     case Kind::framebuffer:
       glGenFramebuffers(1, &name_);
       break;
+    case Kind::renderbuffer:
+      glGenRenderbuffers(1, &name_);
+      break;
     case Kind::vertex_array:
       glGenVertexArrays(1, &name_);
       break;
@@ -85,6 +88,9 @@ Object::~Object() {
       break;
     case Kind::framebuffer:
       glDeleteFramebuffers(1, &name_);
+      break;
+    case Kind::renderbuffer:
+      glDeleteRenderbuffers(1, &name_);
       break;
     case Kind::vertex_array:
       glDeleteVertexArrays(1, &name_);
@@ -139,11 +145,27 @@ Object make_texture() {
   return texture;
 }
 
+void FloatTexture::load(Name buffer, Size size) {
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+  glBindTexture(GL_TEXTURE_2D, texture_.name());
+  if (std::exchange(size_, size) == size) {
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RED, GL_FLOAT, nullptr);
+  } else {
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, size.width, size.height, 0, GL_RED, GL_FLOAT, nullptr);
+  }
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
 Target::Target(Size size, Pixels pixels) : size_(size) {
   glTexImage2D(GL_TEXTURE_2D, 0, pixels == Pixels::floats ? GL_RGBA16F : GL_RGBA8, size.width,
                size.height, 0, GL_RGBA, GL_FLOAT, nullptr);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
+  if (pixels == Pixels::picture) {
+    glBindRenderbuffer(GL_RENDERBUFFER, depth_.name());
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size.width, size.height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth_.name());
+  }
   check("making a render target");
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     throw RunError(fmt::format("OpenGL cannot draw to {}x{} pixels", size.width, size.height));
@@ -152,7 +174,17 @@ Target::Target(Size size, Pixels pixels) : size_(size) {
 
 void Area::select() const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  glViewport(left, 0, size.width, size.height);
+  glViewport(left, bottom, size.width, size.height);
+}
+
+void Area::clear(glm::vec3 colour) const {
+  if (is_empty()) return;
+  select();
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(left, bottom, size.width, size.height);
+  glClearColor(colour.r, colour.g, colour.b, 1);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  glDisable(GL_SCISSOR_TEST);
 }
 
 void fill_viewport(const Object& vertex_array) {

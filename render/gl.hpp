@@ -4,6 +4,8 @@
 #include <string_view>
 #include <utility>
 
+#include <glm/vec3.hpp>
+
 #include "render/size.hpp"
 
 namespace laplace::render::gl {
@@ -24,6 +26,7 @@ enum class Kind {
   buffer,
   texture,
   framebuffer,
+  renderbuffer,
   vertex_array,
   program,
   vertex_shader,
@@ -65,7 +68,35 @@ class Program {
 // Bound, smoothly filtered and clamped at its edges, but with no storage yet.
 Object make_texture();
 
-enum class Pixels { bytes, floats };
+// One float a texel, copied from a buffer within OpenGL.
+class FloatTexture {
+ public:
+  void load(Name buffer, Size size);
+
+  Size size() const { return size_; }
+  const Object& texture() const { return texture_; }
+
+ private:
+  Object texture_ = make_texture();
+  Size size_;
+};
+
+// Where a view draws: a rectangle of a framebuffer.
+struct Area {
+  Name framebuffer = 0;
+  int left = 0;
+  int bottom = 0;
+  Size size;
+  float line_width = 1;  // of a thin line, in pixels
+
+  bool is_empty() const { return size.width <= 0 || size.height <= 0; }
+  void select() const;
+  // Selects it too. The depth is cleared along with the colour.
+  void clear(glm::vec3 colour) const;
+};
+
+// A picture has bytes and a depth buffer, as a window does.
+enum class Pixels { picture, floats };
 
 // A texture to draw into.
 class Target {
@@ -73,22 +104,14 @@ class Target {
   Target(Size size, Pixels pixels);
 
   Size size() const { return size_; }
-  Name framebuffer() const { return framebuffer_.name(); }
+  Area area() const { return {framebuffer_.name(), 0, 0, size_}; }
   const Object& texture() const { return texture_; }
 
  private:
   Size size_;
   Object texture_ = make_texture();
+  Object depth_{Kind::renderbuffer};
   Object framebuffer_{Kind::framebuffer};
-};
-
-// Where a view draws: a framebuffer, from a column to its right edge.
-struct Area {
-  Name framebuffer = 0;
-  int left = 0;
-  Size size;
-
-  void select() const;
 };
 
 // Runs the current program over the whole viewport; its vertex shader is screen.vert.

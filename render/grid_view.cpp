@@ -1,54 +1,57 @@
 #include "render/grid_view.hpp"
 
-#include <algorithm>
+#include <cmath>
 
 #include <glad/gl.h>
 
 namespace laplace::render {
+namespace {
 
-void GridView::load(gl::Name texels, const GridLayout& layout) {
-  constexpr int coarse = 128;
-  const Size size{layout.width, layout.height};
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, texels);
-  glBindTexture(GL_TEXTURE_2D, field_.name());
-  if (size == field_size_) {
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RED, GL_FLOAT, nullptr);
-  } else {
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, size.width, size.height, 0, GL_RED, GL_FLOAT, nullptr);
-    // A coarse grid shows its cells.
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
-                    std::max(size.width, size.height) <= coarse ? GL_NEAREST : GL_LINEAR);
-    field_size_ = size;
-  }
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+void set_map(int uniform, glm::dvec2 gain, glm::dvec2 offset) {
+  const glm::vec4 map(gain, offset);
+  glUniform4f(uniform, map.x, map.y, map.z, map.w);
 }
 
-void GridView::draw(const GridLayout& layout, const gl::Area& area, const Look& look) const {
+}  // namespace
+
+void GridView::load_owners(const OwnerPatch& patch) {
+  glBindTexture(GL_TEXTURE_2D, owners_.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, patch.size.width, patch.size.height, 0, GL_RG, GL_FLOAT,
+               patch.blocks_and_warps.data());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  owned_ = patch.region;
+}
+
+void GridView::draw(const GridLayout& layout, const gl::Area& area, const GridLook& look) const {
+  const bool is_annotated = look.shows_owners || look.isotherm_spacing > 0;
+  const gl::Program& program = is_annotated ? annotated_ : plain_;
+  const glm::dvec2 extent = look.region.high - look.region.low;
   area.select();
-  glClearColor(0.02F, 0.024F, 0.04F, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
+  program.use();
+  program.bind("colours", 1, colours_);
+  program.bind("field", 0, field_.texture());
+  // Large cells show as cells, unless lines must run smoothly through them.
+  const bool shows_cells =
+      area.size.width > 5 * extent.x * layout.width && look.isotherm_spacing == 0;
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, shows_cells ? GL_NEAREST : GL_LINEAR);
+  set_map(program.uniform("to_field"), extent, look.region.low);
 
-  const int margin = area.size.height / 40;
-  const int bottom = std::max(margin, look.bottom_margin);
-  const double room_x = std::max(area.size.width - 2 * margin, 1);
-  const double room_y = std::max(area.size.height - margin - bottom, 1);
-  // A sliver of a grid is still drawn wide enough to see.
-  const double aspect = std::clamp(layout.aspect, 1.0 / 40, 40.0);
-  const double width = std::min(room_x, room_y * aspect);
-  const double height = width / aspect;
-  glViewport(area.left + margin + static_cast<int>((room_x - width) / 2),
-             bottom + static_cast<int>((room_y - height) / 2), static_cast<int>(width),
-             static_cast<int>(height));
-
-  const ValueRange range = look.range.value_or(ValueRange{layout.low, layout.high});
-  const double span = range.high - range.low;
-  program_.use();
-  program_.bind("field", 0, field_);
-  program_.bind("colours", 1, colours_);
-  glUniform1f(program_.uniform("gain"),
-              span > 0 ? static_cast<float>((layout.high - layout.low) / span) : 0);
-  glUniform1f(program_.uniform("offset"),
-              span > 0 ? static_cast<float>((layout.low - range.low) / span) : 0.5F);
+  const double own_span = layout.high - layout.low;
+  const double span = look.range.high - look.range.low;
+  glUniform2f(program.uniform("to_colour"), span > 0 ? static_cast<float>(own_span / span) : 0,
+              span > 0 ? static_cast<float>((layout.low - look.range.low) / span) : 0.5F);
+  if (is_annotated) {
+    const double per_line = look.isotherm_spacing > 0 ? 1 / look.isotherm_spacing : 0;
+    const double lowest = layout.low * per_line;
+    glUniform2f(program.uniform("to_isotherms"), static_cast<float>(own_span * per_line),
+                static_cast<float>(lowest - std::floor(lowest)));
+    glUniform1f(program.uniform("line_width"), area.line_width);
+    glUniform1i(program.uniform("shows_owners"), look.shows_owners ? 1 : 0);
+    program.bind("owners", 2, owners_);
+    const glm::dvec2 owned = owned_.high - owned_.low;
+    set_map(program.uniform("to_owners"), extent / owned, (look.region.low - owned_.low) / owned);
+  }
   fill_viewport(empty_array_);
 }
 

@@ -1,24 +1,38 @@
 #pragma once
 
+#include <vector>
+
 #include "render/gl.hpp"
 #include "render/look.hpp"
 #include "sim/core/frame.hpp"
 
 namespace laplace::render {
 
-// A temperature field, in its true proportions.
+// The owners of a region's cells, one texel for each or for a square of them.
+struct OwnerPatch {
+  Region region;
+  Size size;
+  std::vector<glm::vec2> blocks_and_warps;
+};
+
+// A temperature field.
 class GridView {
  public:
-  // Copies from the buffer to a texture, within OpenGL.
-  void load(gl::Name texels, const GridLayout& layout);
-  void draw(const GridLayout& layout, const gl::Area& area, const Look& look) const;
+  void load(gl::Name texels, const GridLayout& layout) {
+    field_.load(texels, {layout.width, layout.height});
+  }
+  void load_owners(const OwnerPatch& patch);
+  void draw(const GridLayout& layout, const gl::Area& area, const GridLook& look) const;
 
  private:
-  gl::Program program_{"screen.vert", "grid.frag"};
+  // Two programs, since a software renderer pays for branches that no pixel takes.
+  gl::Program plain_{"screen.vert", "grid.frag"};
+  gl::Program annotated_{"screen.vert", "grid_annotated.frag"};
   gl::Object colours_ = make_colour_texture(ColourMap::ember);
-  gl::Object field_ = gl::make_texture();
+  gl::FloatTexture field_;
+  gl::Object owners_ = gl::make_texture();
+  Region owned_;
   gl::Object empty_array_{gl::Kind::vertex_array};
-  Size field_size_;
 };
 
 }  // namespace laplace::render

@@ -1,27 +1,49 @@
 #include "render/renderer.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <glad/gl.h>
 
 namespace laplace::render {
 
-void Renderer::show(const Frame& frame) {
-  hand_over_.upload(frame);
-  layout_ = frame.layout;
+void Renderer::show(const Frames& frames) {
+  hand_over_.upload(frames.matter);
+  layout_ = frames.matter.layout;
   if (const auto* grid = std::get_if<GridLayout>(&layout_)) {
     grid_view_.load(hand_over_.buffer(), *grid);
+  }
+  has_potential_ = frames.has_potential;
+  if (has_potential_) {
+    potential_hand_over_.upload(frames.potential);
+    well_view_.load(potential_hand_over_.buffer(), std::get<GridLayout>(frames.potential.layout));
   }
   gl::finish();
 }
 
-void Renderer::draw(const gl::Area& area, const Look& look) {
-  if (area.size.width <= 0 || area.size.height <= 0) return;
-  if (const auto* grid = std::get_if<GridLayout>(&layout_)) {
-    grid_view_.draw(*grid, area, look);
-  } else {
-    body_view_.draw(hand_over_.buffer(), std::get<BodyLayout>(layout_).count, area, look);
-  }
+void Renderer::draw(const gl::Area& area, const BodyLook& look) {
+  if (area.is_empty()) return;
+  if (has_potential_) well_view_.draw(area, look);
+  body_view_.draw(hand_over_.buffer(), std::get<BodyLayout>(layout_).count, area, look,
+                  has_potential_);
   glActiveTexture(GL_TEXTURE0);
-  gl::finish();
+}
+
+void Renderer::draw(const gl::Area& area, const GridLook& look) const {
+  if (area.is_empty()) return;
+  grid_view_.draw(std::get<GridLayout>(layout_), area, look);
+  glActiveTexture(GL_TEXTURE0);
+}
+
+double Renderer::value_at(glm::dvec2 place) const {
+  const auto& grid = std::get<GridLayout>(layout_);
+  const GLintptr column = std::clamp(static_cast<int>(place.x * grid.width), 0, grid.width - 1);
+  const GLintptr row = std::clamp(static_cast<int>(place.y * grid.height), 0, grid.height - 1);
+  float share = 0;
+  glBindBuffer(GL_ARRAY_BUFFER, hand_over_.buffer());
+  glGetBufferSubData(GL_ARRAY_BUFFER, (row * grid.width + column) * GLintptr{sizeof(share)},
+                     sizeof(share), &share);
+  return std::lerp(grid.low, grid.high, static_cast<double>(share));
 }
 
 }  // namespace laplace::render

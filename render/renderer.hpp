@@ -3,26 +3,37 @@
 #include "render/body_view.hpp"
 #include "render/grid_view.hpp"
 #include "render/hand_over.hpp"
+#include "render/well_view.hpp"
 
 namespace laplace::render {
 
 // The one draw path, for the window and for pictures alike. Needs a current context.
 class Renderer {
  public:
-  explicit Renderer(bool allows_interop) : hand_over_(allows_interop) {}
+  explicit Renderer(bool allows_interop)
+      : hand_over_(allows_interop), potential_hand_over_(allows_interop) {}
 
-  // On return the frame's memory may be reused.
-  void show(const Frame& frame);
-  // Draws the frame that was shown last.
-  void draw(const gl::Area& area, const Look& look);
+  // On return the frames' memory may be reused.
+  void show(const Frames& frames);
+  void show_owners(const OwnerPatch& patch) { grid_view_.load_owners(patch); }
+
+  // Each fills the area with the frames that were shown last, which must be of its kind.
+  void draw(const gl::Area& area, const BodyLook& look);
+  void draw(const gl::Area& area, const GridLook& look) const;
+
+  // At a place of the grid, in shares of its width and height: the mean of the texel's cells.
+  double value_at(glm::dvec2 place) const;
 
   const HandOver& hand_over() const { return hand_over_; }
 
  private:
   HandOver hand_over_;
+  HandOver potential_hand_over_;
   BodyView body_view_;
   GridView grid_view_;
+  WellView well_view_;
   std::variant<BodyLayout, GridLayout> layout_;
+  bool has_potential_ = false;
 };
 
 }  // namespace laplace::render

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "render/size.hpp"
 
@@ -24,10 +26,18 @@ class Window {
   static double refresh_seconds();
   void set_title(const std::string& title);
 
-  // After Escape or the close button.
+  void resize(Size points);
+  // On the screen that the window is on.
+  void set_fullscreen(bool fills_screen);
+  bool is_fullscreen() const { return windowed_.has_value(); }
+
+  // After the close button, or close().
   bool should_close() const;
-  // The ASCII characters typed since the last call, whatever the keyboard's layout.
-  std::string take_typed_keys();
+  void close();
+  // Since the last call. A key is the ASCII character that it types, whatever the keyboard's
+  // layout, or a name such as "PageDown", "Shift+Tab" or "Ctrl+-".
+  std::vector<std::string> take_keys();
+  std::vector<std::string> take_dropped_files();
 
   void swap();
   // Handles events, waiting up to `seconds` for one. Returns whether any came from the user.
@@ -41,12 +51,19 @@ class Window {
     Library& operator=(const Library&) = delete;
     ~Library();
   };
+  struct Place {
+    int x = 0;
+    int y = 0;
+    Size size;
+  };
   void listen();
 
   Library library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   std::string title_;
-  std::string typed_;
+  std::vector<std::string> keys_;
+  std::vector<std::string> dropped_files_;
+  std::optional<Place> windowed_;  // to go back to
   bool had_input_ = false;
 };
 

@@ -8,8 +8,8 @@ build_packages=(
   ccache cmake g++ ninja-build pkg-config
   libcli11-dev libfmt-dev libhdf5-dev libhwy-dev libmuparser-dev libstb-dev libtomlplusplus-dev
   nlohmann-json3-dev zlib1g-dev libgmock-dev libgtest-dev librapidcheck-dev
-  fonts-roboto-unhinted libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libglfw3-dev libglm-dev
-  libglx-mesa0 libimgui-dev python3-glad
+  fonts-jetbrains-mono fonts-roboto-unhinted libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
+  libglfw3-dev libglm-dev libglx-mesa0 libimgui-dev libx11-dev python3-glad
 )
 
 # install_packages NAME...: installs those that are missing, if any.

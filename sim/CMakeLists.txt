@@ -28,6 +28,7 @@ add_library(laplace_gravity STATIC
 target_link_libraries(laplace_gravity PUBLIC laplace_core PRIVATE PkgConfig::highway)
 
 add_library(laplace_heat STATIC
+  heat/anatomy.cpp
   heat/field.cpp
   heat/kernel_table.cpp
   heat/kernels/cpu_scalar.cpp
@@ -43,6 +44,13 @@ add_library(laplace_run STATIC
   run/planning.cpp
   run/simulation.cpp)
 target_link_libraries(laplace_run PUBLIC laplace_gravity laplace_heat)
+
+add_library(laplace_lab STATIC
+  lab/experiment.cpp
+  lab/experiments/host_ceilings.cpp
+  lab/experiments/host_loops.cpp
+  lab/experiments/stability.cpp)
+target_link_libraries(laplace_lab PUBLIC laplace_run PRIVATE PkgConfig::highway)
 
 add_library(laplace_io STATIC
   io/body_file.cpp
@@ -82,6 +90,7 @@ add_library(laplace_io STATIC
   io/scene/overrides.cpp
   io/scene/scene_file.cpp
   io/scene/table_reader.cpp
+  io/scene/view_table.cpp
   io/series/continuation.cpp
   io/series/diagnostics_file.cpp
   io/series/folder_lock.cpp
@@ -103,21 +112,42 @@ set_source_files_properties(gravity/kernels/cpu_scalar.cpp heat/kernels/cpu_scal
   PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 if(LAPLACE_HAS_CUDA)
-  target_sources(laplace_core PRIVATE core/cuda/handles.cpp core/cuda/survey.cu)
+  target_sources(laplace_core PRIVATE core/cuda/handles.cpp core/cuda/inspect.cpp core/cuda/survey.cu)
   # The static runtime loads the driver only when asked, so the program starts without one.
   target_link_libraries(laplace_core PUBLIC CUDA::cudart_static)
-  target_sources(laplace_gravity PRIVATE
-    gravity/cuda_engine.cu
+  set(gravity_kernels
     gravity/kernels/direct.cu
+    gravity/kernels/prefetch.cu
     gravity/kernels/registers.cu
     gravity/kernels/symmetric.cu
+    gravity/kernels/thrust.cu
     gravity/kernels/tiled.cu)
-  target_sources(laplace_heat PRIVATE
-    heat/cuda_stepper.cu
+  set(heat_kernels
     heat/kernels/direct.cu
     heat/kernels/fused.cu
+    heat/kernels/in_place.cu
     heat/kernels/strided.cu
     heat/kernels/tiled.cu)
+  set(experiments
+    lab/experiments/card_ceilings.cu
+    lab/experiments/divergence.cu
+    lab/experiments/reduce_atomics.cu
+    lab/experiments/reduce_cub.cu
+    lab/experiments/reduce_shared.cu
+    lab/experiments/transfers.cu
+    lab/experiments/vector_add.cu)
+  target_sources(laplace_gravity PRIVATE gravity/cuda_engine.cu ${gravity_kernels})
+  target_sources(laplace_heat PRIVATE heat/cuda_stepper.cu ${heat_kernels})
+  target_sources(laplace_lab PRIVATE ${experiments})
 else()
   target_sources(laplace_core PRIVATE core/no_cuda.cpp)
 endif()
+
+# What the window shows of the kernels.
+add_library(laplace_listings STATIC)
+target_link_libraries(laplace_listings PUBLIC laplace_options)
+file(GLOB listed CONFIGURE_DEPENDS */kernels/*.c* */kernels/*.hpp lab/experiments/*.c*)
+list(FILTER listed EXCLUDE REGEX "/\\.clang-")
+laplace_embed(laplace_listings embedded_sources ${PROJECT_SOURCE_DIR} ${listed}
+  gravity/pair.hpp gravity/pass.hpp heat/sweep.hpp lab/card.hpp)
+laplace_embed_ptx(laplace_listings embedded_ptx ${gravity_kernels} ${heat_kernels} ${experiments})

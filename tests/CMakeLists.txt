@@ -9,11 +9,13 @@ add_executable(laplace_tests
   app/golden_test.cpp
   app/resume_test.cpp
   app/run_test.cpp
+  app/session_test.cpp
   app/text_diff_test.cpp
   core/expression_test.cpp
   core/pacer_test.cpp
   gravity/kernels_test.cpp
   gravity/physics_test.cpp
+  gravity/potential_plane_test.cpp
   gravity/resolution_test.cpp
   heat/kernels_test.cpp
   heat/physics_test.cpp
@@ -31,9 +33,12 @@ add_executable(laplace_tests
   support/kernels.cpp
   support/process.cpp
   support/scratch.cpp
-  support/simulate.cpp)
+  support/simulate.cpp
+  teach/anatomy_test.cpp
+  teach/lesson_test.cpp
+  teach/listing_test.cpp)
 target_link_libraries(laplace_tests PRIVATE
-  laplace_io GTest::gmock_main nlohmann_json::nlohmann_json rapidcheck ZLIB::ZLIB)
+  laplace_app GTest::gmock_main rapidcheck ZLIB::ZLIB)
 # Full optimisation would double the time to compile them, and gain nothing.
 target_compile_options(laplace_tests PRIVATE -O1)
 set_source_files_properties(support/scratch.cpp PROPERTIES
@@ -42,11 +47,16 @@ add_dependencies(laplace_tests laplace)
 
 if(LAPLACE_GRAPHICS)
   target_sources(laplace_tests PRIVATE
+    app/lecture_test.cpp
+    app/soak_test.cpp
     app/window_test.cpp
+    render/movie_test.cpp
     render/picture_test.cpp
+    support/drop.cpp
     support/image.cpp
     support/window_driver.cpp)
-  target_link_libraries(laplace_tests PRIVATE PkgConfig::stb)
+  find_package(X11 REQUIRED)
+  target_link_libraries(laplace_tests PRIVATE laplace_gui PkgConfig::stb X11::X11)
 endif()
 
 gtest_discover_tests(laplace_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

@@ -17,9 +17,10 @@ constexpr int bar_width = 20;
 
 }  // namespace
 
-Progress::Progress(std::int64_t first_step, std::int64_t last_step)
+Progress::Progress(std::int64_t first_step, std::int64_t last_step, std::string_view unit)
     : first_step_(first_step),
       last_step_(last_step),
+      unit_(unit),
       on_terminal_(stderr_is_terminal()),
       next_report_(on_terminal_ ? 0 : shortest_log_period) {}
 
@@ -31,7 +32,7 @@ void Progress::update(const Moment& now) {
   const std::string left =
       done < 1 ? ", " + format_duration(elapsed * (1 - done) / done) + " left" : "";
   const std::string text =
-      fmt::format("{:3}%  step {} of {}, t = {:.4g}{}", static_cast<int>(100 * done), now.step,
+      fmt::format("{:3}%  {} {} of {}, t = {:.4g}{}", static_cast<int>(100 * done), unit_, now.step,
                   last_step_, now.time, left);
   if (on_terminal_) {
     const std::string filled(static_cast<std::size_t>(done * bar_width), '#');

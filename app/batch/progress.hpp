@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "sim/core/pacer.hpp"
 #include "sim/run/clock.hpp"
@@ -10,13 +11,15 @@ namespace laplace::app {
 // A bar on a terminal; in a log, plain lines that come ever more rarely.
 class Progress {
  public:
-  Progress(std::int64_t first_step, std::int64_t last_step);
+  // `unit` is what it calls a step.
+  Progress(std::int64_t first_step, std::int64_t last_step, std::string_view unit = "step");
 
   void update(const Moment& now);
 
  private:
   std::int64_t first_step_;
   std::int64_t last_step_;
+  std::string_view unit_;
   bool on_terminal_;
   WallStopwatch stopwatch_;
   double next_report_;

@@ -36,8 +36,9 @@ Vec3 reference_acceleration(const Bodies& bodies, int target, double softening) 
   return sum;
 }
 
-double force_error(const Bodies& bodies, gravity::Law law, const Placement& placement) {
-  const auto engine = make_engine(bodies, law, placement);
+double force_error(const Bodies& bodies, gravity::Law law, const Placement& placement,
+                   const Pacing& pacing) {
+  const auto engine = make_engine(bodies, law, placement, pacing);
   engine->timed([&] { engine->evaluate(gravity::Want::acceleration); });
   const std::vector<gravity::Influence> found = engine->influences();
 
@@ -57,12 +58,15 @@ double force_error(const Bodies& bodies, gravity::Law law, const Placement& plac
 
 }  // namespace
 
-Measurement bench_gravity(const Scene& scene, const Placement& placement) {
+Measurement bench_gravity(const Scene& scene, const Placement& placement, const Effort& effort) {
   Bodies bodies = cluster_of_unequal_masses(scene.gravity()->n);
-  const double error = force_error(bodies, scene.gravity()->law(), placement);
+  const double error = force_error(bodies, scene.gravity()->law(), placement, effort.pacing);
   // A known energy spares the pass that would measure it.
-  Simulation simulation(scene, {.matter = std::move(bodies), .initial_energy = -0.25}, placement);
-  return {time_steps(simulation), error};
+  Simulation simulation(scene, {.matter = std::move(bodies), .initial_energy = -0.25}, placement,
+                        effort.pacing);
+  Measurement found = time_steps(simulation, effort);
+  found.error = error;
+  return found;
 }
 
 }  // namespace laplace::app

@@ -91,7 +91,7 @@ double field_error(const heat::Field& found, const Scene& scene) {
 
 }  // namespace
 
-Measurement bench_heat(const Scene& scene, const Placement& placement) {
+Measurement bench_heat(const Scene& scene, const Placement& placement, const Effort& effort) {
   Scene square_cells = scene;
   auto& settings = std::get<heat::Settings>(square_cells.problem);
   for (heat::Axis& axis : settings.axes) axis.size = axis.cells;
@@ -102,7 +102,9 @@ Measurement bench_heat(const Scene& scene, const Placement& placement) {
       square_cells, {rough_field(settings.nx(), settings.ny(), placement.precision)}, placement);
   while (simulation.clock().step < checked_steps) simulation.advance({checked_steps}, 1e6, false);
   const double error = field_error(std::get<heat::Field>(simulation.state().matter), square_cells);
-  return {time_steps(simulation), error};
+  Measurement found = time_steps(simulation, effort);
+  found.error = error;
+  return found;
 }
 
 }  // namespace laplace::app

@@ -15,11 +15,6 @@
 namespace laplace::app {
 namespace {
 
-constexpr std::string_view gravity_scene = R"(
-gravity = { model = "plummer", n = 1, softening = 0.01 }
-time.dt = 0.001)";
-constexpr std::string_view heat_scene = "heat.cells = [1, 1]";
-
 struct Case {
   Scene scene;
   Placement placement;
@@ -48,7 +43,7 @@ Case make_case(const BenchOptions& options, bool is_gravity, const KernelInfo& k
     if (!value.empty()) overrides.push_back({key, value});
   }
   const auto plan = [&] {
-    Scene scene = io::parse_scene(is_gravity ? gravity_scene : heat_scene, "bench", overrides);
+    Scene scene = bench_scene(is_gravity, overrides);
     return Case{scene, place_scene(scene)};
   };
   if (is_gravity && !options.n.empty()) {
@@ -80,7 +75,8 @@ bool is_named(const BenchOptions& options, std::string_view kernel) {
 // Whether a kernel that the user did not name should run.
 bool is_wanted(const BenchOptions& options, const KernelInfo& kernel, std::string_view problem) {
   const auto device = options.device.empty() ? std::nullopt : parse_device(options.device);
-  if (!options.kernels.empty() || (device && device->processor != kernel.processor())) return false;
+  if (kernel.is_wrong || !options.kernels.empty()) return false;
+  if (device && device->processor != kernel.processor()) return false;
   const std::string reason = device ? "" : why_unavailable(kernel);
   if (!reason.empty()) note(fmt::format("skipped {} {}: {}", problem, kernel.name, reason));
   return reason.empty();
@@ -138,17 +134,15 @@ Json run_case(const Case& planned, bool prints_row) {
   const auto* gravity = planned.scene.gravity();
   const auto* heat = planned.scene.heat();
   const Placement& placement = planned.placement;
-  const Measurement result =
-      (gravity != nullptr ? bench_gravity : bench_heat)(planned.scene, placement);
+  const Measurement result = measure_kernel(planned.scene, placement);
   const std::int64_t size = gravity != nullptr ? gravity->n : heat->cell_count();
-  const double rate =
-      static_cast<double>(gravity != nullptr ? size * size : size) / result.timing.median;
+  const double rate = result.work.amount / result.timing.median;
   if (prints_row) {
     print(fmt::format(
         row_format, problem_name(planned.scene), placement.kernel.name,
         name_of(placement.precision),
         gravity != nullptr ? std::to_string(size) : fmt::format("{}x{}", heat->nx(), heat->ny()),
-        placement.device.is_cuda() ? placement.block.text() : "-",
+        placement.kernel.takes_block() ? placement.block.text() : "-",
         fmt::format("{:.4g}", 1e3 * result.timing.median),
         fmt::format("{:.1f}%", 100 * result.timing.spread), fmt::format("{:.4g}", 1e-9 * rate),
         fmt::format("{:.1e}", result.error)));
@@ -166,6 +160,7 @@ Json run_case(const Case& planned, bool prints_row) {
 }  // namespace
 
 int bench_command(const BenchOptions& options) {
+  if (options.lessons) return bench_lessons_command(options);
   const std::vector<Case> cases = plan_cases(options);
   std::vector<std::string> devices;
   for (const Case& planned : cases) {

@@ -32,12 +32,22 @@ struct PotentialOptions : SceneOptions {
 struct PictureOptions : SceneOptions {
   std::string size = "1280x720";
   std::string interop = "auto";
+  std::string theme = "dark";
+  std::optional<int> frames;
+};
+
+struct RenderOptions : PictureOptions {
+  int fps = 30;
 };
 
 struct ViewOptions : PictureOptions {
-  std::optional<int> frames;
   std::filesystem::path screenshot;
   bool paused = false;
+  bool fullscreen = false;
+  double scale = 1;
+  std::string show;
+  std::string lesson;
+  std::string recorded;
 };
 
 struct DiffOptions {
@@ -63,6 +73,11 @@ struct BenchOptions {
   std::string device;
   std::string threads;
   bool json = false;
+
+  bool lessons = false;
+  std::string course;  // a file or folder of lessons, in place of the built-in ones
+  std::filesystem::path out;
+  bool overwrite = false;
 };
 
 struct InfoOptions {
@@ -73,12 +88,13 @@ struct InfoOptions {
 
 int default_command(const ViewOptions& options);
 int view_command(const ViewOptions& options);
-int render_command(const PictureOptions& options);
+int render_command(const RenderOptions& options);
 int run_command(const RunOptions& options);
 int potential_command(const PotentialOptions& options);
 int export_command(const SceneOptions& options);
 int diff_command(const DiffOptions& options);
 int bench_command(const BenchOptions& options);
+int bench_lessons_command(const BenchOptions& options);
 int info_command(const InfoOptions& options);
 
 // Thrown by view_command where no window can open.

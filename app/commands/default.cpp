@@ -29,14 +29,15 @@ int run_headless(const ViewOptions& options) {
   run.source = io::default_scene;
   if (run.out.empty()) run.out = unused_folder();
   Scene scene = io::open_source(run.source, run.overrides).scene;
-  fit_to_machine(scene);
+  fit_to_machine(scene, {});
   io::Overrides shorter{{"gravity.n", std::to_string(scene.gravity()->n)}};
   if (!scene.time.steps) shorter.push_back({"time.until", std::string(short_run_end)});
   if (scene.compute.device) shorter.push_back({"compute.device", scene.compute.device->text()});
   run.overrides.insert(run.overrides.begin(), shorter.begin(), shorter.end());
   if (const int status = run_command(run); status != exit_success) return status;
 
-  PictureOptions picture = static_cast<const PictureOptions&>(options);
+  RenderOptions picture{static_cast<const PictureOptions&>(options)};
+  picture.frames.reset();
   picture.source = run.out;
   picture.out = run.out / "picture.png";
   picture.overrides.clear();
@@ -56,6 +57,8 @@ int default_command(const ViewOptions& options) {
   try {
     return view_command(options);
   } catch (const NoDisplay& error) {
+    if (!options.lesson.empty())
+      throw InputError(fmt::format("{}. A lesson needs one", error.what()));
     note(fmt::format("{}. Running a short version of the default scene headless.", error.what()));
   }
   return run_headless(options);

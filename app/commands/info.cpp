@@ -5,6 +5,7 @@
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
 #include "app/report.hpp"
+#include "app/teach/lesson.hpp"
 #include "sim/core/build.hpp"
 #include "sim/core/text.hpp"
 #include "sim/io/run_folder.hpp"
@@ -44,7 +45,8 @@ void list_devices(Listing& listing) {
 void list_kernels(Listing& listing, std::string_view problem, const std::vector<KernelInfo>& all) {
   listing.text += fmt::format("\nKernels for {}\n", problem);
   for (const KernelInfo& kernel : all) {
-    const std::string reason = why_unavailable(kernel);
+    const std::string reason =
+        kernel.is_wrong ? "wrong on purpose, so only in the window" : why_unavailable(kernel);
     listing.text += fmt::format("  {:<14}{}\n", kernel.name, kernel.lesson);
     Json entry{{"problem", problem},
                {"name", kernel.name},
@@ -55,6 +57,14 @@ void list_kernels(Listing& listing, std::string_view problem, const std::vector<
       entry["reason"] = reason;
     }
     listing.json["kernels"].push_back(entry);
+  }
+}
+
+void list_lessons(Listing& listing) {
+  listing.text += "\nLessons\n";
+  for (const Lesson& lesson : open_course().lessons) {
+    listing.text += fmt::format("  {:<14}{}\n", lesson.name, lesson.title);
+    listing.json["lessons"].push_back({{"name", lesson.name}, {"title", lesson.title}});
   }
 }
 
@@ -76,6 +86,7 @@ Listing describe_machine() {
   list_kernels(listing, "gravity", gravity_kernels());
   list_kernels(listing, "heat", heat_kernels());
   list_scenes(listing);
+  list_lessons(listing);
   return listing;
 }
 

@@ -8,7 +8,7 @@ int view_command(const ViewOptions& /*options*/) {
   throw NoDisplay("this build uses no display (LAPLACE_GRAPHICS is off)");
 }
 
-int render_command(const PictureOptions& /*options*/) {
+int render_command(const RenderOptions& /*options*/) {
   throw RunError("this build cannot draw (LAPLACE_GRAPHICS is off)");
 }
 

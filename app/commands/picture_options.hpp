@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.hpp"
+#include "app/live/status.hpp"
+#include "app/report.hpp"
 #include "render/hand_over.hpp"
 #include "render/picture.hpp"
 #include "sim/core/error.hpp"
@@ -26,11 +28,23 @@ inline render::Size picture_size(const PictureOptions& options) {
   return {static_cast<int>(size[0]), static_cast<int>(size[1])};
 }
 
-inline void require_new_png(const std::filesystem::path& file, bool may_overwrite) {
-  if (lower_case(file.extension().string()) != ".png") {
-    throw InputError(fmt::format("{}: a picture's name must end in .png", file.string()));
-  }
-  io::require_new(file, may_overwrite);
+inline Json frames_json(std::int64_t frames, std::vector<float> milliseconds, const Status& status,
+                        const render::HandOver& hand_over) {
+  std::ranges::sort(milliseconds);
+  const auto percentile = [&](double share) {
+    return milliseconds[static_cast<std::size_t>(share *
+                                                 static_cast<double>(milliseconds.size() - 1))];
+  };
+  Json report{{"frames", frames},
+              {"frame_ms_median", percentile(0.5)},
+              {"frame_ms_p99", percentile(0.99)},
+              {"steps", status.steps_taken},
+              {"upload", name_of(hand_over.route())},
+              {"scene", status.scene.name},
+              {"step", status.now.step},
+              {"time", status.now.time}};
+  report.update(placement_json(status.placement));
+  return report;
 }
 
 // Says how the first frame travelled, or throws if that is not what was demanded.

@@ -1,40 +1,133 @@
+#include "app/batch/progress.hpp"
+#include "app/batch/stop_request.hpp"
 #include "app/commands/picture_options.hpp"
 #include "app/exit_status.hpp"
+#include "app/film/reel.hpp"
+#include "app/gui/kit/imgui_layer.hpp"
+#include "app/gui/stage/stage.hpp"
 #include "app/live/session.hpp"
-#include "app/report.hpp"
 #include "render/egl_context.hpp"
-#include "render/renderer.hpp"
+#include "sim/run/planning.hpp"
 
 namespace laplace::app {
+namespace {
 
-int render_command(const PictureOptions& options) {
-  const render::Size size = picture_size(options);
-  require_new_png(options.out, options.overwrite);
-  io::Start start = io::load_start(io::open_source(options.source, options.overrides));
-  note(describe(start.placement));
-  const gravity::Framing framing = framing_for(start.state);
-  Simulation simulation(start.scene, std::move(start.state), start.placement);
-  simulation.measure();
-  Frame frame;
-  simulation.draw(frame, framing);
+constexpr std::int64_t most_frames = 1'000'000;
 
-  const render::EglContext context;
-  const render::gl::Target target(size, render::gl::Pixels::bytes);
-  render::Renderer renderer(options.interop != "off");
-  const WallStopwatch stopwatch;
-  renderer.show(frame);
-  renderer.draw({target.framebuffer(), 0, size}, {});
-  const double milliseconds = 1e3 * stopwatch.seconds();
-  report_hand_over(renderer.hand_over(), options);
-  io::write_file(options.out, render::capture_png(target.framebuffer(), size));
-  note("wrote " + options.out.string());
-  if (options.json) {
-    print(json_text({{"frames", 1},
-                     {"frame_ms_median", milliseconds},
-                     {"frame_ms_p99", milliseconds},
-                     {"steps", 0},
-                     {"upload", name_of(renderer.hand_over().route())}}));
+// A run has a frame for each snapshot. A scene has its start, and one for each frame's steps.
+std::int64_t count_frames(const RenderOptions& options, const Session& session,
+                          bool keeps_every_frame) {
+  constexpr std::int64_t without_end = 300;
+  const Status& status = session.status();
+  std::int64_t frames = options.frames.value_or(keeps_every_frame ? most_frames + 1 : 1);
+  if (status.replay) return std::min<std::int64_t>(frames, status.replay->count);
+  if (const auto end = session.end()) {
+    frames = std::min(frames, 1 + divide_up(end->step - status.now.step, status.steps_per_frame));
+  } else if (!options.frames) {
+    frames = std::min(frames, without_end);
   }
+  if (frames <= most_frames) return frames;
+  throw InputError(
+      "that would be more than a million frames: set --frames, or view.steps_per_frame");
+}
+
+void move_on(Session& session, std::int64_t frame) {
+  const Status& status = session.status();
+  if (status.replay) {
+    session.seek(static_cast<int>(frame));
+    return;
+  }
+  const End next{status.now.step + status.steps_per_frame};
+  const auto end = session.end();
+  session.advance(end && end->step <= next.step ? *end : next);
+}
+
+// The stage, drawn into a picture of its own.
+class Camera {
+ public:
+  Camera(render::Size size, const RenderOptions& options)
+      : target_(size, render::gl::Pixels::picture),
+        imgui_(size),
+        stage_(options.interop != "off"),
+        // A picture is all stage, so its lettering can be a little larger than the window's.
+        dress_{1.15F, options.theme == "light"} {}
+
+  // For every frame, shot or not, since the colours span all that has been seen.
+  void follow(Session& session) {
+    stopwatch_.start();
+    session.draw(frames_);
+    stage_.show(session.status(), frames_);
+  }
+
+  render::Picture shoot(const Status& status) {
+    imgui_.begin_frame(dress_);
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    stage_.compose({0, 0, size.x, size.y}, status, status.launch,
+                   fmt::format("{}  ·  t = {:#.4g}", describe_size(status.scene), status.now.time));
+    stage_.draw(target_.area().framebuffer);
+    target_.area().select();
+    ImguiLayer::draw();
+    render::gl::finish();
+    milliseconds_.push_back(static_cast<float>(1e3 * stopwatch_.seconds()));
+    return render::capture(target_.area().framebuffer, target_.size());
+  }
+
+  const render::HandOver& hand_over() const { return stage_.hand_over(); }
+  const std::vector<float>& milliseconds() const { return milliseconds_; }
+
+ private:
+  render::EglContext context_;
+  render::gl::Target target_;
+  ImguiLayer imgui_;
+  Stage stage_;
+  Dress dress_;
+  Frames frames_;
+  WallStopwatch stopwatch_;
+  std::vector<float> milliseconds_;
+};
+
+}  // namespace
+
+int render_command(const RenderOptions& options) {
+  const render::Size size = picture_size(options);
+  Reel reel(options.out, options.overwrite);
+  io::Source source = io::open_source(options.source, options.overrides);
+  // One picture of a run is of its end.
+  if (!reel.keeps_every_frame() && !options.frames) source.run_folder.clear();
+  io::refuse_to_replace_input(source, options.out);
+
+  CardTurns turns;
+  const std::atomic<bool> never = false;
+  Session session(turns, never, {});
+  session.open(source);
+  note(describe(session.status().placement));
+  const std::int64_t frames = count_frames(options, session, reel.keeps_every_frame());
+  reel.begin(frames, size, options.fps);
+  Camera camera(size, options);
+  session.measure();
+
+  StopRequest stop(std::nullopt);
+  stop.catch_signals();
+  Progress progress(0, frames - 1, "frame");
+  for (std::int64_t frame = 0; frame < frames; ++frame) {
+    if (frame > 0) move_on(session, frame);
+    if (const auto reason = stop.pending()) {
+      note(
+          fmt::format("stopped by {} before {} was complete", reason->cause, options.out.string()));
+      return reason->exit_status;
+    }
+    camera.follow(session);
+    if (frame == 0) report_hand_over(camera.hand_over(), options);
+    if (reel.keeps_every_frame() || frame == frames - 1)
+      reel.add(frame, camera.shoot(session.status()));
+    progress.update({frame, session.status().now.time});
+  }
+  reel.finish();
+  if (const auto& concern = session.status().concern) warn(*concern);
+  note("wrote " + options.out.string());
+  if (options.json)
+    print(json_text(
+        frames_json(frames, camera.milliseconds(), session.status(), camera.hand_over())));
   return exit_success;
 }
 

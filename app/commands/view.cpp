@@ -1,31 +1,44 @@
-#include <algorithm>
-
 #include "app/commands/picture_options.hpp"
 #include "app/exit_status.hpp"
+#include "app/gui/actions.hpp"
 #include "app/gui/viewer.hpp"
-#include "app/report.hpp"
+#include "sim/core/table.hpp"
+#include "sim/run/planning.hpp"
 
 namespace laplace::app {
 namespace {
 
-double percentile(std::vector<float> values, double share) {
-  if (values.empty()) return 0;
-  std::ranges::sort(values);
-  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+struct Opening {
+  io::Source source;
+  Machine machine;
+  Course course;
+};
+
+Opening open_scene(const ViewOptions& options) {
+  const io::Source source = io::open_source(
+      options.source.empty() ? std::string(io::default_scene) : options.source, options.overrides);
+  // A kernel or a card that was asked for by name gets no stand-in, unless a recording speaks for
+  // it.
+  const Compute& compute = source.scene.compute;
+  if (options.recorded.empty() && (compute.kernel || compute.device)) {
+    const std::vector<KernelInfo> kernels = kernels_for(source.scene);
+    place(compute, kernels, {"cpu-simd", "direct"});
+  }
+  return {source, {compute.device, compute.threads}, open_course()};
 }
 
-Json summary(const Viewer& viewer) {
-  const Status& status = viewer.status();
-  Json report{{"frames", viewer.frame_milliseconds().size()},
-              {"frame_ms_median", percentile(viewer.frame_milliseconds(), 0.5)},
-              {"frame_ms_p99", percentile(viewer.frame_milliseconds(), 0.99)},
-              {"steps", status.steps_taken},
-              {"upload", name_of(viewer.hand_over().route())},
-              {"scene", status.scene.name},
-              {"step", status.now.step},
-              {"time", status.now.time}};
-  report.update(placement_json(status.placement));
-  return report;
+// The device and the threads hold for the whole lecture, and other settings for its first lesson.
+Opening open_lecture(const ViewOptions& options) {
+  if (!options.source.empty())
+    throw InputError("a lesson has its own scene: give SOURCE or --lesson, not both");
+  io::Overrides of_machine;
+  io::Overrides of_lesson;
+  for (const io::Override& change : options.overrides) {
+    (change.key == "compute.device" || change.key == "compute.threads" ? of_machine : of_lesson)
+        .push_back(change);
+  }
+  const Course course = open_course(options.lesson, of_lesson);
+  return {course.lessons[course.first].source, read_machine(of_machine), course};
 }
 
 render::Window open_window(render::Size size) {
@@ -40,28 +53,54 @@ render::Window open_window(render::Size size) {
 
 int view_command(const ViewOptions& options) {
   const render::Size size = picture_size(options);
-  if (!options.screenshot.empty()) require_new_png(options.screenshot, options.overwrite);
-  const io::Source source = io::open_source(
-      options.source.empty() ? std::string(io::default_scene) : options.source, options.overrides);
+  if (!options.screenshot.empty()) {
+    if (lower_case(options.screenshot.extension().string()) != ".png") {
+      throw InputError(
+          fmt::format("{}: a picture's name must end in .png", options.screenshot.string()));
+    }
+    io::require_new(options.screenshot, options.overwrite);
+  }
+  const Opening opening = options.lesson.empty() ? open_scene(options) : open_lecture(options);
+  std::optional<Recording> recording;
+  if (!options.recorded.empty()) recording = open_recording(options.recorded);
 
   render::Window window = open_window(size);
-  Viewer viewer(window, source,
-                {.allows_interop = options.interop != "off",
+  window.set_fullscreen(options.fullscreen);
+  Viewer viewer(window, opening.source,
+                {.machine = opening.machine,
+                 .allows_interop = options.interop != "off",
                  .starts_paused = options.paused,
                  .may_idle = !options.frames,
-                 .snapshot_folder = options.out.empty() ? "out/saved" : options.out});
-  note(describe(viewer.status().placement));
-  report_hand_over(viewer.hand_over(), options);
+                 .save_folder = options.out.empty() ? "out/saved" : options.out});
+  Model& model = viewer.model();
+  model.dress = {static_cast<float>(options.scale), options.theme == "light"};
+  model.lecture.lessons = opening.course.lessons;
+  if (!options.lesson.empty()) enter_lesson(model, opening.course.first);
+  if (!options.show.empty()) model.sheet = find_row(sheets(), "view", options.show).sheet;
+  if (recording) model.measurements.use(*recording);
 
-  for (int frame = 1;; ++frame) {
+  note(describe(model.status.placement));
+  if (model.status.has_stand_in()) {
+    note(fmt::format("it stands in for {}: {}", model.status.subject.kernel.name,
+                     opening.machine.why_no_card()));
+  }
+  report_hand_over(model.stage.hand_over(), options);
+
+  while (true) {
     viewer.draw_frame();
-    if (window.should_close() || frame == options.frames) break;
+    if (window.should_close() || viewer.frames() == options.frames) break;
     viewer.present_and_wait();
   }
-  if (!options.screenshot.empty()) {
-    io::write_file(options.screenshot, render::capture_png(0, window.size()));
+  if (!options.screenshot.empty())
+    io::write_file(options.screenshot, encode_png(render::capture(0, window.size())));
+  if (options.json) {
+    Json report = frames_json(viewer.frames(), viewer.frame_milliseconds(), model.status,
+                              model.stage.hand_over());
+    if (const Lesson* lesson = model.lecture.lesson()) report["lesson"] = lesson->name;
+    if (model.status.has_stand_in()) report["stands_in_for"] = model.status.subject.kernel.name;
+    if (const auto& shown = model.measurements.recording()) report["recorded_on"] = shown->device();
+    print(json_text(report));
   }
-  if (options.json) print(json_text(summary(viewer)));
   return exit_success;
 }
 

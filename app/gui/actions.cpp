@@ -1,87 +1,58 @@
 #include "app/gui/actions.hpp"
 
 #include <algorithm>
-#include <array>
 
+#include "app/live/saving.hpp"
+#include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/io/run_folder.hpp"
 
 namespace laplace::app {
 namespace {
 
-template <class Change>
-void post_change(Model& model, Change change) {
+namespace fs = std::filesystem;
+
+void post_change(Model& model, const std::function<void(Session&)>& change) {
   model.message.reset();
-  model.worker.post_urgent([change](Session& session) {
-    change(session);
-    return "";
-  });
+  model.worker.post_urgent([change](Session& session) { return change(session), ""; });
 }
 
 // Edits what is running when the command's turn comes, which may be newer than the model.
-template <class Edit>
-void change_compute(Model& model, Edit edit) {
+void change_compute(Model& model, const std::function<void(Compute&)>& edit) {
   post_change(model, [edit](Session& session) {
-    Compute compute = session.status().scene.compute;
+    Compute compute = session.compute();
     edit(compute);
     session.set_compute(compute);
   });
 }
 
-void next_scene(Model& model, char /*key*/) {
-  const std::vector<std::string> names = io::built_in_scenes();
-  const auto next = std::ranges::upper_bound(names, model.status.scene.name);
-  choose_scene(model, next == names.end() ? names.front() : *next);
+void name_kernel(Compute& compute, const KernelInfo& kernel) {
+  compute.kernel = kernel.name;
+  compute.block.reset();
+  if (compute.device && compute.device->processor != kernel.processor()) compute.device.reset();
 }
 
-void numbered_kernel(Model& model, char key) {
-  const std::vector<KernelInfo> kernels = kernels_for(model.status.scene);
-  if (key - '1' < std::ssize(kernels)) choose_kernel(model, kernels[key - '1']);
+void open_source(Model& model, const io::Source& source) {
+  post_change(model, [source](Session& session) { session.open_to_watch(source); });
 }
 
-// The nearest choice above or below `now`, if there is one.
-template <class Choice, class Measure>
-std::optional<Choice> neighbour(std::vector<Choice> choices, int now, bool above, Measure measure) {
-  if (!above) std::ranges::reverse(choices);
-  for (const Choice& choice : choices) {
-    const int value = std::invoke(measure, choice);
-    if (above ? value > now : value < now) return choice;
-  }
-  return std::nullopt;
-}
-
-void neighbouring_block(Model& model, char key) {
-  const Placement& placement = model.status.placement;
-  const auto block = neighbour(block_choices(placement.kernel), placement.block.threads(),
-                               key == ']', &Block::threads);
-  if (block) choose_block(model, *block);
-}
-
-void neighbouring_size(Model& model, char key) {
-  const Scene& scene = model.status.scene;
-  const auto size = neighbour(size_choices(scene), size_of(scene), key != '-', std::identity{});
-  if (size && model.status.can_resize) choose_size(model, *size);
-}
-
-void other_precision(Model& model, char /*key*/) {
-  const bool is_single = model.status.placement.precision == Precision::float32;
-  choose_precision(model, is_single ? Precision::float64 : Precision::float32);
-}
-
-void other_colouring(Model& model, char /*key*/) {
-  if (model.status.scene.gravity() != nullptr) {
-    model.look.colours_by_speed = !model.look.colours_by_speed;
-  } else {
-    model.follows_range = !model.follows_range;
-  }
-}
-
-template <void (*action)(Model&)>
-void ignoring_key(Model& model, char /*key*/) {
-  action(model);
+bool holds_lessons(const fs::path& place) {
+  if (!fs::is_directory(place)) return is_lesson_file(place);
+  return io::list_snapshots(place).empty() &&
+         std::any_of(fs::directory_iterator(place), {},
+                     [](const auto& entry) { return is_lesson_file(entry.path()); });
 }
 
 }  // namespace
+
+void attempt(Model& model, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    warn(error.what());
+    model.say({error.what(), true});
+  }
+}
 
 void toggle_pause(Model& model) {
   model.worker.set_paused(!model.worker.is_paused());
@@ -93,18 +64,47 @@ void step_once(Model& model) {
 }
 
 void reset(Model& model) {
-  post_change(model, [](Session& session) { session.reset(); });
+  post_change(model, &Session::reset);
 }
 
 void save_snapshot(Model& model) {
-  model.message = {"saving when this step ends..."};
-  model.worker.post([folder = model.snapshot_folder](Session& session) {
-    return "saved " + session.save_snapshot(folder).string();
+  model.say({"saving when this step ends..."});
+  model.worker.post(
+      [folder = model.save_folder](Session& session) { return save_snapshot(session, folder); });
+}
+
+void save_scene(Model& model) {
+  model.say({"saving when this step ends..."});
+  model.worker.post([folder = model.save_folder, view = model.stage.view()](Session& session) {
+    return save_scene(session, view, folder);
   });
 }
 
-void choose_scene(Model& model, const std::string& name) {
-  post_change(model, [name](Session& session) { session.switch_scene(name); });
+void seek(Model& model, int snapshot) {
+  if (!model.status.replay) return;
+  model.message.reset();
+  model.worker.set_paused(true);
+  model.status.replay->index = std::clamp(snapshot, 0, model.status.replay->count - 1);
+  model.worker.touch("seek", [snapshot](Session& session) { session.seek(snapshot); });
+}
+
+void leave_replay(Model& model) {
+  post_change(model, &Session::leave_replay);
+}
+
+void open_by_name(Model& model, const std::string& name) {
+  attempt(model, [&] {
+    if (lower_case(fs::path(name).extension().string()) == ".json") {
+      show_recording(model, name);
+    } else if (!io::is_built_in(name) && holds_lessons(name)) {
+      model.lecture = {open_course(name).lessons};
+      model.measurements.forget("lesson/");
+      open_lesson(model, 0);
+    } else {
+      open_source(model, io::open_source(name));
+      model.lecture.is_open = model.shows_lesson = false;
+    }
+  });
 }
 
 void choose_size(Model& model, int size) {
@@ -112,11 +112,8 @@ void choose_size(Model& model, int size) {
 }
 
 void choose_kernel(Model& model, const KernelInfo& kernel) {
-  change_compute(model, [kernel](Compute& compute) {
-    compute.kernel = kernel.name;
-    compute.block.reset();
-    if (compute.device && compute.device->processor != kernel.processor()) compute.device.reset();
-  });
+  model.lecture.row.reset();
+  change_compute(model, [kernel](Compute& compute) { name_kernel(compute, kernel); });
 }
 
 void choose_block(Model& model, Block block) {
@@ -128,12 +125,82 @@ void choose_precision(Model& model, Precision precision) {
 }
 
 void choose_steps_per_frame(Model& model, std::int64_t steps) {
-  model.status.steps_per_frame = steps;
-  model.worker.post([steps](Session& session) { return session.set_steps_per_frame(steps), ""; });
+  model.worker.touch("steps", [steps](Session& session) { session.set_steps_per_frame(steps); });
+}
+
+void turn_knob(Model& model, Knob knob, double value) {
+  model.worker.touch("knob", [knob, value](Session& session) { session.turn(knob, value); });
+}
+
+void show_well(Model& model, bool shows) {
+  constexpr double slanting = 34;
+  ViewSettings& view = model.stage.view();
+  view.well = shows;
+  // From above, a well looks flat.
+  if (shows) view.elevation = std::min(view.elevation, slanting);
+  model.worker.touch("well", [shows](Session& session) { session.show_potential(shows); });
+}
+
+void show_recording(Model& model, const std::string& name) {
+  attempt(model, [&] {
+    Recording recording = open_recording(name);
+    model.say({"the charts now show what was measured on " + recording.device()});
+    model.measurements.use(std::move(recording));
+    model.reader = {};
+  });
+}
+
+void enter_lesson(Model& model, int place) {
+  Lecture& lecture = model.lecture;
+  lecture.place = place;
+  lecture.is_open = model.shows_lesson = true;
+  lecture.row.reset();
+  if (lecture.lesson()->comparison.trials.front().experiment != nullptr) lecture.row = 0;
+  model.sheet = lecture.lesson()->sheet;
+  model.reader = {};
+}
+
+void open_lesson(Model& model, int place) {
+  if (place < 0 || place >= std::ssize(model.lecture.lessons)) return;
+  open_source(model, model.lecture.lessons[place].source);
+  enter_lesson(model, place);
+  model.worker.set_paused(false);
+}
+
+void choose_row(Model& model, int row) {
+  const Lesson* lesson = model.lecture.lesson();
+  if (lesson == nullptr || row < 0 || row >= std::ssize(lesson->comparison.trials)) return;
+  model.lecture.row = row;
+  const Trial& trial = lesson->comparison.trials[row];
+  if (trial.experiment != nullptr) return;
+  post_change(model, [trial](Session& session) {
+    Compute compute = session.compute();
+    name_kernel(compute, kernel_of(trial));
+    compute.block = trial.compute.block;
+    compute.precision = trial.compute.precision;
+    compute.threads =
+        trial.compute.threads > 0 ? trial.compute.threads : session.status().machine.threads;
+    session.set_compute(compute);
+  });
+}
+
+std::optional<int> chosen_row(const Model& model) {
+  const Lesson* lesson = model.lecture.lesson();
+  if (lesson == nullptr || model.lecture.row)
+    return lesson != nullptr ? model.lecture.row : std::nullopt;
+  const std::vector<Trial>& trials = lesson->comparison.trials;
+  const Placement& subject = model.status.subject;
+  const auto found = std::ranges::find_if(trials, [&](const Trial& trial) {
+    return trial.compute.kernel == subject.kernel.name &&
+           trial.compute.precision == subject.precision &&
+           trial.compute.block.value_or(subject.block) == subject.block &&
+           (trial.compute.threads == 0 || trial.compute.threads == subject.threads);
+  });
+  return found == trials.end() ? std::nullopt : std::optional<int>(found - trials.begin());
 }
 
 int size_of(const Scene& scene) {
-  return scene.gravity() != nullptr ? scene.gravity()->n : scene.heat()->nx();
+  return problem_size(scene).nx;
 }
 
 std::vector<int> size_choices(const Scene& scene) {
@@ -141,34 +208,6 @@ std::vector<int> size_choices(const Scene& scene) {
   std::vector<int> sizes;
   for (int power = powers.begin; power < powers.end; ++power) sizes.push_back(1 << power);
   return sizes;
-}
-
-std::vector<Block> block_choices(const KernelInfo& kernel) {
-  if (kernel.shape == BlockShape::none) return {};
-  if (kernel.shape == BlockShape::plane) {
-    return {{4, 4}, {8, 4}, {8, 8}, {32, 4}, {32, 8}, {16, 16}, {8, 32}, {32, 16}, {32, 32}};
-  }
-  std::vector<Block> blocks;
-  const int smallest = kernel.shape == BlockShape::warps ? warp_size : 8;
-  for (int threads = smallest; threads <= max_block_threads; threads *= 2)
-    blocks.push_back({threads});
-  return blocks;
-}
-
-std::span<const KeyBinding> key_bindings() {
-  static constexpr std::array bindings{
-      KeyBinding{" ", "Space", "play or pause", ignoring_key<toggle_pause>},
-      KeyBinding{".", ".", "one step", ignoring_key<step_once>},
-      KeyBinding{"rR", "R", "reset", ignoring_key<reset>},
-      KeyBinding{"sS", "S", "save a snapshot", ignoring_key<save_snapshot>},
-      KeyBinding{"nN", "N", "next scene", next_scene},
-      KeyBinding{"+=-", "+  -", "larger or smaller problem", neighbouring_size},
-      KeyBinding{"123456789", "1 to 6", "kernel", numbered_kernel},
-      KeyBinding{"[]", "[  ]", "smaller or larger block", neighbouring_block},
-      KeyBinding{"pP", "P", "single or double precision", other_precision},
-      KeyBinding{"cC", "C", "other colouring", other_colouring},
-  };
-  return bindings;
 }
 
 }  // namespace laplace::app

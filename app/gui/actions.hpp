@@ -1,6 +1,7 @@
 // Everything the user can do. The panel and the keys both call these.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -8,29 +9,38 @@
 
 namespace laplace::app {
 
+// Runs `action`, and shows what it throws as a message.
+void attempt(Model& model, const std::function<void()>& action);
+
 void toggle_pause(Model& model);
 void step_once(Model& model);
 void reset(Model& model);
 void save_snapshot(Model& model);
-void choose_scene(Model& model, const std::string& name);
+void save_scene(Model& model);
+void seek(Model& model, int snapshot);
+void leave_replay(Model& model);
+
+// A built-in scene, or a file or folder of any kind that the window can show.
+void open_by_name(Model& model, const std::string& name);
 void choose_size(Model& model, int size);
 void choose_kernel(Model& model, const KernelInfo& kernel);
 void choose_block(Model& model, Block block);
 void choose_precision(Model& model, Precision precision);
 void choose_steps_per_frame(Model& model, std::int64_t steps);
+void turn_knob(Model& model, Knob knob, double value);
+void show_well(Model& model, bool shows);
+void show_recording(Model& model, const std::string& name);
+
+void open_lesson(Model& model, int place);
+// Makes the open lesson the one at `place`, whose scene is already there or on its way.
+void enter_lesson(Model& model, int place);
+// Runs the row's kernel in the scene, or shows its experiment's source.
+void choose_row(Model& model, int row);
+// The row that was chosen, or else the first that has the kernel in question.
+std::optional<int> chosen_row(const Model& model);
 
 // The number of bodies, or of cells along x.
 int size_of(const Scene& scene);
 std::vector<int> size_choices(const Scene& scene);
-std::vector<Block> block_choices(const KernelInfo& kernel);
-
-struct KeyBinding {
-  std::string_view keys;  // the characters that trigger it
-  std::string_view label;
-  std::string_view help;
-  void (*act)(Model& model, char key);
-};
-
-std::span<const KeyBinding> key_bindings();
 
 }  // namespace laplace::app

@@ -1,35 +1,69 @@
-// What the panel and the keys read and change.
+// What the panel, the sheets, the keys and the pointer read and change.
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <string>
-#include <vector>
 
-#include "app/live/worker.hpp"
-#include "render/look.hpp"
+#include "app/gui/history.hpp"
+#include "app/gui/kit/imgui_layer.hpp"
+#include "app/gui/measurements.hpp"
+#include "app/gui/stage/stage.hpp"
+#include "app/teach/lesson.hpp"
+#include "app/teach/listing.hpp"
 
 namespace laplace::app {
 
-struct Timings {
-  std::vector<float> step_history;  // in ms, oldest first
-  // The latest for each kernel at the present size and precision, so that they can be compared.
-  std::map<std::string, double, std::less<>> step_seconds_by_kernel;
-  double hand_over_seconds = 0;
-  double draw_seconds = 0;
-  double frame_seconds = 0;
-  std::string upload;
-  std::string upload_detail;
+struct Lecture {
+  std::vector<Lesson> lessons;
+  int place = 0;           // the open lesson, or the last one that was
+  bool is_open = false;    // whether the scene is that lesson's
+  std::optional<int> row;  // of its comparison, if one has been chosen
+
+  const Lesson* lesson() const { return is_open ? &lessons[place] : nullptr; }
+};
+
+// What the user has picked in the source views. It lapses when another kernel is in question.
+struct Reader {
+  std::string path;
+  int header = 0;
+  std::optional<std::string> compared_with;
+  std::vector<PtxEntry> entries;
+  std::optional<int> entry;
+};
+
+enum class PanelTab { speed, physics, look };
+
+struct Tools {
+  double brush_radius = 0.05;  // as a share of the picture's height
+  double thrown_mass = 0.1;    // as a share of all the rest
 };
 
 struct Model {
+  render::Window& window;
   Worker& worker;
-  std::filesystem::path snapshot_folder;
+  Stage& stage;
+  std::filesystem::path save_folder;
+
   Status status;
-  Timings timings;
-  render::Look look;
-  bool follows_range = false;  // the colour bar spans the field as it is now
+  History history;
+  Measurements measurements;
+  Lecture lecture;
+  Reader reader;
+  Tools tools;
   std::optional<Message> message;
+  WallStopwatch since_message;
+
+  Dress dress;
+  Sheet sheet = Sheet::picture;
+  PanelTab panel_tab = PanelTab::speed;
+  bool shows_panel = true;
+  bool shows_lesson = false;  // in the panel, in place of the controls
+  bool shows_keys = false;
+  bool wants_screenshot = false;
+
+  void say(Message text) {
+    message = std::move(text);
+    since_message.start();
+  }
 };
 
 }  // namespace laplace::app

@@ -1,170 +1,134 @@
 #include "app/gui/viewer.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/format.h>
 
 #include "app/gui/actions.hpp"
-#include "app/gui/panel.hpp"
-#include "sim/run/planning.hpp"
+#include "app/gui/keys.hpp"
+#include "app/gui/screen.hpp"
+#include "app/live/saving.hpp"
+#include "render/picture.hpp"
+#include "sim/core/log.hpp"
+#include "sim/io/files.hpp"
 
 namespace laplace::app {
-namespace {
-
-constexpr std::size_t history_length = 180;
-constexpr double message_seconds = 6;
-
-// Steadies a figure that changes with every frame, but follows a real change at once.
-void smooth(double& shown, double latest) {
-  const bool has_jumped = latest > 2 * shown || latest < shown / 2;
-  shown = has_jumped ? latest : std::lerp(shown, latest, 0.1);
-}
-
-std::string describe_route(const render::HandOver& hand_over) {
-  if (hand_over.route() == render::Route::interop) {
-    return "CUDA writes the frame into OpenGL's buffer; it never leaves the card.";
-  }
-  return "No interop: " + hand_over.why_no_interop();
-}
-
-}  // namespace
 
 Viewer::Viewer(render::Window& window, const io::Source& source, const ViewerOptions& options)
-    : window_(window),
-      may_idle_(options.may_idle),
+    : may_idle_(options.may_idle),
       imgui_(window),
-      renderer_(options.allows_interop),
-      worker_(source, options.starts_paused, render::Window::wake),
-      model_{worker_, options.snapshot_folder} {
+      stage_(options.allows_interop),
+      worker_(source, options.machine, options.starts_paused, render::Window::wake),
+      model_{window, worker_, stage_, options.save_folder} {
   take_update();
   frame_clock_.start();
 }
 
 void Viewer::handle_input() {
-  for (const char key : window_.take_typed_keys()) {
-    if (ImGui::GetIO().WantTextInput) continue;
-    for (const KeyBinding& binding : key_bindings()) {
-      if (binding.keys.find(key) != std::string_view::npos) binding.act(model_, key);
-    }
-  }
-  const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantCaptureMouse) return;
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-    model_.look.camera.orbit(io.MouseDelta.x / io.DisplaySize.y,
-                             io.MouseDelta.y / io.DisplaySize.y);
-  }
-  model_.look.camera.zoom(io.MouseWheel);
-}
-
-void Viewer::record_step_time(const Status& before) {
-  const Status& now = model_.status;
-  Timings& timings = model_.timings;
-  if (now.work.amount != before.work.amount || now.work.unit != before.work.unit ||
-      now.placement.precision != before.placement.precision) {
-    timings.step_seconds_by_kernel.clear();
-  }
-  if (now.scene.name != before.scene.name) timings.step_history.clear();
-  if (!now.step_seconds || now.steps_taken == before.steps_taken) return;
-  smooth(timings.step_seconds_by_kernel[std::string(now.placement.kernel.name)], *now.step_seconds);
-  timings.step_history.push_back(static_cast<float>(1e3 * *now.step_seconds));
-  if (timings.step_history.size() > history_length) {
-    timings.step_history.erase(timings.step_history.begin());
-  }
+  for (const std::string& key : model_.window.take_keys()) press_key(model_, key);
+  const std::vector<std::string> dropped = model_.window.take_dropped_files();
+  if (dropped.size() == 1) open_by_name(model_, dropped.front());
+  if (dropped.size() > 1)
+    model_.say({"drop one file at a time, or a run's whole folder to replay it", true});
 }
 
 void Viewer::take_update() {
   if (!worker_.take(update_)) return;
-  const Status before = std::exchange(model_.status, update_.status);
-  record_step_time(before);
-  if (model_.status.scene.name != before.scene.name) model_.look = {};
-  if (update_.message) {
-    model_.message = update_.message;
-    message_clock_.start();
-  }
-  if (model_.status.loads != before.loads) model_.look.range.reset();
+  model_.history.note_update(model_.status, update_.status);
+  model_.status = update_.status;
+  if (update_.message) model_.say(*update_.message);
 
   const WallStopwatch stopwatch;
-  renderer_.show(update_.frame);
-  smooth(model_.timings.hand_over_seconds, stopwatch.seconds());
-  model_.timings.upload = name_of(hand_over().route());
-  model_.timings.upload_detail = describe_route(hand_over());
+  stage_.show(model_.status, update_.frames);
+  smooth(model_.history.hand_over_seconds, stopwatch.seconds());
+  model_.history.profile.add(Activity::hand_over,
+                             fmt::format("Hand-over: {}", name_of(stage_.hand_over().route())),
+                             stopwatch.seconds());
 }
 
-void Viewer::draw_legend() {
-  if (const auto* grid = std::get_if<GridLayout>(&update_.frame.layout)) {
-    auto& range = model_.look.range;
-    if (!range || model_.follows_range) range = {grid->low, grid->high};
-    range = {std::min(range->low, grid->low), std::max(range->high, grid->high)};
-    draw_colour_bar(render::ColourMap::ember, "temperature", range->low, range->high);
-    return;
-  }
-  const auto& bodies = std::get<BodyLayout>(update_.frame.layout);
-  const bool by_speed = model_.look.colours_by_speed;
-  const double unit = by_speed ? bodies.speed_unit : bodies.potential_unit;
-  if (unit != 0)
-    draw_colour_bar(render::ColourMap::stars, by_speed ? "speed" : "potential", 0, unit);
+std::optional<double> Viewer::message_seconds_left() const {
+  if (!model_.message) return std::nullopt;
+  return (model_.message->is_error ? 20 : 6) - model_.since_message.seconds();
 }
 
-void Viewer::update_title() {
-  const Status& now = model_.status;
-  const Placement& placement = now.placement;
-  window_.set_title(fmt::format(
-      "Laplace: {}, {}, {}{}, {}{}", now.scene.name, describe_size(now.scene),
-      placement.kernel.name, placement.device.is_cuda() ? " " + placement.block.text() : "",
-      name_of(placement.precision),
-      worker_.is_idle() ? fmt::format(", paused at step {}", now.now.step) : ""));
+void Viewer::save_screenshot() {
+  attempt(model_, [&] {
+    const std::filesystem::path file = unused_name(model_.save_folder, model_.status, ".png");
+    io::write_file(file, encode_png(render::capture(0, model_.window.size())));
+    note("saved " + file.string());
+    model_.say({"saved " + file.string()});
+  });
+}
+
+void Viewer::count_frame() {
+  constexpr std::int64_t remembered = 1 << 16;
+  const double seconds = frame_clock_.seconds();
+  frame_clock_.start();
+  smooth(model_.history.frame_seconds, seconds);
+  if (frames_ < remembered) frame_milliseconds_.emplace_back();
+  frame_milliseconds_[frames_++ % remembered] = static_cast<float>(1e3 * seconds);
 }
 
 void Viewer::draw_frame() {
   since_frame_began_.start();
-  ImguiLayer::begin_frame();
   handle_input();
-  if (!model_.message) message_clock_.start();
-  if (model_.message && !model_.message->is_error && message_clock_.seconds() > message_seconds) {
+  if (message_seconds_left().value_or(1) <= 0) model_.message.reset();
+  // The last screenshot's notice does not belong in the next.
+  if (model_.wants_screenshot && model_.message && !model_.message->is_error)
     model_.message.reset();
-  }
 
   std::unique_lock turn(worker_.turns().display, std::defer_lock);
-  if (hand_over().route() == render::Route::interop) turn.lock();
+  if (stage_.hand_over().route() == render::Route::interop) turn.lock();
   take_update();
-  draw_panel(model_);
-  draw_legend();
-  draw_messages(model_);
+  imgui_.begin_frame(model_.dress);
+  const bool takes_screenshot = std::exchange(model_.wants_screenshot, false);
+  compose_screen(model_);
+  pointer_.follow(model_);
+  model_.measurements.keep_measuring(worker_);
 
   const WallStopwatch stopwatch;
-  const render::Size size = window_.size();
-  const float pixels_per_point = ImGui::GetIO().DisplayFramebufferScale.x;
-  const int left = std::min(static_cast<int>(panel_width() * pixels_per_point), size.width);
-  model_.look.bottom_margin = static_cast<int>(4 * ImGui::GetFontSize() * pixels_per_point);
-  renderer_.draw({0, left, {size.width - left, size.height}}, model_.look);
-  ImguiLayer::draw();
-  render::gl::finish();
-  smooth(model_.timings.draw_seconds, stopwatch.seconds());
+  Profile& profile = model_.history.profile;
+  if (!stage_.box().is_empty()) {
+    profile.time(Activity::drawing, "Drawing the picture", [&] {
+      stage_.draw(0);
+      render::gl::finish();
+    });
+  }
+  profile.time(Activity::drawing, "Drawing the text and charts", [&] {
+    render::gl::Area{.size = model_.window.size()}.select();
+    ImguiLayer::draw();
+    render::gl::finish();
+  });
+  smooth(model_.history.draw_seconds, stopwatch.seconds());
+  if (takes_screenshot) save_screenshot();
 
-  update_title();
-  const double seconds = frame_clock_.seconds();
-  frame_clock_.start();
-  smooth(model_.timings.frame_seconds, seconds);
-  frame_milliseconds_.push_back(static_cast<float>(1e3 * seconds));
+  model_.window.set_title(window_title(model_));
+  count_frame();
 }
 
 void Viewer::present_and_wait() {
   constexpr int frames_to_settle = 4;  // ImGui takes a few to answer a click
-  window_.swap();
+  render::Window& window = model_.window;
+  window.swap();
   // Not every driver waits for the screen. Where the card also computes, it gets at least as long
   // as drawing took.
-  const bool shares_card = hand_over().route() == render::Route::interop;
+  const bool shares_card = stage_.hand_over().route() == render::Route::interop;
   const auto time_left = [&] {
     return std::max(0.97 * render::Window::refresh_seconds() - since_frame_began_.seconds(),
-                    shares_card ? model_.timings.draw_seconds - frame_clock_.seconds() : 0);
+                    shares_card ? model_.history.draw_seconds - frame_clock_.seconds() : 0);
   };
-  bool had_input = window_.wait_for_input(0);
-  while (time_left() > 0) had_input |= window_.wait_for_input(time_left());
+  bool had_input = window.wait_for_input(0);
+  while (time_left() > 0) had_input |= window.wait_for_input(time_left());
+  frames_since_input_ = had_input ? 0 : std::min(frames_since_input_ + 1, frames_to_settle);
+  idle_frames_ = may_idle_ && worker_.is_idle() ? std::min(idle_frames_ + 1, frames_to_settle) : 0;
+  if (frames_since_input_ < frames_to_settle) return;
 
-  idle_frames_ = may_idle_ && !had_input && worker_.is_idle() ? idle_frames_ + 1 : 0;
-  if (idle_frames_ < frames_to_settle) return;
-  if (window_.wait_for_input(1)) idle_frames_ = 0;
+  // Drawing would take time from what is being measured. The worker's next update ends either wait.
+  double rest = 0;
+  if (model_.measurements.is_waiting()) rest = 0.5;
+  if (idle_frames_ == frames_to_settle) rest = message_seconds_left().value_or(3600);
+  if (rest <= 0) return;
+  if (window.wait_for_input(rest)) frames_since_input_ = 0;
   frame_clock_.start();
 }
 

@@ -3,18 +3,17 @@
 
 #include <vector>
 
-#include "app/gui/imgui_layer.hpp"
 #include "app/gui/model.hpp"
-#include "render/renderer.hpp"
-#include "render/window.hpp"
+#include "app/gui/pointer.hpp"
 
 namespace laplace::app {
 
 struct ViewerOptions {
+  Machine machine;
   bool allows_interop = true;
   bool starts_paused = false;
   bool may_idle = true;  // whether a paused window stops drawing
-  std::filesystem::path snapshot_folder;
+  std::filesystem::path save_folder;
 };
 
 class Viewer {
@@ -25,28 +24,30 @@ class Viewer {
   void draw_frame();
   void present_and_wait();
 
-  const Status& status() const { return model_.status; }
-  const render::HandOver& hand_over() const { return renderer_.hand_over(); }
+  Model& model() { return model_; }
+  std::int64_t frames() const { return frames_; }
+  // Of the latest frames, some eighteen minutes' worth, in no order.
   const std::vector<float>& frame_milliseconds() const { return frame_milliseconds_; }
 
  private:
   void handle_input();
   void take_update();
-  void record_step_time(const Status& before);
-  void draw_legend();
-  void update_title();
+  void save_screenshot();
+  void count_frame();
+  std::optional<double> message_seconds_left() const;
 
-  render::Window& window_;
   bool may_idle_;
   ImguiLayer imgui_;
-  render::Renderer renderer_;
+  Stage stage_;
   Worker worker_;
   Model model_;
+  Pointer pointer_;
   Update update_;
   WallStopwatch since_frame_began_;
   WallStopwatch frame_clock_;
-  WallStopwatch message_clock_;
+  std::int64_t frames_ = 0;
   std::vector<float> frame_milliseconds_;
+  int frames_since_input_ = 0;
   int idle_frames_ = 0;
 };
 

@@ -20,16 +20,39 @@ int bodies_for(const Placement& placement) {
   return static_cast<int>(std::sqrt(pairs)) / 1024 * 1024;
 }
 
+bool needs_card(const Scene& scene) {
+  const Compute& compute = scene.compute;
+  if (compute.kernel)
+    return find_kernel(kernels_for(scene), *compute.kernel).processor() == Processor::cuda;
+  return compute.device && compute.device->processor == Processor::cuda;
+}
+
 }  // namespace
 
-void fit_to_machine(Scene& scene) {
+void stand_in_for_card(Scene& scene, const Machine& machine) {
+  if (!needs_card(scene) || machine.why_no_card().empty()) return;
+  scene.compute.device = DeviceRequest{Processor::cpu};
+  scene.compute.kernel.reset();
+  scene.compute.block.reset();
+}
+
+void fit_to_machine(Scene& scene, const Machine& machine) {
+  Compute& compute = scene.compute;
+  if (machine.threads > 0) compute.threads = machine.threads;
+  const bool suits_kernel =
+      !compute.kernel || !machine.device ||
+      find_kernel(kernels_for(scene), *compute.kernel).processor() == machine.device->processor;
+  if (machine.device && suits_kernel) compute.device = machine.device;
+
+  Scene runnable = scene;
+  stand_in_for_card(runnable, machine);
   Placement placement;
   try {
-    placement = place_scene(scene);
+    placement = place_scene(runnable);
   } catch (const RunError& error) {
-    if (scene.compute.device || scene.compute.kernel) throw;
+    if (compute.device || compute.kernel) throw;
     warn(std::string(error.what()) + ". Using the CPU");
-    scene.compute.device = DeviceRequest{Processor::cpu};
+    compute.device = DeviceRequest{Processor::cpu};
     placement = place_scene(scene);
   }
   auto* gravity = std::get_if<gravity::Settings>(&scene.problem);

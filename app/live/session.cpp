@@ -1,20 +1,17 @@
+// Opening scenes and replays. session_edits.cpp changes them, and session_steps.cpp runs them.
 #include "app/live/session.hpp"
 
 #include <algorithm>
-#include <cmath>
-
-#include <fmt/format.h>
+#include <numeric>
 
 #include "app/live/fit.hpp"
-#include "sim/heat/walls.hpp"
+#include "sim/core/error.hpp"
+#include "sim/io/run_folder.hpp"
 #include "sim/io/snapshot.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
 namespace {
-
-constexpr double slice_seconds = 0.004;
-constexpr double longest_frame_seconds = 0.04;
 
 // So that the scene's whole span takes about twenty seconds.
 std::int64_t default_steps_per_frame(const Simulation& simulation) {
@@ -26,142 +23,132 @@ std::int64_t default_steps_per_frame(const Simulation& simulation) {
                                 simulation.best_stride());
 }
 
-void resize_grid(Scene& scene, int nx) {
-  auto& settings = std::get<heat::Settings>(scene.problem);
-  const double old_limit = heat::stability_limit(settings);
-  const double ny = std::round(static_cast<double>(settings.ny()) * nx / settings.nx());
-  settings.axes[1].cells = static_cast<int>(std::clamp<double>(ny, 1, heat::max_cells_per_axis));
-  settings.axes[0].cells = nx;
-  if (scene.time.dt) *scene.time.dt *= heat::stability_limit(settings) / old_limit;
+std::vector<int> find_heavy_bodies(const State& state) {
+  const auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
+  if (bodies == nullptr) return {};
+  const double total = std::accumulate(bodies->mass.begin(), bodies->mass.end(), 0.0);
+  const double heavy = total * std::max(0.004, 8.0 / bodies->size());
+  std::vector<int> found;
+  for (int i = 0; i < bodies->size(); ++i) {
+    if (bodies->mass[i] > heavy) found.push_back(i);
+  }
+  return found;
 }
 
 }  // namespace
 
-gravity::Framing framing_for(const State& state) {
-  const auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
-  return bodies != nullptr ? frame_bodies(*bodies) : gravity::Framing{};
-}
+Session::Session(CardTurns& turns, const std::atomic<bool>& give_way, const Machine& machine)
+    : turns_(turns), give_way_(give_way), status_{.machine = machine} {}
 
 void Session::adopt(const Scene& scene, State state, const Placement& placement) {
-  const Pacing pacing{slice_seconds, [this] {
-                        turns_.solver.unlock();
-                        turns_.solver.lock();
-                      }};
+  std::vector<int> heavy_bodies = find_heavy_bodies(state);
+  const Pacing pacing{slice_seconds, [this] { let_the_display_draw(); }};
+  const WallStopwatch stopwatch;
   simulation_ = std::make_unique<Simulation>(scene, std::move(state), placement, pacing);
+  // Times for another size would not compare.
+  if (simulation_->work_per_step() != status_.work) clear_profile();
+  if (placement.device.is_cuda()) {
+    status_.profile.add(Activity::copy, "Allocating, and copying to the card", stopwatch.seconds());
+  }
   simulation_->give_way_when([this] { return give_way_.load(); });
   status_.scene = simulation_->scene();
   status_.placement = placement;
+  status_.heavy_bodies = std::move(heavy_bodies);
   status_.now = simulation_->clock();
   status_.work = simulation_->work_per_step();
+  status_.launch = simulation_->inspect(status_.steps_per_frame);
   status_.concern.reset();
   status_.step_seconds.reset();
 }
 
-void Session::load(io::Source source) {
-  fit_to_machine(source.scene);
-  if (!simulation_) chosen_device_ = source.scene.compute.device;
-  io::Start start = io::load_start(source);
-  const gravity::Framing framing = framing_for(start.state);
-  const bool is_new_scene = !simulation_ || source.scene.name != source_.scene.name;
+void Session::note_subject(const Compute& asked) {
+  status_.subject = status_.placement;
+  if (!asked.kernel || *asked.kernel == status_.placement.kernel.name) return;
+  status_.subject.kernel = find_kernel(kernels_for(status_.scene), *asked.kernel);
+  status_.subject.block = choose_block(status_.subject.kernel, asked.block);
+}
+
+void Session::load(const io::Source& source) {
+  io::Source runnable = source;
+  if (is_watched_) stand_in_for_card(runnable.scene, status_.machine);
+  std::vector<std::filesystem::path> snapshots;
+  if (!source.run_folder.empty()) snapshots = io::list_snapshots(source.run_folder);
+  if (!snapshots.empty()) runnable.snapshot = snapshots.front();
+  io::Start start = io::load_start(runnable);
+  start.state.trusts_potential = !snapshots.empty();
+  const auto* bodies = std::get_if<gravity::Bodies>(&start.state.matter);
+  const gravity::Framing framing = bodies != nullptr ? frame_bodies(*bodies) : gravity::Framing{};
+
   adopt(start.scene, std::move(start.state), start.placement);
-  source_ = std::move(source);
-  framing_ = framing;
+  note_subject(source.scene.compute);
+  source_ = source;
+  snapshots_ = std::move(snapshots);
+  status_.replay.reset();
+  if (!snapshots_.empty()) status_.replay = {0, static_cast<int>(snapshots_.size())};
+  since_seek_.start();
+  status_.framing = framing;
   status_.can_resize = io::input_file(source_).empty();
   status_.readings.clear();
-  if (is_new_scene) status_.steps_per_frame = default_steps_per_frame(*simulation_);
+  is_untouched_ = status_.can_resize;
+  first_magnitude_ = 0;
   ++status_.loads;
 }
 
-void Session::switch_scene(const std::string& name) {
-  io::Source next = io::open_source(name);
-  next.scene.compute.device = chosen_device_;
-  next.scene.compute.threads = source_.scene.compute.threads;
-  load(next);
+void Session::open(const io::Source& source) {
+  load(source);
+  shows_potential_ = source.scene.view.well;
+  status_.first_knobs = first_knobs(status_.scene, status_.framing.radius);
+  set_steps_per_frame(default_steps_per_frame(*simulation_));
+  ++status_.openings;
 }
 
-void Session::set_compute(const Compute& compute) {
-  Scene scene = simulation_->scene();
-  scene.compute = compute;
-  const Placement placement = place_scene(scene);
-  adopt(scene, simulation_->state(), placement);
-  source_.scene.compute = compute;
+void Session::open_to_watch(io::Source source) {
+  source.scene.liberties.wrong_kernels = true;
+  is_watched_ = true;
+  fit_to_machine(source.scene, status_.machine);
+  open(source);
 }
 
-void Session::set_size(int size) {
-  io::Source resized = source_;
-  if (auto* gravity = std::get_if<gravity::Settings>(&resized.scene.problem)) {
-    gravity->n = size;
-    load(resized);
-    return;
-  }
-  resize_grid(resized.scene, size);
-  const Placement placement = place_scene(resized.scene);
-  State state = simulation_->state();
-  state.matter = resample(std::get<heat::Field>(state.matter), resized.scene.heat()->nx(),
-                          resized.scene.heat()->ny(), placement.precision);
-  adopt(resized.scene, std::move(state), placement);
-  source_ = resized;
+void Session::reset() {
+  io::Source again = source_;
+  make_stable(again.scene);
+  load(again);
 }
 
-std::filesystem::path Session::save_snapshot(const std::filesystem::path& folder) {
+void Session::seek(int snapshot) {
+  if (!status_.replay) return;
+  // The place moves even if the file is damaged, so that one can get past it.
+  status_.replay->index = std::clamp(snapshot, 0, status_.replay->count - 1);
+  since_seek_.start();
+  const std::filesystem::path& file = snapshots_[status_.replay->index];
+  io::Start start = io::start_from(status_.scene, io::read_snapshot(file), file);
+  start.state.trusts_potential = true;
+  adopt(start.scene, std::move(start.state), start.placement);
   measure();
-  std::filesystem::create_directories(folder);
-  const std::string stem = fmt::format("{}-step{}", status_.scene.name, status_.now.step);
-  std::filesystem::path file = folder / (stem + ".h5");
-  for (int copy = 2; std::filesystem::exists(file); ++copy) {
-    file = folder / fmt::format("{}-{}.h5", stem, copy);
+}
+
+void Session::leave_replay() {
+  if (!status_.replay) return;
+  io::Source from_here = source_;
+  from_here.run_folder.clear();
+  from_here.snapshot = snapshots_[status_.replay->index];
+  const gravity::Framing framing = status_.framing;
+  load(from_here);
+  status_.framing = framing;
+}
+
+void Session::require_live() const {
+  if (status_.replay)
+    throw InputError("a replay computes nothing: choose Simulate from here first");
+}
+
+State Session::state() {
+  const WallStopwatch stopwatch;
+  State state = simulation_->state();
+  if (status_.placement.device.is_cuda()) {
+    status_.profile.add(Activity::copy, "Copying the state to the host", stopwatch.seconds());
   }
-  io::write_snapshot(file, simulation_->scene(), simulation_->state());
-  return file;
-}
-
-void Session::on_the_device(const std::function<void()>& work) {
-  const std::lock_guard turn(turns_.solver);
-  try {
-    work();
-  } catch (const GaveWay&) {
-    status_.now = simulation_->clock();
-  }
-}
-
-void Session::measure() {
-  on_the_device([&] { status_.readings = simulation_->measure(); });
-}
-
-void Session::play() {
-  // Strides are short, so ask how long a step takes and not how long the next stride may be.
-  const double fitting = longest_frame_seconds / std::max(status_.step_seconds.value_or(1), 1e-9);
-  auto steps = static_cast<std::int64_t>(
-      std::clamp(fitting, 1.0, static_cast<double>(status_.steps_per_frame)));
-  if (steps < status_.steps_per_frame && steps > simulation_->best_stride()) {
-    steps -= steps % simulation_->best_stride();
-  }
-  advance(steps);
-}
-
-void Session::advance(std::int64_t steps) {
-  on_the_device([&] {
-    const End goal{simulation_->clock().step + steps};
-    double seconds = 0;
-    while (simulation_->clock().step < goal.step) {
-      // The CPU does not take turns with the display, so it needs no short strides.
-      const double stride =
-          status_.placement.device.is_cuda() ? slice_seconds : longest_frame_seconds;
-      seconds += simulation_->advance(goal, stride, true).kernel_seconds;
-      turns_.solver.unlock();
-      turns_.solver.lock();
-    }
-    status_.readings = simulation_->measure();
-    status_.concern = simulation_->concern();
-    status_.now = simulation_->clock();
-    status_.steps_taken += steps;
-    status_.step_seconds = seconds / static_cast<double>(steps);
-  });
-}
-
-void Session::draw(Frame& frame) {
-  const std::lock_guard turn(turns_.solver);
-  simulation_->draw(frame, framing_);
+  return state;
 }
 
 }  // namespace laplace::app

@@ -1,75 +1,88 @@
-// A simulation that can be changed while it runs. A change that fails throws, and leaves the
-// running simulation as it was.
+// A simulation that can be changed while it runs, or a stored run to look through. A change that
+// fails throws, and leaves everything as it was.
 #pragma once
 
 #include <atomic>
 #include <filesystem>
 #include <memory>
-#include <optional>
 
 #include "app/live/card_turns.hpp"
+#include "app/live/status.hpp"
 #include "sim/io/source.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace laplace::app {
 
-// What the window knows of the simulation.
-struct Status {
-  Scene scene;
-  Placement placement;
-  Moment now;
-  Diagnostics readings;  // empty until the first force pass has ended
-  Work work;
-  std::optional<std::string> concern;
-  bool can_resize = false;
-  std::int64_t steps_per_frame = 1;
-
-  int loads = 0;  // counts the times that the simulation began anew
-  std::int64_t steps_taken = 0;
-  std::optional<double> step_seconds;  // of the last frame's steps, if this kernel took them
-};
-
 class Session {
  public:
   // Setting `give_way` abandons a very slow step.
-  Session(CardTurns& turns, const std::atomic<bool>& give_way)
-      : turns_(turns), give_way_(give_way) {}
+  Session(CardTurns& turns, const std::atomic<bool>& give_way, const Machine& machine);
 
-  void load(io::Source source);
-  // To a built-in one, on the device that the first scene asked for.
-  void switch_scene(const std::string& name);
-  void reset() { load(source_); }
-  // Keeps the state.
+  // As it is. A run's folder is replayed.
+  void open(const io::Source& source);
+  // As the window does: on the session's machine and sized for it, with a CPU kernel standing in
+  // for one that needs a card.
+  void open_to_watch(io::Source source);
+  void reset();
+
+  // What was asked for, with nothing left on "auto".
+  Compute compute() const;
+  // These keep the state.
   void set_compute(const Compute& compute);
+  void turn(Knob knob, double value);
+  void paint(const heat::Stroke& stroke);
+  // The place is in the framing's radii, and the velocity in the speed of an orbit at one of them.
+  void throw_body(double share_of_mass, Vec3 place, Vec3 velocity);
   // The number of bodies, or of cells along x. A grid keeps its picture; bodies start again.
   void set_size(int size);
-  void set_steps_per_frame(std::int64_t steps) { status_.steps_per_frame = steps; }
-  std::filesystem::path save_snapshot(const std::filesystem::path& folder);
+  void set_steps_per_frame(std::int64_t steps);
+  void show_potential(bool shows) { shows_potential_ = shows; }
+  void clear_profile() { status_.profile = {}; }
+
+  void seek(int snapshot);
+  // Simulates on from the snapshot in view.
+  void leave_replay();
 
   void measure();
-  void step() { advance(1); }
-  // The steps of one frame, or as many as leave the picture moving.
-  void play();
+  void step();
+  // The steps of one frame, or as many as leave the picture moving. False at the end of a replay.
+  bool play();
+  // How long play() should wait, so that a replay keeps its pace.
+  double rest_seconds() const;
+  std::optional<End> end() const;
+  void advance(const End& goal);
+  // Nothing if it gave way.
+  std::optional<Result> try_out(const Trial& trial);
 
   const Status& status() const { return status_; }
-  void draw(Frame& frame);
+  void draw(Frames& frames);
+  State state();
+  // Whether running the scene from its start would repeat what has happened here.
+  bool is_untouched() const { return is_untouched_; }
 
  private:
+  static constexpr double slice_seconds = 0.004;
+
+  void load(const io::Source& source);
   void adopt(const Scene& scene, State state, const Placement& placement);
-  void advance(std::int64_t steps);
+  void adopt_edit(const Scene& scene, State state);
+  void note_subject(const Compute& asked);
+  void require_live() const;
+  void refuse_to_go_on_if_blown_up() const;
   void on_the_device(const std::function<void()>& work);
+  void let_the_display_draw();
 
   CardTurns& turns_;
   const std::atomic<bool>& give_way_;
-  io::Source source_;
-  std::optional<DeviceRequest> chosen_device_;
+  io::Source source_;  // what a reset loads
   std::unique_ptr<Simulation> simulation_;
-
-  gravity::Framing framing_;
+  std::vector<std::filesystem::path> snapshots_;  // of a replay
+  WallStopwatch since_seek_;
   Status status_;
+  bool is_watched_ = false;
+  bool shows_potential_ = false;
+  bool is_untouched_ = true;
+  double first_magnitude_ = 0;  // of the temperatures
 };
-
-// The part of space that a picture of this state shows.
-gravity::Framing framing_for(const State& state);
 
 }  // namespace laplace::app

@@ -6,12 +6,14 @@
 
 namespace laplace::app {
 
-Worker::Worker(const io::Source& source, bool paused, std::function<void()> wake)
+Worker::Worker(const io::Source& source, const Machine& machine, bool paused,
+               std::function<void()> wake)
     : wake_(std::move(wake)), paused_(paused) {
-  std::promise<void> loaded;
-  std::future<void> outcome = loaded.get_future();
-  thread_ =
-      std::thread([this, source, promise = std::move(loaded)]() mutable { run(source, promise); });
+  std::promise<void> opened;
+  std::future<void> outcome = opened.get_future();
+  thread_ = std::thread([this, source, machine, promise = std::move(opened)]() mutable {
+    run(source, machine, promise);
+  });
   try {
     outcome.get();
   } catch (...) {
@@ -32,14 +34,22 @@ Worker::~Worker() {
 
 void Worker::post(Command command) {
   const std::lock_guard guard(mutex_);
-  commands_.push_back(std::move(command));
+  commands_.emplace_back(std::move(command), false);
   changed_.notify_all();
 }
 
 void Worker::post_urgent(Command command) {
   const std::lock_guard guard(mutex_);
-  commands_.push_back(std::move(command));
+  commands_.emplace_back(std::move(command), true);
   give_way_ = true;
+  changed_.notify_all();
+}
+
+void Worker::touch(const std::string& topic, Touch change) {
+  const std::lock_guard guard(mutex_);
+  std::erase_if(touches_,
+                [&](const auto& waiting) { return !topic.empty() && waiting.first == topic; });
+  touches_.emplace_back(topic, std::move(change));
   changed_.notify_all();
 }
 
@@ -51,7 +61,7 @@ void Worker::set_paused(bool paused) {
 
 bool Worker::is_idle() {
   const std::lock_guard guard(mutex_);
-  return paused_ && !is_busy_ && commands_.empty() && !has_update_;
+  return paused_ && !is_busy_ && commands_.empty() && touches_.empty() && !has_update_;
 }
 
 bool Worker::take(Update& update) {
@@ -64,10 +74,10 @@ bool Worker::take(Update& update) {
 }
 
 void Worker::publish(Session& session) {
-  session.draw(back_frame_);
+  session.draw(back_frames_);
   {
     const std::lock_guard guard(mutex_);
-    std::swap(newest_.frame, back_frame_);
+    std::swap(newest_.frames, back_frames_);
     newest_.status = session.status();
     if (message_) newest_.message = std::exchange(message_, std::nullopt);
     has_update_ = true;
@@ -75,58 +85,71 @@ void Worker::publish(Session& session) {
   wake_();
 }
 
-void Worker::attempt(Session& session, const Command& command, bool pauses_on_failure) {
+bool Worker::attempt(Session& session, const Command& command) {
   try {
     if (std::string text = command(session); !text.empty()) {
       note(text);
       message_ = {std::move(text)};
     }
+    return true;
+  } catch (const std::bad_alloc&) {
+    message_ = {"out of memory: use a smaller size", true};
   } catch (const std::exception& error) {
-    warn(error.what());
     message_ = {error.what(), true};
-    if (pauses_on_failure) paused_ = true;
   }
-  try {
-    publish(session);
-  } catch (const std::exception& error) {
-    warn(error.what());
-    paused_ = true;
-  }
+  warn(message_->text);
+  return false;
 }
 
-void Worker::run(const io::Source& source, std::promise<void>& loaded) {
-  Session session(turns_, give_way_);
+void Worker::run(const io::Source& source, const Machine& machine, std::promise<void>& opened) {
+  Session session(turns_, give_way_, machine);
   try {
-    session.load(source);
+    session.open_to_watch(source);
     publish(session);
-    loaded.set_value();
+    opened.set_value();
   } catch (...) {
-    loaded.set_exception(std::current_exception());
+    opened.set_exception(std::current_exception());
     return;
   }
+  serve(session);
+}
+
+void Worker::serve(Session& session) {
   const Command measure = [](Session& live) { return live.measure(), ""; };
-  const Command play = [](Session& live) { return live.play(), ""; };
+  const Command play = [this](Session& live) {
+    if (!live.play()) paused_ = true;
+    return "";
+  };
+  const Command show = [this](Session& live) { return publish(live), ""; };
 
   // A change shows at once, and its colours and readings follow when the force pass ends.
   bool needs_measuring = true;
+  const auto is_asked = [&] { return stopping_ || needs_measuring || !commands_.empty(); };
   std::unique_lock guard(mutex_);
   while (true) {
     is_busy_ = needs_measuring;
     if (!is_busy_) wake_();
-    changed_.wait(guard, [&] {
-      return stopping_ || !commands_.empty() || needs_measuring || (!paused_ && !has_update_);
-    });
+    if (!paused_)
+      changed_.wait_for(guard, std::chrono::duration<double>(session.rest_seconds()), is_asked);
+    changed_.wait(guard,
+                  [&] { return is_asked() || (!has_update_ && (!paused_ || !touches_.empty())); });
     if (stopping_ && commands_.empty()) return;  // a queued save must not be lost
     is_busy_ = true;
-    Command next = needs_measuring ? measure : play;
+    const Touches touches = std::exchange(touches_, {});
+    Command next = needs_measuring || paused_ ? measure : play;
     needs_measuring = !commands_.empty();
     if (needs_measuring) {
-      next = std::move(commands_.front());
+      next = std::move(commands_.front().first);
       commands_.pop_front();
-      if (commands_.empty() && !stopping_) give_way_ = false;
+      give_way_ = stopping_ || std::ranges::any_of(commands_, &std::pair<Command, bool>::second);
     }
     guard.unlock();
-    attempt(session, next, !needs_measuring);
+    for (const auto& waiting : touches) {
+      attempt(session, [&](Session& live) { return waiting.second(live), ""; });
+    }
+    // A command that fails leaves the scene running, and a step that fails does not.
+    if (!attempt(session, next) && !needs_measuring) paused_ = true;
+    if (!attempt(session, show)) paused_ = true;
     guard.lock();
   }
 }

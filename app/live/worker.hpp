@@ -21,7 +21,7 @@ struct Message {
 // What the worker has published since the window last asked.
 struct Update {
   Status status;
-  Frame frame;
+  Frames frames;
   std::optional<Message> message;
 };
 
@@ -29,10 +29,11 @@ class Worker {
  public:
   // It may return a message for the user. So does any exception from it.
   using Command = std::function<std::string(Session&)>;
+  using Touch = std::function<void(Session&)>;
 
-  // Returns once there is a first frame, or throws what loading threw. `wake` is called, on the
+  // Returns once there is a first frame, or throws what opening threw. `wake` is called, on the
   // worker's thread, whenever there is an update.
-  Worker(const io::Source& source, bool paused, std::function<void()> wake);
+  Worker(const io::Source& source, const Machine& machine, bool paused, std::function<void()> wake);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -41,6 +42,9 @@ class Worker {
   void post(Command command);
   // The same, but a very slow step is abandoned for it.
   void post_urgent(Command command);
+  // For what a drag sends at every frame: it goes into the next frame, and holds up no step. It
+  // replaces a waiting touch with the same `topic`, unless that is empty.
+  void touch(const std::string& topic, Touch change);
 
   void set_paused(bool paused);
   bool is_paused() const { return paused_; }
@@ -54,8 +58,11 @@ class Worker {
   CardTurns& turns() { return turns_; }
 
  private:
-  void run(const io::Source& source, std::promise<void>& loaded);
-  void attempt(Session& session, const Command& command, bool pauses_on_failure);
+  using Touches = std::vector<std::pair<std::string, Touch>>;
+
+  void run(const io::Source& source, const Machine& machine, std::promise<void>& opened);
+  void serve(Session& session);
+  bool attempt(Session& session, const Command& command);
   void publish(Session& session);
 
   std::function<void()> wake_;
@@ -65,13 +72,14 @@ class Worker {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Command> commands_;
+  std::deque<std::pair<Command, bool>> commands_;  // and whether each is urgent
+  Touches touches_;
   Update newest_;
   bool has_update_ = false;
   bool is_busy_ = true;
   bool stopping_ = false;
 
-  Frame back_frame_;
+  Frames back_frames_;
   std::optional<Message> message_;
   std::thread thread_;
 };

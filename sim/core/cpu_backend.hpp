@@ -21,6 +21,7 @@ class CpuBackend {
 
   const Launch& launch() const { return launch_; }
   static std::unique_ptr<Stopwatch> make_stopwatch() { return std::make_unique<WallStopwatch>(); }
+  static std::optional<LaunchFacts> inspect(const std::function<void()>& /*launch*/) { return {}; }
 
   template <class T>
   void copy(T* to, const T* from, std::size_t count) const {

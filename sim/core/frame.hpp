@@ -30,13 +30,24 @@ struct GridLayout {
   double aspect = 1;  // physical width over height
   double low = 0;
   double high = 0;
+  int nx = 0;  // the cells that the texels stand for
+  int ny = 0;
 };
+
+// A grid of the potential reaches this many framing radii to each side of the centre.
+inline constexpr double plane_reach = 1.6;
 
 struct Frame {
   std::variant<BodyLayout, GridLayout> layout;
   std::shared_ptr<void> memory;
   std::size_t bytes = 0;
   std::optional<int> card;  // the CUDA device that holds `memory`, if the host does not
+};
+
+struct Frames {
+  Frame matter;
+  Frame potential;  // on a plane through the bodies
+  bool has_potential = false;
 };
 
 template <class Element>

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "sim/core/anatomy.hpp"
 #include "sim/core/device.hpp"
 
 struct CUstream_st;
@@ -20,20 +21,12 @@ constexpr std::size_t bytes_of(Precision precision) {
   return precision == Precision::float32 ? sizeof(float) : sizeof(double);
 }
 
-struct Block {
-  int x = 0;
-  int y = 1;
-
-  constexpr int threads() const { return x * y; }
-  constexpr bool operator==(const Block&) const = default;
-  std::string text() const { return std::to_string(x) + (y == 1 ? "" : "x" + std::to_string(y)); }
-};
-
 enum class BlockShape {
-  none,   // a CPU kernel
-  line,   // any number of threads
-  warps,  // a line of whole warps
-  plane,  // x by y threads
+  none,     // a CPU kernel
+  line,     // any number of threads
+  warps,    // a line of whole warps
+  plane,    // x by y threads
+  library,  // a library chooses
 };
 
 struct KernelInfo {
@@ -41,10 +34,15 @@ struct KernelInfo {
   std::string_view lesson;
   BlockShape shape = BlockShape::none;
   Block default_block{};
+  Anatomy anatomy{};
   bool threaded = false;
+  bool is_wrong = false;  // on purpose, for a lesson; only the window runs it
 
   constexpr Processor processor() const {
     return shape == BlockShape::none ? Processor::cpu : Processor::cuda;
+  }
+  constexpr bool takes_block() const {
+    return shape != BlockShape::none && shape != BlockShape::library;
   }
 };
 

@@ -41,6 +41,13 @@ class Pacer {
   Pacer(std::unique_ptr<Stopwatch> stopwatch, Pacing pacing)
       : stopwatch_(std::move(stopwatch)), pacing_(std::move(pacing)) {}
 
+  // One that cuts nothing and times nothing.
+  static Pacer whole() {
+    Pacer pacer(nullptr, {});
+    pacer.units_per_slice_ = INT64_MAX;
+    return pacer;
+  }
+
   // The device time that `work` takes, without the pauses between slices.
   double time(const std::function<void()>& work);
 

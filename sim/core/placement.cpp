@@ -49,21 +49,6 @@ Device choose_device(const Compute& compute, const std::optional<KernelInfo>& ke
                                survey.why_none, recommended.cpu_kernel));
 }
 
-Block choose_block(const KernelInfo& kernel, const std::optional<Block>& request) {
-  if (!request || kernel.shape == BlockShape::none) return kernel.default_block;
-  const int threads = request->threads();
-  if (kernel.shape == BlockShape::plane) {
-    const bool is_bare_count = request->y == 1 && threads % warp_size == 0;
-    return is_bare_count ? Block{warp_size, threads / warp_size} : *request;
-  }
-  if (kernel.shape == BlockShape::warps && threads % warp_size != 0) {
-    note(fmt::format("kernel '{}' works in whole warps: block {} becomes {}", kernel.name,
-                     request->text(), round_up(threads, warp_size)));
-    return {round_up(threads, warp_size)};
-  }
-  return {threads};
-}
-
 }  // namespace
 
 std::optional<DeviceRequest> parse_device(std::string_view text) {
@@ -108,6 +93,21 @@ std::string why_unavailable(const KernelInfo& kernel) {
   return kernel.processor() == Processor::cpu ? "" : survey_cuda().why_none;
 }
 
+Block choose_block(const KernelInfo& kernel, const std::optional<Block>& request) {
+  if (!request || !kernel.takes_block()) return kernel.default_block;
+  const int threads = request->threads();
+  if (kernel.shape == BlockShape::plane) {
+    const bool is_bare_count = request->y == 1 && threads % warp_size == 0;
+    return is_bare_count ? Block{warp_size, threads / warp_size} : *request;
+  }
+  if (kernel.shape == BlockShape::warps && threads % warp_size != 0) {
+    note(fmt::format("kernel '{}' works in whole warps: block {} becomes {}", kernel.name,
+                     request->text(), round_up(threads, warp_size)));
+    return {round_up(threads, warp_size)};
+  }
+  return {threads};
+}
+
 Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
                 const Recommendation& recommended) {
   std::optional<KernelInfo> named;
@@ -121,9 +121,10 @@ Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
 
 std::string describe(const Placement& placement) {
   const int threads = placement.kernel.threaded ? placement.threads : 1;
-  const std::string width = placement.device.is_cuda()
-                                ? "block " + placement.block.text()
-                                : fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
+  std::string width = fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
+  if (placement.device.is_cuda()) {
+    width = placement.kernel.takes_block() ? "block " + placement.block.text() : "its own block";
+  }
   return fmt::format("kernel {}, {}, {} precision, on device {} ({})", placement.kernel.name, width,
                      name_of(placement.precision), placement.device.id(), placement.device.name);
 }

@@ -43,6 +43,9 @@ KernelInfo find_kernel(const std::vector<KernelInfo>& kernels, std::string_view 
 // Why the kernel cannot run on this machine; empty if it can.
 std::string why_unavailable(const KernelInfo& kernel);
 
+// The nearest to `request` that the kernel can take.
+Block choose_block(const KernelInfo& kernel, const std::optional<Block>& request);
+
 Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
                 const Recommendation& recommended);
 

@@ -5,8 +5,11 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
 #include <numeric>
 
+#include <cxxabi.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -90,7 +93,7 @@ std::string format_bytes(double bytes) {
 }
 
 std::string format_duration(double seconds) {
-  if (seconds < 1e-3) return fmt::format("{:.3g} µs", seconds * 1e6);
+  if (seconds < 0.9995e-3) return fmt::format("{:.3g} µs", seconds * 1e6);
   if (seconds < 0.9995) return fmt::format("{:.3g} ms", seconds * 1e3);
   if (seconds < 100) return fmt::format("{:.3g} s", seconds);
   if (seconds < 6000) return fmt::format("{:.1f} min", seconds / 60);
@@ -109,9 +112,17 @@ std::string format_count(std::int64_t count) {
 
 std::string format_rate(double per_second, std::string_view unit) {
   const double billions = 1e-9 * per_second;
-  if (billions >= 100) return fmt::format("{} G {}/s", format_count(std::llround(billions)), unit);
-  if (billions >= 1) return fmt::format("{:.3g} G {}/s", billions, unit);
-  return fmt::format("{:.3g} M {}/s", 1e3 * billions, unit);
+  // A symbol joins its prefix, as in GB/s, and a word stands apart.
+  const std::string per = fmt::format("{}{}/s", lower_case(unit) == unit ? " " : "", unit);
+  if (billions >= 100) return fmt::format("{} G{}", format_count(std::llround(billions)), per);
+  if (billions >= 0.9995) return fmt::format("{:.3g} G{}", billions, per);
+  return fmt::format("{:.3g} M{}", 1e3 * billions, per);
+}
+
+std::string demangle(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : symbol;
 }
 
 std::string unknown_name_message(std::string_view kind, std::string_view name,

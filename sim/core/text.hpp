@@ -26,6 +26,9 @@ std::string format_count(std::int64_t count);
 // "2,950 G interactions/s"
 std::string format_rate(double per_second, std::string_view unit);
 
+// A symbol as it stands in the source, or as it is if it is not mangled.
+std::string demangle(const std::string& symbol);
+
 // "unknown kernel 'tilde'; did you mean 'tiled'? Choose from: direct, tiled"
 std::string unknown_name_message(std::string_view kind, std::string_view name,
                                  const std::vector<std::string>& known);

@@ -8,6 +8,7 @@
 #include "sim/gravity/body_loops.hpp"
 #include "sim/gravity/engine.hpp"
 #include "sim/gravity/pass.hpp"
+#include "sim/gravity/potential_plane.hpp"
 
 namespace laplace::gravity {
 
@@ -17,6 +18,7 @@ struct EngineSetup {
   const Placement& placement;
   const Pacing& pacing;
   MakePairSum* make_pair_sum;
+  MakePairSum* make_plane_sum;
 };
 
 template <class Backend, class Real>
@@ -35,7 +37,9 @@ class BackendEngine final : public Engine {
         centre_(upload(std::vector<Vec3>(1))),
         first_broken_step_(upload(std::vector{never})),
         points_(count_),
-        pair_sum_(setup.make_pair_sum(backend_.launch(), count_)) {}
+        pair_sum_(setup.make_pair_sum(backend_.launch(), count_)),
+        pacing_(setup.pacing),
+        make_plane_sum_(setup.make_plane_sum) {}
 
   double timed(const std::function<void()>& work) override {
     return pacer_.time([&] {
@@ -58,20 +62,26 @@ class BackendEngine final : public Engine {
   void evaluate(Want want) override {
     if (has(want)) return;
     if (evaluated_) want = Want::both;
-    apply_moves();
-    if constexpr (std::is_same_v<Real, float>) {
-      const FindCentre find{position_.data(), count_, centre_.data()};
-      backend_.for_each(3 * find.sample_size(), find);
-    }
-    backend_.for_each(count_, PackBody<Real>{arrays(), centre_.data(), points_.data()});
-    pair_sum_->run(want == Want::acceleration ? pass<Want::acceleration>()
-                   : want == Want::potential  ? pass<Want::potential>()
-                                              : pass<Want::both>(),
-                   pacer_);
+    pack();
+    pair_sum_->run(any_pass(want), pacer_);
     evaluated_ = want;
   }
 
   bool has(Want want) const override { return evaluated_ == want || evaluated_ == Want::both; }
+
+  void assume_potential(const std::vector<double>& potential) override {
+    std::vector<Pull<double>> pulls(count_);
+    for (int i = 0; i < count_; ++i) pulls[i].depth = potential[i] / scaling_.potential;
+    backend_.copy(pulls_.data(), pulls.data(), count_);
+    evaluated_ = Want::potential;
+  }
+
+  std::optional<LaunchFacts> inspect(Want want) override {
+    Pacer whole = Pacer::whole();
+    auto facts = backend_.inspect([&] { pair_sum_->run(any_pass(want), whole); });
+    if (facts) facts->batch = pair_sum_->bodies_per_thread();
+    return facts;
+  }
 
   Totals totals() override {
     const std::vector<Totals> sums = backend_.chunk_sums(
@@ -89,15 +99,16 @@ class BackendEngine final : public Engine {
   }
 
   void draw(Frame& frame, const Framing& framing) override {
-    // Twice the mass-weighted means, which a few extreme bodies do not move.
-    const Totals sum = totals();
-    BodyLayout layout{count_};
-    if (sum.mass > 0) {
-      layout.potential_unit = 4 * sum.potential / sum.mass;
-      layout.speed_unit = 2 * std::sqrt(2 * sum.kinetic / sum.mass);
-    }
+    const BodyLayout layout = choose_layout();
     frame.layout = layout;
     backend_.fill_frame(frame, count_, DrawBody{arrays(), framing, layout});
+  }
+
+  void draw_potential(Frame& frame, const Framing& framing) override {
+    if (!plane_) plane_.emplace(backend_, pacing_, make_plane_sum_, count_);
+    pack();
+    plane_->draw(frame, framing, all_points(), centre_.data(), scaling_, softening_,
+                 choose_layout().potential_unit);
   }
 
   void read_motion(Bodies& bodies) override {
@@ -127,10 +138,33 @@ class BackendEngine final : public Engine {
     return {count_, position_.data(), velocity_.data(), mass_.data(), pulls_.data(), scaling_};
   }
 
+  // Twice the mass-weighted means, which a few extreme bodies do not move.
+  BodyLayout choose_layout() {
+    const Totals sum = totals();
+    if (sum.mass <= 0) return {count_};
+    return {count_, 4 * sum.potential / sum.mass, 2 * std::sqrt(2 * sum.kinetic / sum.mass)};
+  }
+
+  void pack() {
+    apply_moves();
+    if constexpr (std::is_same_v<Real, float>) {
+      const FindCentre find{position_.data(), count_, centre_.data()};
+      backend_.for_each(3 * find.sample_size(), find);
+    }
+    backend_.for_each(count_, PackBody<Real>{arrays(), centre_.data(), points_.data()});
+  }
+
+  Points<Real> all_points() { return {{0, count_}, points_.data()}; }
+
   template <Want want>
   AnyPass pass() {
-    const Points<Real> all{{0, count_}, points_.data()};
-    return Pass<Real, want>{all, all, static_cast<Real>(softening_ * softening_), pulls_.data()};
+    return Pass<Real, want>{all_points(), all_points(), static_cast<Real>(softening_ * softening_),
+                            pulls_.data()};
+  }
+
+  AnyPass any_pass(Want want) {
+    if (want == Want::acceleration) return pass<Want::acceleration>();
+    return want == Want::potential ? pass<Want::potential>() : pass<Want::both>();
   }
 
   void apply_moves() {
@@ -152,6 +186,9 @@ class BackendEngine final : public Engine {
   Buffer<std::int64_t> first_broken_step_;
   Buffer<Point<Real>> points_;
   std::unique_ptr<PairSum> pair_sum_;
+  Pacing pacing_;
+  MakePairSum* make_plane_sum_;
+  std::optional<PotentialPlane<Backend, Real>> plane_;
   Moves moves_;  // asked for, and not yet applied
   std::optional<Want> evaluated_;
 };

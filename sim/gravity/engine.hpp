@@ -49,11 +49,17 @@ class Engine {
   // Sums over pairs, unless that has been done at these positions.
   virtual void evaluate(Want want) = 0;
   virtual bool has(Want want) const = 0;
+  // Takes a stored potential in place of evaluating it.
+  virtual void assume_potential(const std::vector<double>& potential) = 0;
+  // Of the pair sum, on a card.
+  virtual std::optional<LaunchFacts> inspect(Want want) = 0;
 
   // What has not been evaluated counts as 0 in these.
   virtual Totals totals() = 0;
   virtual std::vector<Influence> influences() = 0;
   virtual void draw(Frame& frame, const Framing& framing) = 0;
+  // A grid in the same unit of potential as the bodies. See potential_plane.hpp.
+  virtual void draw_potential(Frame& frame, const Framing& framing) = 0;
 
   // Updates the positions and velocities in `bodies`.
   virtual void read_motion(Bodies& bodies) = 0;

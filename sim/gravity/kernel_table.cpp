@@ -3,11 +3,13 @@
 #include <array>
 
 #include "sim/core/build.hpp"
+#include "sim/gravity/anatomy.hpp"
 
 namespace laplace::gravity {
 
 // Each is defined in the file of its name in kernels/.
-LaunchPass launch_direct, launch_tiled, launch_cpu_scalar, launch_cpu_simd;
+LaunchPass launch_direct, launch_tiled, launch_prefetch, launch_thrust, launch_cpu_scalar,
+    launch_cpu_simd;
 MakePairSum make_registers, make_symmetric;
 
 namespace {
@@ -37,21 +39,51 @@ std::unique_ptr<PairSum> sliced(const Launch& launch, int /*bodies*/) {
 }
 
 constexpr std::array table{
-    Kernel{{"direct", "One thread a body, reading every source from global memory.",
-            BlockShape::line, Block{256}},
+    Kernel{{"direct",
+            "One thread a body, reading every source from global memory.",
+            BlockShape::line,
+            Block{256},
+            {source_shared_by<warp_size>, bodies_side_by_side}},
            LAPLACE_IF_CUDA(sliced<launch_direct>)},
-    Kernel{{"tiled", "A block stages each tile of sources in shared memory.", BlockShape::line,
-            Block{256}},
+    Kernel{{"tiled",
+            "A block stages each tile of sources in shared memory.",
+            BlockShape::line,
+            Block{256},
+            {source_shared_by_block, bodies_side_by_side}},
            LAPLACE_IF_CUDA(sliced<launch_tiled>)},
-    Kernel{{"registers", "Four bodies a thread, so each source is read once for four pairs.",
-            BlockShape::line, Block{128}},
+    Kernel{{"registers",
+            "Four bodies a thread, so each source is read once for four pairs.",
+            BlockShape::line,
+            Block{128},
+            {source_shared_by_block, bodies_side_by_side, 4}},
            LAPLACE_IF_CUDA(make_registers)},
-    Kernel{{"symmetric", "Newton's third law: each pair is computed once, for both bodies.",
-            BlockShape::warps, Block{128}},
+    Kernel{{"symmetric",
+            "Newton's third law: each pair is computed once, for both bodies.",
+            BlockShape::warps,
+            Block{128},
+            {cost_of_tile_pairs, bodies_dealt_round, 8}},
            LAPLACE_IF_CUDA(make_symmetric)},
-    Kernel{{"cpu-scalar", "One core, one pair at a time."}, sliced<launch_cpu_scalar>},
-    Kernel{{.name = "cpu-simd", .lesson = "Every core, one body a vector lane.", .threaded = true},
+    Kernel{{.name = "cpu-scalar",
+            .lesson = "One core, one pair at a time.",
+            .anatomy = {source_shared_by<1>}},
+           sliced<launch_cpu_scalar>},
+    Kernel{{.name = "cpu-simd",
+            .lesson = "Every core, one body a vector lane.",
+            .anatomy = {source_shared_by<16>},
+            .threaded = true},
            sliced<launch_cpu_simd>},
+    Kernel{{"prefetch",
+            "The next tile is copied into shared memory while this one is in use.",
+            BlockShape::line,
+            Block{256},
+            {source_shared_by_block, bodies_side_by_side}},
+           LAPLACE_IF_CUDA(sliced<launch_prefetch>)},
+    Kernel{{"thrust",
+            "No kernel of ours: Thrust calls a function for each body.",
+            BlockShape::library,
+            Block{},
+            {source_shared_by<warp_size>}},
+           LAPLACE_IF_CUDA(sliced<launch_thrust>)},
 };
 
 }  // namespace

@@ -65,6 +65,7 @@ class PairSum {
   virtual ~PairSum() = default;
   // Queues the work that fills the pass's pulls.
   virtual void run(const AnyPass& pass, Pacer& pacer) = 0;
+  virtual int bodies_per_thread() const { return 1; }
 };
 
 using MakePairSum = std::unique_ptr<PairSum>(const Launch& launch, int bodies);

@@ -10,6 +10,7 @@
 #include "sim/core/pacer.hpp"
 #include "sim/heat/cell_loops.hpp"
 #include "sim/heat/kernel_table.hpp"
+#include "sim/heat/paint_loop.hpp"
 #include "sim/heat/stepper.hpp"
 #include "sim/heat/walls.hpp"
 
@@ -19,7 +20,7 @@ struct StepperSetup {
   const Field& field;
   const Settings& settings;
   const Placement& placement;
-  LaunchSweep* kernel;
+  const Kernel& kernel;
 };
 
 template <class Backend, class Real>
@@ -42,9 +43,8 @@ class BackendStepper final : public Stepper {
   double advance(std::int64_t steps, double dt) override {
     stopwatch_->start();
     while (steps > 0) {
-      const auto most = static_cast<int>(std::min<std::int64_t>(steps, whole_passes));
-      steps -= kernel_(sweep(dt), most, backend_.launch());
-      std::swap(current_, next_);
+      steps -= launch_pass(steps, dt);
+      if (kernel_.grids == Grids::two) std::swap(current_, next_);
     }
     return stopwatch_->stop();
   }
@@ -75,15 +75,37 @@ class BackendStepper final : public Stepper {
     // A whole number of cells to a texel, since uneven counts would show as stripes.
     const auto texels = [](int cells) { return cells / divide_up(cells, largest_texture); };
     const Summary range = summary();
-    const GridLayout layout{texels(settings_.nx()), texels(settings_.ny()),
-                            settings_.axes[0].size / settings_.axes[1].size, range.min, range.max};
+    const GridLayout layout{texels(settings_.nx()),
+                            texels(settings_.ny()),
+                            settings_.axes[0].size / settings_.axes[1].size,
+                            range.min,
+                            range.max,
+                            settings_.nx(),
+                            settings_.ny()};
     frame.layout = layout;
     backend_.fill_frame(frame, std::int64_t{layout.width} * layout.height,
                         DrawTexel<Real>{sweep(0), layout});
   }
 
+  void paint(const Stroke& stroke) override {
+    const PaintCell<Real> loop(stroke, settings_, current_.data(), pitch_);
+    if (loop.cells() > 0) backend_.for_each(loop.cells(), loop);
+  }
+
+  std::optional<LaunchFacts> inspect(std::int64_t steps, double dt) override {
+    int taken = 0;
+    auto facts = backend_.inspect([&] { taken = launch_pass(steps, dt); });
+    if (facts) facts->batch = taken;
+    return facts;
+  }
+
  private:
   using Buffer = typename Backend::template Buffer<Real>;
+
+  int launch_pass(std::int64_t steps, double dt) {
+    const auto most = static_cast<int>(std::min<std::int64_t>(steps, whole_passes));
+    return kernel_.launch(sweep(dt), most, backend_.launch());
+  }
 
   void upload_wall(std::size_t wall) {
     const GhostRule rule = ghost_rule(settings_, wall);
@@ -106,7 +128,7 @@ class BackendStepper final : public Stepper {
       return static_cast<Real>(settings_.diffusivity() * dt / (axis.spacing() * axis.spacing()));
     };
     return {.in = current_.data(),
-            .out = next_.data(),
+            .out = (kernel_.grids == Grids::two ? next_ : current_).data(),
             .nx = settings_.nx(),
             .ny = settings_.ny(),
             .pitch = pitch_,
@@ -129,7 +151,7 @@ class BackendStepper final : public Stepper {
   Backend backend_;
   std::unique_ptr<Stopwatch> stopwatch_;
   Settings settings_;
-  LaunchSweep* kernel_;
+  const Kernel& kernel_;
   std::ptrdiff_t pitch_;
   Buffer current_;
   Buffer next_;

@@ -8,6 +8,7 @@
 #include "sim/core/frame.hpp"
 #include "sim/core/kernel.hpp"
 #include "sim/heat/field.hpp"
+#include "sim/heat/stroke.hpp"
 
 namespace laplace::heat {
 
@@ -44,6 +45,9 @@ class Stepper {
   virtual RoundingLoss rounding_loss(double dt) = 0;
   virtual Field field() = 0;
   virtual void draw(Frame& frame) = 0;
+  virtual void paint(const Stroke& stroke) = 0;
+  // The first pass of so many steps, on a card.
+  virtual std::optional<LaunchFacts> inspect(std::int64_t steps, double dt) = 0;
 };
 
 // `field` must have the settings' shape and the placement's precision.

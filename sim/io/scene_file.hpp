@@ -23,6 +23,9 @@ using Overrides = std::vector<Override>;
 Scene parse_scene(std::string_view text, const std::string& origin,
                   const Overrides& overrides = {});
 
+// As a scene file that stands beside its input file, if it has one.
+std::string scene_text(const Scene& scene);
+
 // The scene as a snapshot holds it: all that decides the result, and neither the end, the output
 // nor the number of threads, which do not.
 std::string stored_scene_text(const Scene& scene);

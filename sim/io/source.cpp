@@ -43,7 +43,9 @@ Source open_file(const path& file, const Overrides& overrides) {
     if (snapshots.empty()) {
       throw InputError(fmt::format("{} is a folder with no snapshots in it", file.string()));
     }
-    return open_snapshot(snapshots.back(), overrides);
+    Source source = open_snapshot(snapshots.back(), overrides);
+    source.run_folder = file;
+    return source;
   }
   require_readable(file);
   if (lower_case(file.extension().string()) == ".toml") {

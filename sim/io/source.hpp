@@ -20,7 +20,8 @@ std::string source_name(const std::string& name);
 
 struct Source {
   Scene scene;
-  std::filesystem::path snapshot;  // if set, the run starts from it
+  std::filesystem::path snapshot;    // if set, the run starts from it
+  std::filesystem::path run_folder;  // if that was named, and the snapshot is its last
 };
 
 // `name` is a built-in scene, a .toml file, a body file, a snapshot, or a run's folder, which

@@ -22,6 +22,8 @@ class GravitySolver final : public Solver {
         bodies_(std::get<gravity::Bodies>(std::move(start.matter))),
         initial_energy_(start.initial_energy),
         engine_(gravity::make_engine(bodies_, law, placement, pacing)) {
+    if (start.trusts_potential && !bodies_.potential.empty())
+      engine_->assume_potential(bodies_.potential);
     bodies_.potential.clear();
   }
 
@@ -41,7 +43,8 @@ class GravitySolver final : public Solver {
   }
 
   Diagnostics measure() override {
-    engine_->timed([&] { engine_->evaluate(Want::both); });
+    // The forces come with it for next to nothing.
+    if (!engine_->has(Want::potential)) engine_->timed([&] { engine_->evaluate(Want::both); });
     const gravity::Totals sum = engine_->totals();
     const double initial = initial_energy_.value_or(sum.energy());
     initial_energy_ = initial;
@@ -74,6 +77,14 @@ class GravitySolver final : public Solver {
 
   void draw(Frame& frame, const gravity::Framing& framing) override {
     engine_->draw(frame, framing);
+  }
+
+  void draw_potential(Frame& frame, const gravity::Framing& framing) override {
+    engine_->draw_potential(frame, framing);
+  }
+
+  std::optional<LaunchFacts> inspect(std::int64_t steps, double /*dt*/) override {
+    return engine_->inspect(steps == 1 ? Want::both : Want::acceleration);
   }
 
   Work work_per_step() const override {

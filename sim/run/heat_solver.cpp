@@ -65,6 +65,15 @@ class HeatSolver final : public Solver {
 
   void draw(Frame& frame, const gravity::Framing& /*framing*/) override { stepper_->draw(frame); }
 
+  void paint(const heat::Stroke& stroke) override {
+    stepper_->paint(stroke);
+    safe_steps_ = 0;
+  }
+
+  std::optional<LaunchFacts> inspect(std::int64_t steps, double dt) override {
+    return stepper_->inspect(steps, dt);
+  }
+
   Work work_per_step() const override {
     return {static_cast<double>(settings_.cell_count()), "cells"};
   }

@@ -57,7 +57,23 @@ double state_bytes(const Scene& scene) {
   return static_cast<double>(scene.heat()->cell_count() * bytes_of(scene.compute.precision));
 }
 
+Division divide_work(const Scene& scene, const Placement& placement,
+                     const std::optional<LaunchFacts>& launch) {
+  const auto* heat = scene.heat();
+  return {.block = placement.block,
+          .batch = launch ? launch->batch : placement.kernel.anatomy.usual_batch,
+          .real_bytes = static_cast<int>(bytes_of(placement.precision)),
+          .nx = heat != nullptr ? heat->nx() : scene.gravity()->n,
+          .ny = heat != nullptr ? heat->ny() : 1,
+          .multiprocessors = launch ? launch->multiprocessors : 0};
+}
+
 Placement place_scene(const Scene& scene) {
+  const auto& named = scene.compute.kernel;
+  if (named && find_kernel(kernels_for(scene), *named).is_wrong && !scene.liberties.wrong_kernels) {
+    throw InputError(fmt::format(
+        "kernel '{}' is wrong on purpose, to teach from: only `laplace view` runs it", *named));
+  }
   Placement placement =
       place(scene.compute, kernels_for(scene),
             scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n)
@@ -72,12 +88,13 @@ Placement place_scene(const Scene& scene) {
 void pin_placement(Scene& scene, const Placement& placement) {
   scene.compute.device = {placement.device.processor, placement.device.index};
   scene.compute.kernel = placement.kernel.name;
-  scene.compute.block = placement.device.is_cuda() ? std::optional(placement.block) : std::nullopt;
+  scene.compute.block =
+      placement.kernel.takes_block() ? std::optional(placement.block) : std::nullopt;
 }
 
 void check_dt(const Scene& scene) {
   constexpr double rounding = 1e-12;
-  if (scene.heat() == nullptr || !scene.time.dt) return;
+  if (scene.heat() == nullptr || !scene.time.dt || scene.liberties.unstable_dt) return;
   const double limit = heat::stability_limit(*scene.heat());
   if (*scene.time.dt <= limit * (1 + rounding)) return;
   throw InputError(fmt::format(

@@ -22,6 +22,10 @@ std::string describe_size(const Scene& scene);
 // About the size of one State.
 double state_bytes(const Scene& scene);
 
+// For the kernel's Anatomy. What a launch would have told is taken to be as usual.
+Division divide_work(const Scene& scene, const Placement& placement,
+                     const std::optional<LaunchFacts>& launch);
+
 // Chooses the device, kernel and block. Throws InputError if the problem will not fit in memory.
 Placement place_scene(const Scene& scene);
 

@@ -31,9 +31,31 @@ struct OutputSettings {
   bool gzip = false;
 };
 
+inline constexpr double max_zoom = 4096;
+
 struct ViewSettings {
   std::optional<std::int64_t> steps_per_frame;
   bool fit_to_machine = false;  // the window chooses gravity.n
+  bool legend = true;
+  bool owners = false;  // colour by block and warp
+  double zoom = 1;
+
+  // Gravity.
+  bool by_speed = false;  // or else coloured by potential
+  bool well = false;
+  double brightness = 1;
+  double azimuth = -90;  // of the camera, in degrees
+  double elevation = 66;
+
+  // Heat.
+  bool isotherms = false;
+  bool follows_range = false;  // the colours span the field as it is now, and not at its widest
+};
+
+// What only the window and its lessons may do. No scene file can grant it.
+struct Liberties {
+  bool wrong_kernels = false;
+  bool unstable_dt = false;
 };
 
 struct Scene {
@@ -45,6 +67,7 @@ struct Scene {
   Compute compute;
   OutputSettings output;
   ViewSettings view;
+  Liberties liberties;
 
   // Null for the other problem.
   const gravity::Settings* gravity() const { return std::get_if<gravity::Settings>(&problem); }

@@ -45,6 +45,11 @@ class Simulation {
 
   State state();
   void draw(Frame& frame, const gravity::Framing& framing) { solver_->draw(frame, framing); }
+  void draw_potential(Frame& frame, const gravity::Framing& framing) {
+    solver_->draw_potential(frame, framing);
+  }
+  void paint(const heat::Stroke& stroke) { solver_->paint(stroke); }
+  std::optional<LaunchFacts> inspect(std::int64_t steps) { return solver_->inspect(steps, dt_); }
 
   // Advice that has come up, such as that single precision is stalling. It is looked for ever more
   // rarely as the run goes on, and at once with `look_now`.

@@ -9,6 +9,7 @@
 
 #include "sim/core/frame.hpp"
 #include "sim/core/pacer.hpp"
+#include "sim/heat/stroke.hpp"
 #include "sim/run/scene.hpp"
 #include "sim/run/state.hpp"
 
@@ -26,6 +27,8 @@ using Diagnostics = std::vector<Reading>;
 struct Work {
   double amount = 0;
   std::string_view unit;
+
+  bool operator==(const Work&) const = default;
 };
 
 class Solver {
@@ -45,6 +48,13 @@ class Solver {
   virtual State state() = 0;
 
   virtual void draw(Frame& frame, const gravity::Framing& framing) = 0;
+
+  // Each of these is for one problem, and does nothing in the other.
+  virtual void draw_potential(Frame& /*frame*/, const gravity::Framing& /*framing*/) {}
+  virtual void paint(const heat::Stroke& /*stroke*/) {}
+
+  // The launch that does most of a measured stride of so many steps. Nothing on the CPU.
+  virtual std::optional<LaunchFacts> inspect(std::int64_t steps, double dt) = 0;
 
   virtual Work work_per_step() const = 0;
 

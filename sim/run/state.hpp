@@ -14,6 +14,7 @@ struct State {
   std::variant<gravity::Bodies, heat::Field> matter;
   Clock clock;
   std::optional<double> initial_energy;  // gravity, once it has been measured
+  bool trusts_potential = false;         // gravity: the stored one is shown, and not summed again
 };
 
 }  // namespace laplace

@@ -1,33 +1,29 @@
-// The real window, at 1280 by 720. In what shows() is given, "$" marks the end of the title.
+// The controls of the real window.
 #include "sim/core/device.hpp"
-#include "tests/support/cli.hpp"
+#include "sim/io/source.hpp"
 #include "tests/support/image.hpp"
 #include "tests/support/window_driver.hpp"
 
 namespace laplace::test {
 namespace {
 
-constexpr int right_of_panel = 350;
-constexpr int button_row = 24;
-constexpr int play_button = 43;
-constexpr int step_button = 110;
-constexpr int reset_button = 177;
-constexpr int save_button = 272;
+constexpr int button_row = 65;
+constexpr int play_button = 55;
+constexpr int step_button = 146;
+constexpr int reset_button = 237;
+constexpr int save_button = 328;
 
 constexpr int kernel_row(int number) {
-  return 146 + 20 * number;
+  return 194 + 22 * number;
 }
 
-class Window : public Cli {
+class Window : public InWindow {
  protected:
-  WindowDriver open(const std::string& arguments) const { return {display, folder, arguments}; }
-
   void save(const WindowDriver& window, const std::string& expected_file) const {
     window.click(save_button, button_row);
-    ASSERT_TRUE(eventually([&] { return exists(folder / expected_file); })) << window.messages();
+    window.click(save_button, 104);
+    ASSERT_TRUE(window.says("saved " + expected_file));
   }
-
-  Display display;
 };
 
 TEST_F(Window, OpensOnTheDefaultSceneAndPlays) {
@@ -116,6 +112,23 @@ TEST_F(Window, KeysChangePrecisionSizeAndScene) {
   EXPECT_EQ(window.close().json()["scene"], "plummer");
 }
 
+TEST_F(Window, MenusAndSlidersChangeTheScene) {
+  WindowDriver window = open("plummer --paused --device cpu --out .");
+  window.click(250, 131);
+  window.click(250, 158);
+  ASSERT_TRUE(window.shows("plummer, 256 bodies"));
+  window.click(115, 506);
+  window.drag(250, 570, 600, 570);
+  window.press("e");
+  ASSERT_TRUE(window.says("saved"));
+  // Half the radius that holds nine tenths of the bodies, which is about 2.2.
+  EXPECT_NEAR(io::open_source(folder / "plummer-step0.toml").scene.gravity()->softening, 1.1, 0.3);
+  window.click(250, 102);
+  window.click(250, 129);
+  ASSERT_TRUE(window.shows("cold-collapse"));
+  EXPECT_EQ(window.close().status, 0);
+}
+
 TEST_F(Window, DraggingOrbitsTheCamera) {
   for (const std::string name : {"still", "turned"}) {
     WindowDriver window = open("collision --n 2000 --paused --screenshot " + name + ".png");
@@ -143,7 +156,7 @@ TEST_F(Window, AChangeThatFailsLeavesTheSceneRunning) {
   folder.write("hot.toml", "heat = {cells = [8, 8], walls.left.temperature = 1e60}");
   WindowDriver window = open("hot.toml --paused");
   window.press("p");
-  ASSERT_TRUE(eventually([&] { return window.messages().find("too large") != std::string::npos; }));
+  ASSERT_TRUE(window.says("too large"));
   window.press("period");
   EXPECT_TRUE(window.shows("double, paused at step 1$"));
   EXPECT_EQ(window.close().status, 0);

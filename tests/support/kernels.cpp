@@ -10,6 +10,7 @@ namespace {
 std::vector<KernelCase> in_both_precisions(const std::vector<KernelInfo>& kernels) {
   std::vector<KernelCase> cases;
   for (const KernelInfo& kernel : kernels) {
+    if (kernel.is_wrong) continue;
     cases.push_back({kernel, Precision::float32});
     cases.push_back({kernel, Precision::float64});
   }
@@ -50,7 +51,7 @@ void EachKernel::SetUp() {
 }
 
 std::vector<Placement> EachKernel::placements(const std::vector<Block>& blocks) {
-  if (!is_cuda()) {
+  if (!GetParam().kernel.takes_block()) {
     if (!GetParam().kernel.threaded) return {usual_placement()};
     return {place_case(GetParam(), {}, 1), place_case(GetParam(), {}, 3)};
   }

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "sim/core/text.hpp"
+#include "tests/support/drop.hpp"
 
 namespace laplace::test {
 
@@ -40,7 +41,7 @@ WindowDriver::WindowDriver(const Display& display, const Scratch& folder,
     throw std::runtime_error("no window opened: " + messages());
   }
   // With no window manager, keys go to the window under the pointer.
-  xdotool(point_at(1200, 20));
+  xdotool(point_at(300, 20));
 }
 
 std::string WindowDriver::xdotool(const std::string& arguments) const {
@@ -57,8 +58,21 @@ void WindowDriver::click(int x, int y) const {
   xdotool(point_at(x, y) + "mousedown 1 sleep 0.3 mouseup 1 sleep 0.3");
 }
 
-void WindowDriver::drag(int from_x, int from_y, int to_x, int to_y) const {
-  xdotool(point_at(from_x, from_y) + "mousedown 1 sleep 0.3 " + point_at(to_x, to_y) + "mouseup 1");
+void WindowDriver::drag(int from_x, int from_y, int to_x, int to_y, int button) const {
+  const std::string which = std::to_string(button) + " sleep 0.3 ";
+  xdotool(point_at(from_x, from_y) + "mousedown " + which + point_at(to_x, to_y) + "mouseup " +
+          which);
+}
+
+void WindowDriver::drop(const std::filesystem::path& file) const {
+  drop_file(display_.name(), std::stoul(id_), file);
+}
+
+testing::AssertionResult WindowDriver::says(const std::string& part_of_message) const {
+  if (eventually([&] { return messages().find(part_of_message) != std::string::npos; })) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << messages();
 }
 
 testing::AssertionResult WindowDriver::shows(const std::string& part_of_title) const {

@@ -3,9 +3,7 @@
 #include <optional>
 #include <string>
 
-#include <gtest/gtest.h>
-
-#include "tests/support/process.hpp"
+#include "tests/support/cli.hpp"
 
 namespace laplace::test {
 
@@ -17,6 +15,7 @@ class Display {
   Display& operator=(const Display&) = delete;
   ~Display();
 
+  const std::string& name() const { return name_; }
   // A command for sh that has this display.
   std::string with(const std::string& command) const {
     return "DISPLAY=" + name_ + " exec " + command;
@@ -35,9 +34,11 @@ class WindowDriver {
 
   void press(const std::string& key) const { xdotool("key " + key); }
   void click(int x, int y) const;
-  void drag(int from_x, int from_y, int to_x, int to_y) const;
+  void drag(int from_x, int from_y, int to_x, int to_y, int button = 1) const;
+  void drop(const std::filesystem::path& file) const;
   std::string title() const { return xdotool("getwindowname " + id_); }
   testing::AssertionResult shows(const std::string& part_of_title) const;
+  testing::AssertionResult says(const std::string& part_of_message) const;
   std::string messages() const { return program_.err_so_far(); }
   Outcome close();
 
@@ -49,6 +50,17 @@ class WindowDriver {
   const Scratch& folder_;
   Process program_;
   std::string id_;
+};
+
+// Tests of the real window, at 1280 by 720. In what shows() is given, "$" marks the end of the
+// title.
+class InWindow : public Cli {
+ protected:
+  static constexpr int right_of_panel = 390;
+
+  WindowDriver open(const std::string& arguments) const { return {display, folder, arguments}; }
+
+  Display display;
 };
 
 }  // namespace laplace::test

@@ -9,6 +9,8 @@
 #include <cub/block/block_reduce.cuh>
 
 #include "sim/core/cuda/handles.hpp"
+#include "sim/core/cuda/inspect.hpp"
+#include "sim/core/cuda/stopwatch.hpp"
 #include "sim/core/frame.hpp"
 #include "sim/core/kernel.hpp"
 #include "sim/core/pacer.hpp"
@@ -34,26 +36,6 @@ __global__ void sum_each_chunk(const Term term, Sum* sums) {
   if (threadIdx.x == 0) sums[blockIdx.x] = sum;
 }
 
-class EventStopwatch final : public Stopwatch {
- public:
-  explicit EventStopwatch(cudaStream_t stream) : stream_(stream) {}
-
-  void start() override { check(cudaEventRecord(start_.get(), stream_), "starting a timer"); }
-
-  double stop() override {
-    float milliseconds = 0;
-    check(cudaEventRecord(stop_.get(), stream_), "stopping a timer");
-    check(cudaEventSynchronize(stop_.get()), "running a kernel");
-    check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "reading a timer");
-    return 1e-3 * milliseconds;
-  }
-
- private:
-  cudaStream_t stream_;
-  Event start_ = make_event();
-  Event stop_ = make_event();
-};
-
 class Backend {
  public:
   template <class T>
@@ -65,6 +47,11 @@ class Backend {
   const Launch& launch() const { return launch_; }
   std::unique_ptr<Stopwatch> make_stopwatch() const {
     return std::make_unique<EventStopwatch>(stream_.get());
+  }
+
+  // Describes the kernel that `launch` would start, without running it.
+  std::optional<LaunchFacts> inspect(const std::function<void()>& launch) const {
+    return cuda::inspect(stream_.get(), launch);
   }
 
   // Between host and device, either way. Complete on return.

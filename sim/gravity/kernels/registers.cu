@@ -88,6 +88,8 @@ class Registers final : public PairSum {
     std::visit([&](const auto& pass) { run_pass(pass, pacer); }, any_pass);
   }
 
+  int bodies_per_thread() const override { return held; }
+
  private:
   // Enough threads to fill the card several times over, so that the last,
   // partly empty wave of blocks hardly counts.

@@ -203,6 +203,8 @@ class Symmetric final : public PairSum {
     std::visit([&](const auto& pass) { run_pass(pass, pacer); }, any_pass);
   }
 
+  int bodies_per_thread() const override { return held_; }
+
  private:
   template <class Real, Want want>
   void run_pass(const Pass<Real, want>& pass, Pacer& pacer) {

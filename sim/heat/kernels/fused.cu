@@ -165,14 +165,6 @@ __device__ void stream(const Sweep<Real>& sweep, const Piece piece) {
   }
 }
 
-// Deeper passes need more registers a thread, so fewer threads fit.
-constexpr int max_threads(int steps, std::size_t real_bytes) {
-  const std::size_t kept_bytes = steps * real_bytes;
-  if (kept_bytes > 48) return 256;
-  if (kept_bytes > 32) return 384;
-  return kept_bytes > 8 ? 512 : max_block_threads;
-}
-
 template <int steps, bool is_square, class Real>
 __global__ void __launch_bounds__(max_threads(steps, sizeof(Real)))
     fused(const Sweep<Real> sweep, const StripPlan plan) {

@@ -21,6 +21,14 @@ constexpr int strip_stride(int steps) {
   return strip_width - 2 * strip_halo(steps);
 }
 
+// Deeper passes need more registers a thread, so fewer threads fit.
+constexpr int max_threads(int steps, std::size_t real_bytes) {
+  const std::size_t kept_bytes = steps * real_bytes;
+  if (kept_bytes > 48) return 256;
+  if (kept_bytes > 32) return 384;
+  return kept_bytes > 8 ? 512 : max_block_threads;
+}
+
 struct Piece {
   int strip = 0;
   Range rows;  // empty for a warp with nothing to do

@@ -2,7 +2,7 @@
 
 #include "sim/core/table.hpp"
 #include "sim/gravity/models.hpp"
-#include "sim/io/scene/problem_tables.hpp"
+#include "sim/io/scene/tables.hpp"
 
 namespace laplace::io {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/text.hpp"
-#include "sim/io/scene/problem_tables.hpp"
+#include "sim/io/scene/tables.hpp"
 
 namespace laplace::io {
 namespace {

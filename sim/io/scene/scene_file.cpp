@@ -5,20 +5,11 @@
 #include <fmt/format.h>
 
 #include "sim/io/scene/overrides.hpp"
-#include "sim/io/scene/problem_tables.hpp"
+#include "sim/io/scene/tables.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::io {
 namespace {
-
-toml::table parse_document(std::string_view text, const std::string& origin) {
-  try {
-    return toml::parse(text, origin);
-  } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}:{}:{}: not valid TOML: {}", origin, error.source().begin.line,
-                                 error.source().begin.column, error.description()));
-  }
-}
 
 Parameters read_parameters(const TableReader& table) {
   Parameters parameters;
@@ -36,27 +27,6 @@ TimeSettings read_time(const TableReader& table) {
           table.number("until", Sign::not_negative), table.integer("steps", 0, max_steps)};
 }
 
-Compute read_compute(const TableReader& table, const std::vector<KernelInfo>& kernels) {
-  constexpr int max_threads = 1024;
-  table.allow_only({"device", "kernel", "block", "threads", "precision"});
-  Compute compute;
-  if (const auto device = table.text("device")) {
-    compute.device = table.about("device", [&] { return parse_device(*device); });
-  }
-  if (const auto kernel = table.text("kernel"); kernel && *kernel != "auto") {
-    compute.kernel = table.about("kernel", [&] { return find_kernel(kernels, *kernel).name; });
-  }
-  if (const toml::node* block = table.find("block")) {
-    const std::string text = block->value_exact<std::string>().value_or(to_toml(*block));
-    compute.block = table.about("block", [&] { return parse_block(text); });
-  }
-  compute.threads = static_cast<int>(table.integer("threads", 0, max_threads).value_or(0));
-  if (const auto precision = table.text("precision")) {
-    compute.precision = table.about("precision", [&] { return parse_precision(*precision); });
-  }
-  return compute;
-}
-
 OutputSettings read_output(const TableReader& table) {
   table.allow_only({"every", "interval", "diagnostics_every", "checkpoint_minutes", "gzip"});
   table.forbid_both("every", "interval");
@@ -65,12 +35,6 @@ OutputSettings read_output(const TableReader& table) {
           table.number("checkpoint_minutes", Sign::positive)
               .value_or(OutputSettings{}.checkpoint_minutes),
           table.flag("gzip").value_or(false)};
-}
-
-ViewSettings read_view(const TableReader& table) {
-  table.allow_only({"steps_per_frame", "fit_to_machine"});
-  return {table.integer("steps_per_frame", 1, 1'000'000),
-          table.flag("fit_to_machine").value_or(false)};
 }
 
 toml::table compute_table(const Compute& compute) {
@@ -118,8 +82,28 @@ void flatten(const toml::table& table, const std::string& prefix,
 
 }  // namespace
 
+Compute read_compute_table(const TableReader& table, const std::vector<KernelInfo>& kernels) {
+  constexpr int max_threads = 1024;
+  Compute compute;
+  if (const auto device = table.text("device")) {
+    compute.device = table.about("device", [&] { return parse_device(*device); });
+  }
+  if (const auto kernel = table.text("kernel"); kernel && *kernel != "auto") {
+    compute.kernel = table.about("kernel", [&] { return find_kernel(kernels, *kernel).name; });
+  }
+  if (const toml::node* block = table.find("block")) {
+    const std::string text = block->value_exact<std::string>().value_or(to_toml(*block));
+    compute.block = table.about("block", [&] { return parse_block(text); });
+  }
+  compute.threads = static_cast<int>(table.integer("threads", 0, max_threads).value_or(0));
+  if (const auto precision = table.text("precision")) {
+    compute.precision = table.about("precision", [&] { return parse_precision(*precision); });
+  }
+  return compute;
+}
+
 Scene parse_scene(std::string_view text, const std::string& origin, const Overrides& overrides) {
-  toml::table document = parse_document(text, origin);
+  toml::table document = parse_toml(text, origin);
   apply_overrides(document, overrides);
   const TableReader root(&document, "");
   root.allow_only({"title", "parameters", "gravity", "heat", "time", "compute", "output", "view"});
@@ -135,14 +119,24 @@ Scene parse_scene(std::string_view text, const std::string& origin, const Overri
     scene.problem = read_heat_table(root.table("heat"), parameters);
   }
   scene.time = read_time(root.table("time"));
-  scene.compute = read_compute(root.table("compute"), kernels_for(scene));
+  root.table("compute").allow_only({"device", "kernel", "block", "threads", "precision"});
+  scene.compute = read_compute_table(root.table("compute"), kernels_for(scene));
   scene.output = read_output(root.table("output"));
-  scene.view = read_view(root.table("view"));
+  scene.view = read_view_table(root.table("view"), scene.gravity() != nullptr);
   return scene;
 }
 
 std::string stored_scene_text(const Scene& scene) {
   return to_text(stored_document(scene));
+}
+
+std::string scene_text(const Scene& scene) {
+  toml::table document = stored_document(scene);
+  Overrides rest = changeable_settings(scene);
+  std::erase_if(rest, [](const Override& change) { return change.key.starts_with("compute."); });
+  apply_overrides(document, rest);
+  document.insert("view", to_table(scene.view, scene.gravity() != nullptr));
+  return to_text(document);
 }
 
 std::map<std::string, std::string> stored_settings(const Scene& scene) {
@@ -171,7 +165,7 @@ Overrides changeable_settings(const Scene& scene) {
 }
 
 std::string with_overrides(std::string_view text, const Overrides& overrides) {
-  toml::table document = parse_document(text, "the stored scene");
+  toml::table document = parse_toml(text, "the stored scene");
   apply_overrides(document, overrides);
   return to_text(document);
 }

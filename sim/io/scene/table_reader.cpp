@@ -10,6 +10,15 @@
 
 namespace laplace::io {
 
+toml::table parse_toml(std::string_view text, const std::string& origin) {
+  try {
+    return toml::parse(text, origin);
+  } catch (const toml::parse_error& error) {
+    throw InputError(fmt::format("{}:{}:{}: not valid TOML: {}", origin, error.source().begin.line,
+                                 error.source().begin.column, error.description()));
+  }
+}
+
 std::string to_toml(const toml::node& node) {
   if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
   std::ostringstream text;

@@ -65,6 +65,9 @@ class TableReader {
   std::string prefix_;
 };
 
+// `origin` names the text in messages.
+toml::table parse_toml(std::string_view text, const std::string& origin);
+
 // A value as it would stand in a file.
 std::string to_toml(const toml::node& node);
 

@@ -1,0 +1,53 @@
+#include "app/film/reel.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace laplace::app {
+
+Reel::Reel(std::filesystem::path out, bool may_overwrite)
+    : out_(std::move(out)),
+      may_overwrite_(may_overwrite),
+      is_movie_(lower_case(out_.extension().string()) == ".mp4") {
+  if (!is_movie_ && lower_case(out_.extension().string()) != ".png") {
+    throw InputError(fmt::format("{}: the name must end in .png or .mp4", out_.string()));
+  }
+  // Only %0Nd counts, so that any other % is part of the name.
+  const std::string name = out_.filename();
+  const std::size_t mark = name.rfind("%0");
+  if (!is_movie_ && mark != std::string::npos && name[mark + 2] >= '1' && name[mark + 2] <= '9' &&
+      name[mark + 3] == 'd') {
+    digits_ = name[mark + 2] - '0';
+    before_number_ = name.substr(0, mark);
+    after_number_ = name.substr(mark + 4);
+  }
+  io::require_new(name_of_frame(0), may_overwrite);
+}
+
+std::filesystem::path Reel::name_of_frame(std::int64_t frame) const {
+  if (!digits_) return out_;
+  return out_.parent_path() /
+         fmt::format("{}{:0{}}{}", before_number_, frame, *digits_, after_number_);
+}
+
+void Reel::begin(std::int64_t frames, render::Size size, int frames_per_second) {
+  if (is_movie_) movie_.emplace(out_, size, frames_per_second);
+  for (std::int64_t frame = 1; digits_ && frame < frames; ++frame)
+    io::require_new(name_of_frame(frame), may_overwrite_);
+}
+
+void Reel::add(std::int64_t frame, const render::Picture& picture) {
+  if (movie_) {
+    movie_->add(picture);
+  } else {
+    io::write_file(name_of_frame(frame), encode_png(picture));
+  }
+}
+
+void Reel::finish() {
+  if (movie_) movie_->finish();
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,77 @@
+#include "app/gui/kit/imgui_layer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include "app/gui/kit/theme.hpp"
+#include "sim/core/error.hpp"
+
+namespace laplace::app {
+namespace {
+
+constexpr const char* glsl_version = "#version 330 core";
+
+// Everything is laid out on 71 by 40 ems.
+float em_for(ImVec2 display, float scale) {
+  constexpr float smallest = 12;
+  constexpr float largest = 120;
+  const float fitting = std::max(smallest, std::min(display.x / 71, display.y / 40));
+  return std::min(std::floor(scale * fitting), largest);
+}
+
+}  // namespace
+
+ImguiLayer::ImguiLayer(render::Window& window) : window_(&window) {
+  start();
+  if (ImGui_ImplGlfw_InitForOpenGL(window.handle(), true)) return;
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui::DestroyContext();
+  throw RunError("cannot connect the panel to the window");
+}
+
+ImguiLayer::ImguiLayer(render::Size size) {
+  start();
+  ImGui::GetIO().DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
+}
+
+void ImguiLayer::start() {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  if (ImGui_ImplOpenGL3_Init(glsl_version)) return;
+  ImGui::DestroyContext();
+  throw RunError("cannot draw text with this OpenGL driver: is libGL.so.1 installed?");
+}
+
+ImguiLayer::~ImguiLayer() {
+  ImGui_ImplOpenGL3_Shutdown();
+  if (window_ != nullptr) ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void ImguiLayer::begin_frame(Dress dress) {
+  if (window_ != nullptr) ImGui_ImplGlfw_NewFrame();
+  const ImGuiIO& io = ImGui::GetIO();
+  const float em = em_for(io.DisplaySize, dress.scale);
+  const float pixels_per_point = std::max(1.0F, io.DisplayFramebufferScale.y);
+  if (em != em_ || pixels_per_point != pixels_per_point_) {
+    // Restarting the backend is the one way to renew its letters that every version has.
+    ImGui_ImplOpenGL3_Shutdown();
+    if (!ImGui_ImplOpenGL3_Init(glsl_version)) throw RunError("cannot restart the panel");
+    load_faces(em, pixels_per_point);
+    em_ = em;
+    pixels_per_point_ = pixels_per_point;
+  }
+  set_style(em, dress.is_light);
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+}
+
+void ImguiLayer::draw() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace laplace::app

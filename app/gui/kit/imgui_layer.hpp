@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/window.hpp"
+
+namespace laplace::app {
+
+struct Dress {
+  float scale = 1;  // the user's, on top of what suits the window's size
+  bool is_light = false;
+
+  bool operator==(const Dress&) const = default;
+};
+
+// Owns Dear ImGui's context and backends, and keeps its fonts sharp at the present size.
+class ImguiLayer {
+ public:
+  explicit ImguiLayer(render::Window& window);
+  // With no window and no input, for pictures of this size.
+  explicit ImguiLayer(render::Size size);
+  ImguiLayer(const ImguiLayer&) = delete;
+  ImguiLayer& operator=(const ImguiLayer&) = delete;
+  ~ImguiLayer();
+
+  void begin_frame(Dress dress);
+  // Into the framebuffer that is bound.
+  static void draw();
+
+ private:
+  void start();
+
+  render::Window* window_ = nullptr;
+  float em_ = 0;
+  float pixels_per_point_ = 1;
+};
+
+}  // namespace laplace::app

@@ -1,0 +1,34 @@
+// The colours and typefaces of everything that Dear ImGui draws.
+#pragma once
+
+#include <array>
+
+#include <imgui.h>
+
+namespace laplace::app {
+
+struct Palette {
+  bool is_light = false;
+  ImU32 text, dim, line;
+  ImU32 stage, panel, sheet;      // backgrounds
+  ImU32 raised, hovered, chosen;  // controls
+  ImU32 accent, card, cpu, good, bad;
+  ImU32 added, removed;       // behind lines of code
+  std::array<ImU32, 7> inks;  // by Ink
+};
+
+enum class Face { text, prose, small, strong, heading, code };
+
+// Between frames only. `em` is the height of a line of text, in points.
+void load_faces(float em, float pixels_per_point);
+void set_style(float em, bool is_light);
+
+const Palette& palette();
+ImFont* font_of(Face face);
+float height_of(Face face);
+// Every length is in these, so that the window looks the same at any size.
+float em();
+
+ImU32 faded(ImU32 colour, float opacity);
+
+}  // namespace laplace::app

@@ -1,0 +1,85 @@
+#include "app/gui/measurements.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace laplace::app {
+
+Findings Measurements::look_at(const Comparison& comparison) {
+  if (recording_ && shows_recording) {
+    const auto found = recording_->results.find(comparison.name);
+    if (found != recording_->results.end()) return {found->second, {}, recording_->device()};
+  }
+  const std::vector<Trial>& trials = comparison.trials;
+  if (trials.empty()) return {};
+  Entry& entry = entries_[comparison.name];
+  if (entry.edition == 0 || entry.size != trials.front().size)
+    entry = {trials.front().size, {}, ++editions_};
+
+  Findings findings{entry.results};
+  for (std::size_t k = entry.results.size(); k < trials.size(); ++k) {
+    findings.awaited.push_back(trials[k].label);
+    if (!next_) next_ = {comparison.name, trials[k]};
+  }
+  return findings;
+}
+
+bool Measurements::is_waiting() const {
+  return running_ &&
+         running_->result.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+}
+
+void Measurements::keep_measuring(Worker& worker) {
+  const auto next = std::exchange(next_, std::nullopt);
+  is_measuring_ = next.has_value();
+  if (is_waiting()) return;
+  if (running_) {
+    std::optional<Result> result = running_->result.get();
+    Entry& entry = entries_[running_->name];
+    if (result && entry.edition == running_->edition) entry.results.push_back(std::move(*result));
+    running_.reset();
+    // `next` may be the very trial that has just ended. The next frame will ask again.
+    return;
+  }
+  if (!next) return;
+  const auto promise = std::make_shared<std::promise<std::optional<Result>>>();
+  running_ = {next->first, entries_[next->first].edition, promise->get_future()};
+  worker.post([promise, trial = next->second](Session& session) {
+    promise->set_value(session.try_out(trial));
+    return "";
+  });
+}
+
+void Measurements::forget(std::string_view names) {
+  for (auto& [name, entry] : entries_) {
+    if (name.starts_with(names)) entry.edition = 0;
+  }
+}
+
+void Measurements::use(Recording recording) {
+  recording_ = std::move(recording);
+  shows_recording = true;
+}
+
+const Result* Measurements::recorded_launch_of(const Status& status) const {
+  if (!recording_ || !status.has_stand_in()) return nullptr;
+  const Placement& subject = status.subject;
+  const ProblemSize size = problem_size(status.scene);
+  for (const Comparison& comparison :
+       {block_sweep(size, subject.kernel, subject.precision), race(size, subject.precision)}) {
+    const auto found = recording_->results.find(comparison.name);
+    if (found == recording_->results.end()) continue;
+    for (const Result& result : found->second) {
+      if (result.kernel != subject.kernel.name || !result.launch) continue;
+      if (!subject.kernel.takes_block() || result.launch->block == subject.block) return &result;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<LaunchFacts> Measurements::launch_of(const Status& status) const {
+  const Result* recorded = recorded_launch_of(status);
+  return recorded != nullptr ? recorded->launch : status.launch;
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,61 @@
+// The comparisons that the window charts. They are measured when something first shows them, one
+// trial at a time, and only for as long as it does.
+#pragma once
+
+#include <future>
+#include <span>
+
+#include "app/live/worker.hpp"
+#include "app/teach/recording.hpp"
+
+namespace laplace::app {
+
+struct Findings {
+  std::span<const Result> results;   // so far
+  std::vector<std::string> awaited;  // the labels of the rest
+  std::optional<std::string> recorded_on;
+};
+
+class Measurements {
+ public:
+  // Good until the end of the frame.
+  Findings look_at(const Comparison& comparison);
+  // At the end of each frame.
+  void keep_measuring(Worker& worker);
+  // Whether anything that the last frame showed is incomplete.
+  bool is_measuring() const { return is_measuring_; }
+  // Whether the worker is in the middle of a trial.
+  bool is_waiting() const;
+  // Those whose names begin so are measured again.
+  void forget(std::string_view names);
+
+  void use(Recording recording);
+  const std::optional<Recording>& recording() const { return recording_; }
+  // If not, the recording is put aside and this machine is measured.
+  bool shows_recording = false;
+
+  // A launch of the status's subject: from this machine, or else from the recording.
+  std::optional<LaunchFacts> launch_of(const Status& status) const;
+  const Result* recorded_launch_of(const Status& status) const;
+
+ private:
+  struct Entry {
+    ProblemSize size;
+    std::vector<Result> results;
+    int edition = 0;  // results for an earlier one are dropped
+  };
+  struct Running {
+    std::string name;
+    int edition;
+    std::future<std::optional<Result>> result;
+  };
+
+  std::map<std::string, Entry, std::less<>> entries_;
+  int editions_ = 0;
+  bool is_measuring_ = false;
+  std::optional<std::pair<std::string, Trial>> next_;
+  std::optional<Running> running_;
+  std::optional<Recording> recording_;
+};
+
+}  // namespace laplace::app

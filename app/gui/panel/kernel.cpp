@@ -1,0 +1,95 @@
+// How it is computed.
+#include <fmt/format.h>
+
+#include "app/gui/actions.hpp"
+#include "app/gui/panel/panel.hpp"
+#include "sim/core/text.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::app {
+namespace {
+
+void draw_kernel_row(Model& model, const KernelInfo& kernel, int number) {
+  const Status& status = model.status;
+  const bool is_subject = kernel.name == status.subject.kernel.name;
+  const std::string reason = why_unavailable(kernel);
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const Box row{at.x, at.y, at.x + std::max(ImGui::GetContentRegionAvail().x, 1.0F),
+                at.y + std::round(1.22F * em())};
+  ImGui::PushID(number);
+  if (ImGui::InvisibleButton("kernel", {row.width(), row.height()})) choose_kernel(model, kernel);
+  ImGui::PopID();
+  if (is_subject || ImGui::IsItemHovered()) {
+    canvas().AddRectFilled(row.low(), row.high(), is_subject ? palette().chosen : palette().raised,
+                           ImGui::GetStyle().FrameRounding);
+  }
+  show_tooltip(
+      fmt::format("{}{}", kernel.lesson, reason.empty() ? "" : "\nIt cannot run here: " + reason));
+
+  const Box inside = row.inset(0.45F * em(), 0);
+  const float y = row.centre().y;
+  const ImU32 quiet = is_subject ? palette().text : palette().dim;
+  write(canvas(), {inside.left, y}, std::to_string(number), quiet, Face::small);
+  write(canvas(), {inside.left + 1.2F * em(), y}, kernel.name,
+        reason.empty() ? palette().text : quiet, is_subject ? Face::strong : Face::text);
+  if (kernel.is_wrong)
+    write(canvas(), {inside.left + 6 * em(), y}, "wrong on purpose", palette().bad, Face::small);
+  const auto seconds = model.history.step_seconds(kernel);
+  if (seconds) {
+    write(canvas(), {inside.right, y}, format_duration(*seconds), quiet, Face::text, Align::right);
+  } else if (!reason.empty()) {
+    write(canvas(), {inside.right, y}, "needs a GPU", quiet, Face::small, Align::right);
+  }
+}
+
+void draw_block_choice(Model& model) {
+  const Placement& subject = model.status.subject;
+  begin_row("Block");
+  if (!subject.kernel.takes_block()) {
+    show_text(
+        subject.kernel.processor() == Processor::cpu ? "none, on the CPU" : "the library's choice",
+        palette().dim);
+    return;
+  }
+  const std::vector<Block> blocks = block_choices(subject.kernel);
+  std::vector<std::string> labels;
+  for (const Block block : blocks) labels.push_back(block.text());
+  const auto chosen = static_cast<int>(std::ranges::find(blocks, subject.block) - blocks.begin());
+  if (const auto k =
+          choose_from_menu("##block", subject.block.text() + " threads", labels, chosen)) {
+    choose_block(model, blocks[*k]);
+  }
+}
+
+}  // namespace
+
+std::string describe_stand_in(const Status& status) {
+  return fmt::format("No GPU here: {} stands in for {}.", status.placement.kernel.name,
+                     status.subject.kernel.name);
+}
+
+void draw_kernel_section(Model& model) {
+  const Status& status = model.status;
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+  int number = 0;
+  for (const KernelInfo& kernel : kernels_for(status.scene))
+    draw_kernel_row(model, kernel, ++number);
+  ImGui::PopStyleVar();
+
+  // Two lines for every kernel, so that nothing below moves when it changes.
+  ImGui::Spacing();
+  const float below = ImGui::GetCursorPosY() + 2 * em() + ImGui::GetStyle().ItemSpacing.y;
+  show_text(
+      status.has_stand_in() ? describe_stand_in(status) : std::string(status.subject.kernel.lesson),
+      palette().accent);
+  ImGui::SetCursorPosY(std::max(below, ImGui::GetCursorPosY()));
+
+  draw_block_choice(model);
+  begin_row("Precision");
+  if (const auto k = choose_segment("precision", {"single", "double"},
+                                    static_cast<int>(status.placement.precision))) {
+    choose_precision(model, static_cast<Precision>(*k));
+  }
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,63 @@
+// How it is shown.
+#include <fmt/format.h>
+
+#include "app/gui/actions.hpp"
+#include "app/gui/panel/panel.hpp"
+#include "sim/core/text.hpp"
+
+namespace laplace::app {
+namespace {
+
+void draw_either(const char* label, const char* off, const char* on, bool& value) {
+  begin_row(label);
+  if (const auto k = choose_segment(label, {off, on}, value ? 1 : 0)) value = *k == 1;
+}
+
+void draw_overlays(Model& model) {
+  ViewSettings& view = model.stage.view();
+  begin_row("Overlays");
+  bool well = view.well;
+  if (!model.status.is_gravity()) {
+    ImGui::Checkbox("isotherms", &view.isotherms);
+  } else if (ImGui::Checkbox("well", &well)) {
+    show_well(model, well);
+  }
+  if (model.status.replay) return;
+  ImGui::SameLine();
+  ImGui::Checkbox("owners", &view.owners);
+  show_tooltip("Colours by the block and the warp that compute each cell or body.");
+
+  const Ownership& ownership = model.stage.ownership();
+  if (!view.owners || !model.status.is_gravity() || !ownership.is_known()) return;
+  int& block = model.stage.marked_block();
+  begin_row("Marked block");
+  block = static_cast<int>(std::lround(
+      slide("block", block, {0, ownership.blocks() - 1.0}, format_count(block)).value_or(block)));
+}
+
+}  // namespace
+
+void draw_look_section(Model& model) {
+  ViewSettings& view = model.stage.view();
+  if (!model.status.replay) {
+    begin_row("Steps a frame");
+    const std::int64_t steps = model.status.steps_per_frame;
+    if (const auto more = slide_in_ratio("steps", static_cast<double>(steps), {1, 10'000},
+                                         "at most " + format_count(steps))) {
+      choose_steps_per_frame(model, std::llround(*more));
+    }
+  }
+  if (model.status.is_gravity()) {
+    draw_either("Colours", "potential", "speed", view.by_speed);
+    begin_row("Brightness");
+    view.brightness = slide_in_ratio("brightness", view.brightness, {0.1, 10},
+                                     fmt::format("{:.2f}", view.brightness))
+                          .value_or(view.brightness);
+  } else {
+    draw_either("Colour range", "widest", "present", view.follows_range);
+  }
+  draw_either("Theme", "dark", "light", model.dress.is_light);
+  draw_overlays(model);
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,63 @@
+// The numbers that can be turned while it runs, and what they do to the answer.
+#include <fmt/format.h>
+
+#include "app/gui/actions.hpp"
+#include "app/gui/panel/panel.hpp"
+
+namespace laplace::app {
+namespace {
+
+void draw_knob(Model& model, const char* label, Knob knob, const std::string& text,
+               ImU32 fill = palette().chosen) {
+  const Status& status = model.status;
+  begin_row(label);
+  const auto value = slide_in_ratio(label, value_of(knob, status.scene),
+                                    range_of(knob, status.scene, status.first_knobs), text, fill);
+  if (value) turn_knob(model, knob, *value);
+}
+
+std::string digits_of(Knob knob, const Model& model) {
+  return fmt::format("{:.3g}", value_of(knob, model.status.scene));
+}
+
+}  // namespace
+
+void draw_dt_row(Model& model) {
+  const double share = share_of_limit(model.status.scene);
+  std::string text = digits_of(Knob::dt, model);
+  if (share > 0) text += fmt::format(", {:.4g}% of the limit", std::round(1000 * share) / 10);
+  draw_knob(model, "Step, dt", Knob::dt, text,
+            share > 1.0005 ? faded(palette().bad, 0.55F) : palette().chosen);
+}
+
+void draw_reading_plot(const Model& model, float height) {
+  const bool is_gravity = model.status.is_gravity();
+  draw_plot(take_box(height), model.history.reading.samples(),
+            is_gravity ? Scale::logarithmic : Scale::linear,
+            is_gravity ? "energy error through time" : "mean temperature through time");
+}
+
+void draw_physics_section(Model& model) {
+  draw_dt_row(model);
+  if (model.status.is_gravity()) {
+    draw_knob(model, "Softening", Knob::softening, digits_of(Knob::softening, model));
+    begin_row("Thrown mass");
+    double& share = model.tools.thrown_mass;
+    share =
+        slide_in_ratio("mass", share, {0.005, 2}, fmt::format("{:.3g}% of the rest", 100 * share))
+            .value_or(share);
+    show_tooltip("Drag on the picture with the right button, or with Shift, to throw it.");
+  } else {
+    draw_knob(model, "Diffusivity", Knob::diffusivity, digits_of(Knob::diffusivity, model));
+    show_tooltip("A higher one lowers the stability limit, and the step comes down with that.");
+    begin_row("Brush");
+    double& radius = model.tools.brush_radius;
+    radius = slide_in_ratio("brush", radius, {0.01, 0.25},
+                            fmt::format("{:.0f}% of the picture", 200 * radius))
+                 .value_or(radius);
+    show_tooltip("Drag on the picture to paint heat; with the right button or Shift, cold.");
+  }
+  draw_reading_plot(model, std::clamp(height_left(), 3.5F * em(), 9 * em()));
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,43 @@
+// Where the time goes.
+#include <fmt/format.h>
+
+#include "app/gui/panel/panel.hpp"
+#include "sim/core/text.hpp"
+
+namespace laplace::app {
+namespace {
+
+std::string describe_route(const render::HandOver& hand_over) {
+  if (hand_over.route() == render::Route::interop) {
+    return "CUDA writes the frame into OpenGL's buffer; it never leaves the card.";
+  }
+  return "No interop: " + hand_over.why_no_interop();
+}
+
+}  // namespace
+
+void draw_speed_section(const Model& model) {
+  const Status& status = model.status;
+  const History& history = model.history;
+  const auto seconds = history.step_seconds(status.placement.kernel);
+
+  show_row("Kernel time", seconds ? format_duration(*seconds) + " a step" : "no step yet");
+  show_tooltip(status.placement.device.is_cuda()
+                   ? "From CUDA events. Copies, drawing and files are not in it."
+                   : "Wall time of the steps alone.");
+  show_row("Rate", seconds ? format_rate(status.work.amount / *seconds, status.work.unit) : "-");
+  show_row("Hand-over", fmt::format("{}, upload: {}", format_duration(history.hand_over_seconds),
+                                    name_of(model.stage.hand_over().route())));
+  show_tooltip(describe_route(model.stage.hand_over()));
+  std::string drawing = format_duration(history.draw_seconds);
+  if (!model.worker.is_paused() && history.frame_seconds > 0) {
+    drawing += fmt::format(", {:.0f} frames/s", 1 / history.frame_seconds);
+  }
+  show_row("Drawing", drawing);
+  const Box box = take_box(std::clamp(height_left(), 3.5F * em(), 9 * em()));
+  draw_plot(
+      box, history.step_milliseconds, Scale::from_zero,
+      fitted("ms a step on " + status.placement.device.name, box.width() - em(), Face::small));
+}
+
+}  // namespace laplace::app

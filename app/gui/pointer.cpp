@@ -1,0 +1,140 @@
+#include "app/gui/pointer.hpp"
+
+#include <fmt/format.h>
+
+#include "app/gui/kit/lettering.hpp"
+
+namespace laplace::app {
+namespace {
+
+ImDrawList& backdrop() {
+  return *ImGui::GetBackgroundDrawList();
+}
+
+// Beside the pointer, on whichever side has room.
+void draw_label(const Box& picture, ImVec2 at, const std::vector<std::string>& lines) {
+  float width = 0;
+  for (const std::string& line : lines) width = std::max(width, width_of(line) + em());
+  const float height = (1.2F * static_cast<float>(lines.size()) + 0.4F) * em();
+  const float left = at.x + em() + width > picture.right ? at.x - em() - width : at.x + em();
+  const float top = std::min(at.y + em(), picture.bottom - height);
+  backdrop().AddRectFilled({left, top}, {left + width, top + height}, faded(palette().panel, 0.92F),
+                           0.25F * em());
+  for (std::size_t k = 0; k < lines.size(); ++k) {
+    write(backdrop(), {left + em() / 2, top + (0.8F + 1.2F * static_cast<float>(k)) * em()},
+          lines[k], k == 0 ? palette().text : palette().dim);
+  }
+}
+
+void draw_arrow(ImVec2 from, ImVec2 to) {
+  const float length = std::hypot(to.x - from.x, to.y - from.y);
+  backdrop().AddCircleFilled(from, 0.4F * em(), palette().good);
+  if (length < em()) return;
+  const ImVec2 along{(to.x - from.x) / length * 0.8F * em(),
+                     (to.y - from.y) / length * 0.8F * em()};
+  const ImVec2 neck{to.x - along.x, to.y - along.y};
+  backdrop().AddLine(from, neck, palette().good, em() / 8);
+  backdrop().AddTriangleFilled(to, {neck.x - along.y / 2, neck.y + along.x / 2},
+                               {neck.x + along.y / 2, neck.y - along.x / 2}, palette().good);
+}
+
+Vec3 to_vec3(glm::vec3 point) {
+  return {point.x, point.y, point.z};
+}
+
+}  // namespace
+
+void Pointer::begin(const Model& model) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool is_second = ImGui::IsMouseDown(ImGuiMouseButton_Right) || io.KeyShift;
+  start_ = last_ = io.MousePos;
+  gesture_ = Gesture::move;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyCtrl || model.status.replay) return;
+  if (!model.status.is_gravity()) {
+    gesture_ = is_second ? Gesture::paint_cold : Gesture::paint_hot;
+  } else if (is_second) {
+    gesture_ = Gesture::throw_mass;
+  }
+}
+
+// With the two ends of the colour bar.
+void Pointer::paint(Model& model) const {
+  const Plate& plate = model.stage.plate();
+  const glm::dvec2 from = plate.place_at(last_);
+  const glm::dvec2 to = plate.place_at(ImGui::GetIO().MousePos);
+  render::ValueRange range = model.stage.range();
+  if (range.high == range.low) range = {range.low - 1, range.high + 1};
+  const heat::Stroke stroke{from.x,
+                            from.y,
+                            to.x,
+                            to.y,
+                            model.tools.brush_radius * model.stage.box().height() / plate.size().y,
+                            gesture_ == Gesture::paint_hot ? range.high : range.low};
+  model.worker.touch("", [stroke](Session& session) { session.paint(stroke); });
+}
+
+void Pointer::aim(Model& model, bool is_released) const {
+  constexpr float orbital_speeds_per_radius = 1.5F;
+  const ImVec2 now = ImGui::GetIO().MousePos;
+  const glm::vec3 place = model.stage.point_under(start_);
+  const Vec3 velocity = to_vec3(orbital_speeds_per_radius * (model.stage.point_under(now) - place));
+  if (is_released) {
+    model.worker.touch("", [share = model.tools.thrown_mass, at = to_vec3(place), velocity](
+                               Session& session) { session.throw_body(share, at, velocity); });
+    return;
+  }
+  draw_arrow(start_, now);
+  draw_label(model.stage.box(), now,
+             {fmt::format("{:.3g}% of the mass", 100 * model.tools.thrown_mass),
+              fmt::format("at {:.1f} × the orbital speed", length(velocity))});
+}
+
+void Pointer::describe_cell(Model& model) {
+  const ImVec2 at = ImGui::GetIO().MousePos;
+  Stage& stage = model.stage;
+  if (!stage.plate().box().contains(at)) return;
+  const glm::dvec2 place = stage.plate().place_at(at);
+  const std::vector<heat::Axis>& axes = model.status.scene.heat()->axes;
+  std::vector lines{fmt::format("T = {:.5g}", stage.temperature_at(place)),
+                    fmt::format("x = {:.3g}, y = {:.3g}", axes[0].origin + place.x * axes[0].size,
+                                axes[1].origin + place.y * axes[1].size)};
+  if (stage.view().owners && stage.ownership().is_known())
+    lines.push_back(stage.ownership().describe_cell(place));
+  if (!model.status.replay) {
+    backdrop().AddCircle(
+        at, 0.75F * static_cast<float>(model.tools.brush_radius) * stage.box().height(),
+        IM_COL32(255, 255, 255, 150), 0, em() / 16);
+  }
+  draw_label(stage.box(), at, lines);
+}
+
+void Pointer::follow(Model& model) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!ImGui::IsMousePosValid() || model.stage.box().is_empty()) {
+    gesture_ = Gesture::none;
+    return;
+  }
+  const bool is_on_picture =
+      !io.WantCaptureMouse && !model.shows_keys && model.stage.box().contains(io.MousePos);
+  const bool is_pressed = ImGui::IsMouseClicked(ImGuiMouseButton_Left) ||
+                          ImGui::IsMouseClicked(ImGuiMouseButton_Right) ||
+                          ImGui::IsMouseClicked(ImGuiMouseButton_Middle);
+  if (is_on_picture && is_pressed && gesture_ == Gesture::none) begin(model);
+  if (is_on_picture && io.MouseWheel != 0)
+    model.stage.zoom(std::pow(1.14, io.MouseWheel), io.MousePos);
+
+  const bool is_gravity = model.status.is_gravity();
+  const bool is_released = !ImGui::IsAnyMouseDown();
+  if (gesture_ == Gesture::move) {
+    model.stage.drag({io.MousePos.x - last_.x, io.MousePos.y - last_.y});
+  } else if (gesture_ == Gesture::throw_mass && is_gravity) {
+    aim(model, is_released);
+  } else if ((gesture_ == Gesture::paint_hot || gesture_ == Gesture::paint_cold) && !is_gravity) {
+    paint(model);
+  }
+  if (is_on_picture && !is_gravity) describe_cell(model);
+  last_ = io.MousePos;
+  if (is_released) gesture_ = Gesture::none;
+}
+
+}  // namespace laplace::app

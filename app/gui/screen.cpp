@@ -1,0 +1,128 @@
+#include "app/gui/screen.hpp"
+
+#include <fmt/format.h>
+
+#include "app/gui/actions.hpp"
+#include "app/gui/keys.hpp"
+#include "app/gui/panel/panel.hpp"
+#include "app/gui/sheets/sheets.hpp"
+#include "sim/core/text.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::app {
+namespace {
+
+constexpr ImGuiWindowFlags unscrolled =
+    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+void draw_tabs(Model& model, Box bar) {
+  const Box help = bar.cut_right(bar.width() > 46 * em() ? 5.4F * em() : 0);
+  {
+    const Pane pane("tabs", bar, palette().panel, {0.5F * em(), 0}, unscrolled);
+    std::vector<std::string> titles;
+    for (const SheetName& row : sheets()) titles.emplace_back(row.title);
+    if (const auto tab = choose_tab("sheet", titles, static_cast<int>(model.sheet), bar.height())) {
+      model.sheet = static_cast<Sheet>(*tab);
+    }
+  }
+  if (help.is_empty()) return;
+  const Pane pane("help", help, palette().panel, {0, 0}, unscrolled);
+  if (choose_tab("keys", {"?  Keys"}, -1, bar.height())) model.shows_keys = true;
+}
+
+void draw_replay_bar(Model& model, const Box& bar) {
+  const Pane pane("replay", bar, palette().panel, ImGui::GetStyle().WindowPadding, unscrolled);
+  const ReplayPlace place = model.status.replay.value_or(ReplayPlace{});
+  constexpr const char* leave = "Simulate from here";
+  ImGui::SetNextItemWidth(-width_of(leave) - 1.6F * em());
+  const std::string text = fmt::format("t = {:.5g}   (snapshot {} of {})", model.status.now.time,
+                                       place.index + 1, place.count);
+  if (const auto index = slide("time", place.index, {0, place.count - 1.0}, text)) {
+    seek(model, static_cast<int>(std::lround(*index)));
+  }
+  ImGui::SameLine();
+  if (ImGui::Button(leave, {-1, 0})) leave_replay(model);
+}
+
+// Each on a card of its own, from the bottom of `room` up.
+void draw_notice(Box& room, const std::string& text, ImU32 colour) {
+  ImDrawList& top = *ImGui::GetForegroundDrawList();
+  const float widest = std::max(std::min(room.width() - 3 * em(), 40 * em()), em());
+  const ImVec2 size = ImGui::CalcTextSize(text.data(), text.data() + text.size(), false, widest);
+  const Box card = room.cut_bottom(size.y + 1.5F * em())
+                       .inset(std::round((room.width() - size.x) / 2 - 0.8F * em()), 0.25F * em());
+  top.AddRectFilled(card.low(), card.high(), palette().panel, 0.3F * em());
+  top.AddRect(card.low(), card.high(), colour, 0.3F * em(), 0, em() / 14);
+  top.AddText(font_of(Face::text), em(), card.inset(0.8F * em(), 0.5F * em()).low(), colour,
+              text.c_str(), nullptr, widest);
+}
+
+void draw_notices(const Model& model, Box room) {
+  const Status& status = model.status;
+  room.cut_bottom(3.8F * em());
+  if (model.message)
+    draw_notice(room, model.message->text,
+                model.message->is_error ? palette().bad : palette().good);
+  if (status.concern) draw_notice(room, *status.concern, palette().accent);
+  if (status.placement.kernel.is_wrong && model.sheet == Sheet::picture) {
+    draw_notice(room, "Wrong on purpose: this kernel has a data race", palette().bad);
+  }
+}
+
+// With the panel hidden, the picture says what it is.
+std::string caption(const Model& model) {
+  const Status& status = model.status;
+  if (model.shows_panel || model.sheet != Sheet::picture) return "";
+  if (status.replay) return fmt::format("t = {:.4g}", status.now.time);
+  const auto seconds = model.history.step_seconds(status.placement.kernel);
+  return fmt::format(
+      "{}  ·  {}{}{}", describe_size(status.scene), status.placement.kernel.name,
+      status.has_stand_in() ? fmt::format(", standing in for {}", status.subject.kernel.name) : "",
+      seconds ? "  ·  " + format_duration(*seconds) + " a step" : "");
+}
+
+}  // namespace
+
+void compose_screen(Model& model) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  Box rest{0, 0, screen.x, screen.y};
+  if (model.shows_panel) {
+    draw_panel(model, rest.cut_left((model.shows_lesson ? 24.5F : 21.5F) * em()));
+    draw_tabs(model, rest.cut_top(tab_bar_height()));
+  }
+  if (model.status.replay) draw_replay_bar(model, rest.cut_bottom(2.5F * em()));
+  const Box notices = rest;
+
+  if (model.sheet != Sheet::picture) {
+    // Wide enough for 80 columns of code. The picture keeps what is left, if that is of any use.
+    const float wanted = 46.5F * em();
+    draw_sheet(model, rest.cut_left(rest.width() < wanted + 15 * em() ? rest.width() : wanted));
+  }
+  model.stage.compose(rest, model.status, model.measurements.launch_of(model.status),
+                      caption(model));
+  draw_notices(model, notices);
+  draw_key_list(model);
+}
+
+std::string window_title(Model& model) {
+  const Status& now = model.status;
+  const Placement& placement = now.placement;
+  std::string title = "Laplace: ";
+  if (const Lesson* lesson = model.lecture.lesson())
+    title += fmt::format("lesson {}, ", lesson->name);
+  if (model.sheet != Sheet::picture)
+    title += fmt::format("{} of ", sheets()[static_cast<std::size_t>(model.sheet)].name);
+  title += fmt::format("{}, {}, ", now.scene.name, describe_size(now.scene));
+  if (now.replay) {
+    title += fmt::format("snapshot {} of {}", now.replay->index + 1, now.replay->count);
+  } else {
+    title += placement.kernel.name;
+    if (now.has_stand_in()) title += fmt::format(" for {}", now.subject.kernel.name);
+    if (now.subject.kernel.takes_block()) title += " " + now.subject.block.text();
+    title += fmt::format(", {}", name_of(placement.precision));
+  }
+  if (model.measurements.is_measuring()) return title + ", measuring";
+  return model.worker.is_idle() ? title + fmt::format(", paused at step {}", now.now.step) : title;
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,175 @@
+#include "app/gui/stage/stage.hpp"
+
+#include <fmt/format.h>
+
+#include "app/gui/kit/plot.hpp"
+#include "app/gui/kit/theme.hpp"
+#include "app/gui/stage/legend.hpp"
+
+namespace laplace::app {
+namespace {
+
+// A picture with less room than this, in ems, is left bare.
+constexpr float least_lettered = 12;
+
+render::gl::Area area_of(const Box& box, render::gl::Name framebuffer) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const auto pixels = [&](float points) {
+    return static_cast<int>(std::lround(points * io.DisplayFramebufferScale.y));
+  };
+  return {framebuffer,
+          pixels(box.left),
+          pixels(io.DisplaySize.y - box.bottom),
+          {pixels(box.width()), pixels(box.height())},
+          std::max(1.0F, io.DisplayFramebufferScale.y * em() / 16)};
+}
+
+glm::vec3 to_rgb(ImU32 colour) {
+  const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(colour);
+  return {parts.x, parts.y, parts.z};
+}
+
+}  // namespace
+
+void Stage::show(const Status& status, const Frames& frames) {
+  renderer_.show(frames);
+  layout_ = frames.matter.layout;
+  if (std::exchange(openings_, status.openings) != status.openings) {
+    view_ = first_view_ = status.scene.view;
+    marked_block_ = 0;
+    reset_camera();
+  }
+  const bool is_anew = std::exchange(loads_, status.loads) != status.loads;
+  if (const auto* grid = std::get_if<GridLayout>(&layout_)) {
+    if (is_anew) widest_range_ = {grid->low, grid->high};
+    // Colours that followed an explosion would hide it.
+    if (status.scene.liberties.unstable_dt) return;
+    widest_range_ = {std::min(widest_range_.low, grid->low),
+                     std::max(widest_range_.high, grid->high)};
+  }
+}
+
+void Stage::reset_camera() {
+  view_.zoom = first_view_.zoom;
+  view_.azimuth = first_view_.azimuth;
+  view_.elevation = first_view_.elevation;
+  centre_ = glm::dvec2(0.5);
+  zoomed_to_cells_ = 0;
+}
+
+void Stage::drag(ImVec2 by) {
+  if (std::holds_alternative<GridLayout>(layout_)) {
+    centre_ -= glm::dvec2(by.x, -by.y) / plate_.size();
+    return;
+  }
+  const double degrees_per_point = 170 / ImGui::GetIO().DisplaySize.y;
+  view_.azimuth = std::remainder(view_.azimuth - degrees_per_point * by.x, 360);
+  view_.elevation = std::clamp(view_.elevation + degrees_per_point * by.y, -90.0, 90.0);
+}
+
+void Stage::zoom(double factor, ImVec2 towards) {
+  const bool is_grid = std::holds_alternative<GridLayout>(layout_);
+  const double before = view_.zoom;
+  view_.zoom = std::clamp(before * factor, is_grid ? 1 : 1 / max_zoom, max_zoom);
+  if (is_grid) centre_ = glm::mix(plate_.place_at(towards), centre_, before / view_.zoom);
+}
+
+glm::vec3 Stage::point_under(ImVec2 point) const {
+  const ImVec2 centre = box_.centre();
+  return body_look_.camera.point_at(
+      {2 * (point.x - centre.x) / box_.width(), 2 * (centre.y - point.y) / box_.height()},
+      box_.width() / box_.height());
+}
+
+void Stage::compose_grid(Box room, const GridLayout& layout, bool owners_changed) {
+  // Warps are one cell thick, so the overlay comes close enough to see them.
+
+  if (shows_owners() && (owners_changed || zoomed_to_cells_ == 0)) {
+    const int cells = ownership_.cells_to_show();
+    const double fitting = static_cast<double>(std::max(layout.nx, layout.ny)) / cells;
+    if (std::exchange(zoomed_to_cells_, cells) != cells)
+      view_.zoom = std::clamp(fitting, 1.0, max_zoom);
+    owners_changed = true;
+  } else if (!shows_owners() && std::exchange(zoomed_to_cells_, 0) != 0) {
+    view_.zoom = 1;
+  }
+  plate_ = Plate(room, layout.aspect, view_.zoom, centre_);
+  if (shows_owners() && (owners_changed || plate_.region() != grid_look_.region)) {
+    renderer_.show_owners(ownership_.patch(plate_.region()));
+  }
+  const render::ValueRange range =
+      view_.follows_range ? render::ValueRange{layout.low, layout.high} : widest_range_;
+  grid_look_ = {plate_.region(), range,
+                view_.isotherms ? round_spacing((range.high - range.low) / 21) : 0, shows_owners()};
+}
+
+void Stage::compose_bodies(const Status& status) {
+  body_look_ = {.camera = {static_cast<float>(view_.azimuth), static_cast<float>(view_.elevation),
+                           static_cast<float>(view_.zoom)},
+                .is_on_paper = palette().is_light,
+                .by_speed = view_.by_speed,
+                .brightness = static_cast<float>(view_.brightness)};
+  if (shows_owners()) {
+    marked_block_ = std::clamp(marked_block_, 0, ownership_.blocks() - 1);
+    body_look_.brightness *= 0.35F;
+    body_look_.bodies_per_block = ownership_.bodies_per_block();
+    body_look_.marks = ownership_.warps_of(marked_block_);
+    return;
+  }
+  for (const int body : status.heavy_bodies)
+    body_look_.marks.push_back({body, 1, to_rgb(palette().good), 16});
+}
+
+void Stage::draw_legend(const Box& strip) const {
+  const auto* bodies = std::get_if<BodyLayout>(&layout_);
+  if (view_.owners) {
+    draw_legend_text(strip, ownership_.caption(bodies != nullptr, marked_block_));
+  } else if (bodies == nullptr) {
+    const double spacing = grid_look_.isotherm_spacing;
+    draw_colour_bar(strip,
+                    {render::ColourMap::ember,
+                     spacing > 0 ? fmt::format("temperature, with an isotherm every {:g}", spacing)
+                                 : "temperature",
+                     grid_look_.range, spacing});
+  } else if (const double unit = view_.by_speed ? bodies->speed_unit : bodies->potential_unit;
+             unit != 0) {
+    draw_colour_bar(strip, {palette().is_light ? render::ColourMap::inks : render::ColourMap::stars,
+                            view_.by_speed ? "speed" : "potential",
+                            {0, unit},
+                            view_.well && !view_.by_speed ? -unit / 20 : 0});
+  }
+}
+
+void Stage::compose(const Box& box, const Status& status, const std::optional<LaunchFacts>& launch,
+                    const std::string& caption) {
+  box_ = box;
+  if (box.is_empty()) return;
+  const bool is_lettered =
+      view_.legend && std::min(box.width(), box.height()) >= least_lettered * em();
+  Box room = box.inset(std::round(box.height() / 40), 0);
+  const Box strip = room.cut_bottom(is_lettered ? legend_height() : box.height() / 40);
+  const bool has_caption = is_lettered && !caption.empty();
+  room.cut_top(has_caption ? 2.5F * em() : box.height() / 40);
+
+  const bool owners_changed = ownership_.follow(status, launch);
+  if (const auto* grid = std::get_if<GridLayout>(&layout_)) {
+    compose_grid(room, *grid, owners_changed);
+  } else {
+    compose_bodies(status);
+  }
+  if (is_lettered) draw_legend(strip);
+  if (has_caption)
+    draw_caption(box, status.scene.title.empty() ? status.scene.name : status.scene.title, caption);
+}
+
+void Stage::draw(render::gl::Name framebuffer) {
+  if (box_.is_empty()) return;
+  if (std::holds_alternative<BodyLayout>(layout_)) {
+    renderer_.draw(area_of(box_, framebuffer), body_look_);
+    return;
+  }
+  area_of(box_, framebuffer).clear(to_rgb(palette().stage));
+  renderer_.draw(area_of(plate_.box(), framebuffer), grid_look_);
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,64 @@
+// The picture of the simulation with its legend, for the window and for `laplace render` alike.
+#pragma once
+
+#include "app/gui/stage/ownership.hpp"
+#include "app/gui/stage/plate.hpp"
+#include "render/renderer.hpp"
+
+namespace laplace::app {
+
+class Stage {
+ public:
+  explicit Stage(bool allows_interop) : renderer_(allows_interop) {}
+
+  // A newly opened scene brings its own view.
+  void show(const Status& status, const Frames& frames);
+
+  // In each frame: first this, while Dear ImGui's frame is open. An empty caption takes no room.
+  void compose(const Box& box, const Status& status, const std::optional<LaunchFacts>& launch,
+               const std::string& caption);
+  // And then this, before Dear ImGui draws.
+  void draw(render::gl::Name framebuffer);
+
+  ViewSettings& view() { return view_; }
+  void reset_camera();
+  // By a drag, in points: round the bodies, or across a grid.
+  void drag(ImVec2 by);
+  void zoom(double factor, ImVec2 towards);
+
+  int& marked_block() { return marked_block_; }
+  const Ownership& ownership() const { return ownership_; }
+  const Box& box() const { return box_; }
+  const Plate& plate() const { return plate_; }
+  render::ValueRange range() const { return grid_look_.range; }
+  double temperature_at(glm::dvec2 place) const { return renderer_.value_at(place); }
+  // In the framing's radii.
+  glm::vec3 point_under(ImVec2 point) const;
+  const render::HandOver& hand_over() const { return renderer_.hand_over(); }
+
+ private:
+  void compose_grid(Box room, const GridLayout& layout, bool owners_changed);
+  void compose_bodies(const Status& status);
+  void draw_legend(const Box& strip) const;
+  bool shows_owners() const { return view_.owners && ownership_.is_known(); }
+
+  render::Renderer renderer_;
+  std::variant<BodyLayout, GridLayout> layout_;
+  int openings_ = 0;
+  int loads_ = 0;
+  ViewSettings first_view_;
+  ViewSettings view_;
+  Ownership ownership_;
+  Box box_;
+
+  render::BodyLook body_look_;
+  int marked_block_ = 0;
+
+  render::GridLook grid_look_;
+  render::ValueRange widest_range_;
+  Plate plate_;
+  glm::dvec2 centre_{0.5};
+  int zoomed_to_cells_ = 0;  // by the overlay, if it is on
+};
+
+}  // namespace laplace::app

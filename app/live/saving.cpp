@@ -1,0 +1,92 @@
+#include "app/live/saving.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/snapshot.hpp"
+
+namespace laplace::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+void write_state(Session& session, const fs::path& file) {
+  session.measure();
+  Scene scene = session.status().scene;
+  make_stable(scene);  // or the snapshot would not open
+  io::write_snapshot(file, scene, session.state());
+}
+
+void start_from_file(Scene& scene, const fs::path& file) {
+  if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
+    gravity->file = file;
+    gravity->columns.clear();
+    return;
+  }
+  auto& heat = std::get<heat::Settings>(scene.problem);
+  heat.initial_file = file;
+  heat.initial_range.reset();
+}
+
+// In steps, since after a change of dt or size a span of time could be any amount of work.
+std::int64_t steps_to_run(const Status& status) {
+  constexpr std::int64_t frames = 1200;
+  const TimeSettings& time = status.scene.time;
+  const auto twenty_seconds = static_cast<double>(frames * status.steps_per_frame);
+  if (!time.until) return time.steps.value_or(frames * status.steps_per_frame);
+  return std::llround(std::clamp(*time.until / time.dt.value_or(1), 1.0, 100 * twenty_seconds));
+}
+
+}  // namespace
+
+fs::path unused_name(const fs::path& folder, const Status& status, const std::string& extension) {
+  fs::create_directories(folder);
+  const std::string stem = fmt::format("{}-step{}", status.scene.name, status.now.step);
+  fs::path file = folder / (stem + extension);
+  for (int copy = 2; fs::exists(file); ++copy) {
+    file = folder / fmt::format("{}-{}{}", stem, copy, extension);
+  }
+  return file;
+}
+
+std::string save_snapshot(Session& session, const fs::path& folder) {
+  const fs::path file = unused_name(folder, session.status(), ".h5");
+  write_state(session, file);
+  return "saved " + file.string();
+}
+
+std::string save_scene(Session& session, const ViewSettings& view, const fs::path& folder) {
+  const Status& status = session.status();
+  Scene scene = status.scene;
+  if (status.placement.kernel.is_wrong || share_of_limit(scene) > 1 + 1e-12) {
+    throw InputError("`laplace run` would refuse this set-up, which is wrong on purpose");
+  }
+  const bool repeats = session.is_untouched() && status.now.step > 0;
+  const std::int64_t steps = repeats ? status.now.step : steps_to_run(status);
+  scene.time = {.dt = scene.time.dt, .steps = steps};
+  if (const auto interval = std::exchange(scene.output.interval, std::nullopt)) {
+    scene.output.every = std::llround(std::clamp(*interval / *scene.time.dt, 1.0, 1e15));
+  }
+  scene.view = view;
+  scene.view.steps_per_frame = status.steps_per_frame;
+
+  const fs::path file = unused_name(folder, status, ".toml");
+  std::string what = repeats ? "repeats this run up to here" : "starts as this run does";
+  if (!session.is_untouched()) {
+    const fs::path start = unused_name(folder, status, "-start.h5");
+    write_state(session, start);
+    start_from_file(scene, start);
+    what = fmt::format("goes on from this state, in {}, for {} steps", start.filename().string(),
+                       format_count(steps));
+  }
+  io::write_file(file, io::scene_text(scene));
+  return fmt::format("saved {}, which {}", file.string(), what);
+}
+
+}  // namespace laplace::app

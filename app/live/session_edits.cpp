@@ -1,0 +1,120 @@
+// Changes to a running simulation.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "app/live/fit.hpp"
+#include "app/live/session.hpp"
+#include "sim/core/error.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::app {
+
+Compute Session::compute() const {
+  Scene scene = status_.scene;
+  pin_placement(scene, status_.subject);
+  if (status_.has_stand_in()) scene.compute.device.reset();
+  return scene.compute;
+}
+
+void Session::adopt_edit(const Scene& scene, State state) {
+  adopt(scene, std::move(state), place_scene(scene));
+  is_untouched_ = is_untouched_ && status_.now.step == 0;
+}
+
+void Session::set_compute(const Compute& compute) {
+  require_live();
+  Scene scene = status_.scene;
+  scene.compute = compute;
+  const bool rounds_cells =
+      scene.heat() != nullptr && compute.precision != status_.placement.precision;
+  // Choosing a GPU kernel by hand takes back --device cpu.
+  Machine machine = status_.machine;
+  const bool wants_card =
+      compute.kernel && *compute.kernel != status_.subject.kernel.name &&
+      find_kernel(kernels_for(scene), *compute.kernel).processor() == Processor::cuda;
+  if (wants_card && !survey_cuda().cards.empty() && !machine.why_no_card().empty())
+    machine.device.reset();
+  stand_in_for_card(scene, machine);
+  adopt_edit(scene, state());
+  status_.machine = machine;
+  note_subject(compute);
+  source_.scene.compute = compute;
+  if (rounds_cells) is_untouched_ = false;
+}
+
+void Session::turn(Knob knob, double value) {
+  require_live();
+  Scene scene = status_.scene;
+  app::turn(knob, value, scene, status_.first_knobs);
+  State now = state();
+  if (knob == Knob::softening) now.initial_energy.reset();  // the same bodies have another energy
+  adopt_edit(scene, std::move(now));
+
+  source_.scene.time.dt = scene.time.dt;
+  if (auto* gravity = std::get_if<gravity::Settings>(&source_.scene.problem)) {
+    gravity->softening = scene.gravity()->softening;
+  } else {
+    std::get<heat::Settings>(source_.scene.problem).conductivity = scene.heat()->conductivity;
+  }
+}
+
+void Session::paint(const heat::Stroke& stroke) {
+  require_live();
+  const std::lock_guard turn(turns_.solver);
+  simulation_->paint(stroke);
+  is_untouched_ = false;
+}
+
+void Session::throw_body(double share_of_mass, Vec3 place, Vec3 velocity) {
+  require_live();
+  if (!status_.is_gravity()) return;
+  State now = state();
+  auto& bodies = std::get<gravity::Bodies>(now.matter);
+  const double total = std::accumulate(bodies.mass.begin(), bodies.mass.end(), 0.0);
+  if (total == 0) throw InputError("these bodies have no mass to take a share of");
+  const gravity::Framing& framing = status_.framing;
+  const double orbital_speed = std::sqrt(status_.scene.gravity()->g() * total / framing.radius);
+  const std::uint64_t id = std::ranges::max(bodies.id) + 1;
+  bodies.add(share_of_mass * total, framing.centre + framing.radius * place,
+             orbital_speed * velocity);
+  bodies.id.back() = id;
+  bodies.potential.clear();
+  if (!bodies.type.empty()) bodies.type.push_back(bodies.type.back());
+  if (!bodies.name.empty()) bodies.name.emplace_back("thrown");
+  now.initial_energy.reset();
+
+  Scene scene = status_.scene;
+  std::get<gravity::Settings>(scene.problem).n = bodies.size();
+  adopt_edit(scene, std::move(now));
+  is_untouched_ = false;
+}
+
+void Session::set_size(int size) {
+  require_live();
+  if (!status_.can_resize) throw InputError("a scene from a file keeps its size");
+  io::Source resized = source_;
+  if (auto* gravity = std::get_if<gravity::Settings>(&resized.scene.problem)) {
+    gravity->n = size;
+    load(resized);
+  } else {
+    resize_grid(resized.scene, size);
+    Scene scene = resized.scene;
+    stand_in_for_card(scene, status_.machine);
+    const Placement placement = place_scene(scene);
+    State now = state();
+    now.matter = resample(std::get<heat::Field>(now.matter), scene.heat()->nx(), scene.heat()->ny(),
+                          placement.precision);
+    adopt(scene, std::move(now), placement);
+    note_subject(resized.scene.compute);
+    source_ = resized;
+    is_untouched_ = false;
+  }
+}
+
+void Session::set_steps_per_frame(std::int64_t steps) {
+  status_.steps_per_frame = steps;
+  status_.launch = simulation_->inspect(steps);
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,136 @@
+// The work on the device, which takes turns with the display.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "app/live/session.hpp"
+#include "sim/core/error.hpp"
+
+namespace laplace::app {
+namespace {
+
+constexpr double longest_frame_seconds = 0.04;
+constexpr double seconds_per_snapshot = 0.1;
+
+double magnitude(const Status& status) {
+  return std::max(-status.reading("min").value_or(0), status.reading("max").value_or(0));
+}
+
+}  // namespace
+
+void Session::let_the_display_draw() {
+  turns_.solver.unlock();
+  turns_.solver.lock();
+}
+
+void Session::on_the_device(const std::function<void()>& work) {
+  const std::lock_guard turn(turns_.solver);
+  try {
+    work();
+  } catch (const GaveWay&) {
+    status_.now = simulation_->clock();
+  }
+}
+
+void Session::measure() {
+  on_the_device([&] { status_.readings = simulation_->measure(); });
+  if (first_magnitude_ == 0) first_magnitude_ = magnitude(status_);
+}
+
+void Session::step() {
+  if (status_.replay) {
+    seek(status_.replay->index + 1);
+  } else {
+    advance({status_.now.step + 1});
+  }
+}
+
+bool Session::play() {
+  if (const auto& replay = status_.replay) {
+    seek((replay->index + 1) % replay->count);
+    return replay->index + 1 < replay->count;
+  }
+  // Strides are short, so ask how long a step takes and not how long the next stride may be.
+  const double fitting = longest_frame_seconds / std::max(status_.step_seconds.value_or(1), 1e-9);
+  auto steps = static_cast<std::int64_t>(
+      std::clamp(fitting, 1.0, static_cast<double>(status_.steps_per_frame)));
+  if (steps < status_.steps_per_frame && steps > simulation_->best_stride()) {
+    steps -= steps % simulation_->best_stride();
+  }
+  advance({simulation_->clock().step + steps});
+  return true;
+}
+
+double Session::rest_seconds() const {
+  return status_.replay ? seconds_per_snapshot - since_seek_.seconds() : 0;
+}
+
+std::optional<End> Session::end() const {
+  return plan_end(status_.scene.time, simulation_->clock(), simulation_->dt());
+}
+
+// Long before the numbers overflow, while the picture still shows what went wrong.
+void Session::refuse_to_go_on_if_blown_up() const {
+  constexpr double blown_up = 1e4;
+  if (!status_.scene.liberties.unstable_dt || first_magnitude_ == 0) return;
+  if (magnitude(status_) <= blown_up * first_magnitude_) return;
+  throw RunError(
+      fmt::format("It has blown up: by step {}, temperatures reach {:.1e}. Press R to reset",
+                  status_.now.step, magnitude(status_)));
+}
+
+void Session::advance(const End& goal) {
+  refuse_to_go_on_if_blown_up();
+  const Placement& placement = status_.placement;
+  const std::string kernel =
+      fmt::format("{}{}, {}", placement.kernel.name,
+                  placement.kernel.takes_block() ? " " + placement.block.text() : "",
+                  name_of(placement.precision));
+  const std::int64_t steps = goal.step - simulation_->clock().step;
+  on_the_device([&] {
+    double seconds = 0;
+    while (simulation_->clock().step < goal.step) {
+      // The CPU does not take turns with the display, so it needs no short strides.
+      const Stride stride = simulation_->advance(
+          goal, placement.device.is_cuda() ? slice_seconds : longest_frame_seconds, true);
+      status_.profile.add(Activity::kernel, kernel, stride.kernel_seconds, stride.steps);
+      seconds += stride.kernel_seconds;
+      let_the_display_draw();
+    }
+    status_.profile.time(Activity::sums, "Sums for the readings",
+                         [&] { status_.readings = simulation_->measure(); });
+    if (!status_.scene.liberties.unstable_dt) status_.concern = simulation_->concern();
+    status_.now = simulation_->clock();
+    status_.steps_taken += steps;
+    status_.step_seconds = seconds / static_cast<double>(steps);
+  });
+  refuse_to_go_on_if_blown_up();
+}
+
+std::optional<Result> Session::try_out(const Trial& trial) {
+  struct Abandoned {};
+  const std::lock_guard turn(turns_.solver);
+  try {
+    return run_trial(trial, status_.machine, [this] {
+      let_the_display_draw();
+      if (give_way_) throw Abandoned{};
+    });
+  } catch (const Abandoned&) {
+    return std::nullopt;
+  }
+}
+
+void Session::draw(Frames& frames) {
+  const std::lock_guard turn(turns_.solver);
+  status_.profile.time(Activity::filling, "Filling the frame",
+                       [&] { simulation_->draw(frames.matter, status_.framing); });
+  // The plane's colours are in a unit that the first force pass gives.
+  const auto* bodies = std::get_if<BodyLayout>(&frames.matter.layout);
+  frames.has_potential = shows_potential_ && bodies != nullptr && bodies->potential_unit != 0;
+  if (!frames.has_potential) return;
+  status_.profile.time(Activity::filling, "Potential on the plane",
+                       [&] { simulation_->draw_potential(frames.potential, status_.framing); });
+}
+
+}  // namespace laplace::app

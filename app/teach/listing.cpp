@@ -1,0 +1,153 @@
+#include "app/teach/listing.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include "assets/embedded.hpp"
+#include "sim/core/table.hpp"
+
+namespace laplace::app {
+namespace {
+
+constexpr auto nowhere = std::string::npos;
+
+const EmbeddedFile* find_file(std::span<const EmbeddedFile> files, std::string_view name) {
+  const auto found = std::ranges::find(files, name, &EmbeddedFile::name);
+  return found == files.end() ? nullptr : &*found;
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = text.find(from, done)) != nowhere; done = at + from.size()) {
+    result.append(text, done, at - done).append(to);
+  }
+  text = result + text.substr(done);
+}
+
+std::string gunzip(std::string_view packed) {
+  // The file ends with the size of its content.
+  std::uint32_t size = 0;
+  std::memcpy(&size, packed.data() + packed.size() - sizeof(size), sizeof(size));
+  std::string plain(size, '\0');
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data())),
+                  .avail_in = static_cast<uInt>(packed.size()),
+                  .next_out = reinterpret_cast<Bytef*>(plain.data()),
+                  .avail_out = size};
+  constexpr int expect_gzip = 16;
+  if (inflateInit2(&stream, MAX_WBITS + expect_gzip) != Z_OK) throw std::bad_alloc();
+  const bool is_whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
+  if (inflateEnd(&stream) != Z_OK || !is_whole) throw RunError("the PTX in this build is damaged");
+  return plain;
+}
+
+std::string_view line_at(std::string_view text, std::size_t inside) {
+  const std::size_t begin = text.rfind('\n', inside) + 1;
+  return text.substr(begin, text.find('\n', inside) - begin);
+}
+
+// PTX has a tab before each instruction, and another before its operands.
+std::string align_columns(std::string_view text) {
+  constexpr std::size_t operand_column = 24;
+  std::string aligned;
+  for (const std::string_view line : split(text, '\n')) {
+    const std::size_t start = aligned.size();
+    for (const char letter : line) {
+      const std::size_t column = aligned.size() - start;
+      if (letter != '\t') {
+        aligned += letter;
+      } else {
+        aligned.append(column == 0 || column >= operand_column ? 2 : operand_column - column, ' ');
+      }
+    }
+    aligned += '\n';
+  }
+  return aligned;
+}
+
+}  // namespace
+
+std::string source_path(bool is_gravity, const KernelInfo& kernel) {
+  std::string stem(kernel.name);
+  std::ranges::replace(stem, '-', '_');
+  return fmt::format("sim/{}/kernels/{}.{}", is_gravity ? "gravity" : "heat", stem,
+                     kernel.processor() == Processor::cuda ? "cu" : "cpp");
+}
+
+std::string source_path(const lab::Experiment& experiment) {
+  return fmt::format("sim/lab/experiments/{}", experiment.file);
+}
+
+std::string_view source_text(const std::string& path) {
+  return find_row(embedded_sources(), "source file", path).content;
+}
+
+std::vector<std::string> source_and_headers(const std::string& path) {
+  std::vector<std::string> files{path};
+  for (std::size_t k = 0; k < files.size(); ++k) {
+    for (const std::string_view line : split(source_text(files[k]), '\n')) {
+      if (!line.starts_with("#include \"")) continue;
+      const std::string header(split(line, '"')[1]);
+      if (find_file(embedded_sources(), header) != nullptr &&
+          std::ranges::count(files, header) == 0) {
+        files.push_back(header);
+      }
+    }
+  }
+  return files;
+}
+
+std::vector<PtxEntry> ptx_entries(const std::string& path) {
+  const EmbeddedFile* file = find_file(embedded_ptx(), path + ".ptx.gz");
+  if (file == nullptr) return {};
+  const std::string ptx = gunzip(file->content);
+  const std::string_view target = line_at(ptx, ptx.find(".target"));
+  constexpr std::string_view mark = ".entry ";
+  std::vector<PtxEntry> entries;
+  for (std::size_t at = ptx.find(mark); at != nowhere;) {
+    const std::size_t begin = ptx.rfind('\n', at) + 1;
+    const std::size_t name = at + mark.size();
+    const std::string symbol = ptx.substr(name, ptx.find('(', name) - name);
+    at = ptx.find(mark, name);
+    const std::size_t end = ptx.rfind("\n}", at) + 2;
+    if (symbol.find("EmptyKernel") != nowhere) continue;  // CUB's probe of the architecture
+    std::string text = fmt::format("{}\n\n{}", target, ptx.substr(begin, end - begin));
+    replace_all(text, "_ZZ" + symbol.substr(2) + "E", "kernel_");  // its __shared__ variables
+    replace_all(text, symbol, "kernel");
+    entries.push_back({demangle(symbol), align_columns(text)});
+  }
+  return entries;
+}
+
+std::size_t find_entry(const std::vector<PtxEntry>& entries, const std::string& function,
+                       Precision precision) {
+  const std::string wanted = short_function_name(function);
+  const auto likelihood = [&](const PtxEntry& entry) {
+    const std::string name = short_function_name(entry.function);
+    const bool has_precision =
+        name.find(precision == Precision::float32 ? "float" : "double") != nowhere;
+    return std::tuple(name == wanted, has_precision, name.find("forces") != nowhere,
+                      entry.text.size());
+  };
+  return std::ranges::max_element(entries, {}, likelihood) - entries.begin();
+}
+
+std::string short_function_name(std::string function) {
+  for (const std::string_view noise : {"void ", "(anonymous namespace)::", "laplace::gravity::",
+                                       "laplace::heat::", "laplace::lab::"}) {
+    replace_all(function, noise, "");
+  }
+  replace_all(function, "(Want)0", "forces");
+  replace_all(function, "(Want)1", "potential");
+  replace_all(function, "(Want)2", "both");
+  // Thrust's kernel has a name of some hundred characters, around that of our function.
+  if (const std::size_t ours = function.find("PullOnBody"); ours != nowhere) {
+    return fmt::format("for_each({})", function.substr(ours, function.find('>', ours) + 1 - ours));
+  }
+  return function.substr(0, function.find('('));
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,29 @@
+// What `laplace bench --lessons` measured on one machine, to be shown on another.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "app/teach/comparison.hpp"
+
+namespace laplace::app {
+
+struct Recording {
+  std::string card;  // empty if the machine had none
+  std::string cpu;
+  Results results;
+  // The start of each kernel's PTX, by its source's path, for builds that have none.
+  std::map<std::string, std::string> ptx;
+
+  const std::string& device() const { return card.empty() ? cpu : card; }
+};
+
+std::string recording_text(const Recording& recording);
+
+std::vector<std::string> built_in_recordings();
+
+// `name` is a built-in recording or a file. Throws InputError.
+Recording open_recording(const std::string& name);
+
+}  // namespace laplace::app

@@ -1,0 +1,121 @@
+#include "app/teach/syntax.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <initializer_list>
+
+namespace laplace::app {
+namespace {
+
+bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
+bool is_in_word(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+Ink ink_of_cpp(std::string_view word) {
+  if (word.starts_with("__") || word.starts_with("atomic") ||
+      (word.starts_with("cuda") && word != "cuda") ||
+      is_among(word, {"threadIdx", "blockIdx", "blockDim", "gridDim", "thrust", "cub"})) {
+    return Ink::cuda;
+  }
+  if (is_among(word, {"alignas",
+                      "asm",
+                      "break",
+                      "class",
+                      "const",
+                      "constexpr",
+                      "continue",
+                      "else",
+                      "extern",
+                      "false",
+                      "final",
+                      "for",
+                      "if",
+                      "inline",
+                      "namespace",
+                      "nullptr",
+                      "operator",
+                      "override",
+                      "private",
+                      "public",
+                      "reinterpret_cast",
+                      "return",
+                      "sizeof",
+                      "static",
+                      "static_assert",
+                      "static_cast",
+                      "struct",
+                      "template",
+                      "true",
+                      "using",
+                      "virtual",
+                      "volatile",
+                      "while"})) {
+    return Ink::keyword;
+  }
+  const bool is_capitalised = word.front() >= 'A' && word.front() <= 'Z';
+  return is_capitalised || is_among(word, {"auto", "bool", "dim3", "double", "float", "float4",
+                                           "int", "long", "unsigned", "void"})
+             ? Ink::type
+             : Ink::plain;
+}
+
+Ink ink_of_ptx(std::string_view word) {
+  if (word.front() == '.') return Ink::text;
+  if (word.front() == '$') return Ink::type;
+  if (word.front() == '%' || word.starts_with("kernel") || word.starts_with('_')) return Ink::plain;
+  const bool reaches_out = is_among(word.substr(0, word.find('.')),
+                                    {"ld", "st", "cp", "bar", "shfl", "atom", "red", "membar"});
+  return reaches_out && !word.starts_with("ld.param") ? Ink::cuda : Ink::keyword;
+}
+
+Token first_token(std::string_view rest, Language language) {
+  const bool is_ptx = language == Language::ptx;
+  const auto through = [&](std::string_view closing, std::size_t from) {
+    const std::size_t end = rest.find(closing, from);
+    return end == std::string_view::npos ? rest : rest.substr(0, end + closing.size());
+  };
+  if (rest.starts_with("//")) return {rest, Ink::comment};
+  if (rest.starts_with("/*")) return {through("*/", 2), Ink::comment};
+  if (rest.starts_with('"')) return {through("\"", 1), Ink::text};
+  if (rest.starts_with('#')) return {rest, Ink::text};
+  if (rest.starts_with("<<<")) return {through(">>>", 3), Ink::cuda};
+
+  const bool is_number = is_digit(rest.front());
+  const auto goes_on = [&](char letter) {
+    return is_in_word(letter) || (letter == '.' && (is_ptx || is_number)) ||
+           (is_number && letter == '\'') || (is_ptx && (letter == '%' || letter == '$'));
+  };
+  const auto length =
+      static_cast<std::size_t>(std::ranges::find_if_not(rest, goes_on) - rest.begin());
+  if (length == 0) return {rest.substr(0, 1)};
+  const std::string_view word = rest.substr(0, length);
+  if (is_number) return {word, Ink::number};
+  return {word, is_ptx ? ink_of_ptx(word) : ink_of_cpp(word)};
+}
+
+}  // namespace
+
+std::vector<Token> colour_line(std::string_view line, Language language) {
+  std::vector<Token> tokens;
+  while (!line.empty()) {
+    const Token token = first_token(line, language);
+    line.remove_prefix(token.text.size());
+    if (!tokens.empty() && tokens.back().ink == token.ink) {
+      std::string_view& last = tokens.back().text;
+      last = {last.data(), last.size() + token.text.size()};
+    } else {
+      tokens.push_back(token);
+    }
+  }
+  return tokens;
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,120 @@
+#include "app/teach/trial.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/bench/bench.hpp"
+#include "sim/core/error.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::app {
+namespace {
+
+// A class is waiting.
+Effort quick(const std::function<void()>& pause) {
+  return {.warm_up_seconds = 0.04,
+          .sample_seconds = 0.015,
+          .enough_seconds = 0.25,
+          .most_samples = 7,
+          .pacing = {0.01, pause}};
+}
+
+// The most interactions or cells that a step may have.
+double largest_work(const Trial& trial, const Device& device, int threads) {
+  const bool is_threaded = kernel_of(trial).threaded;
+  if (!trial.size.is_gravity) {
+    if (device.is_cuda()) return std::min(0x1p26, static_cast<double>(device.memory_bytes) / 64);
+    return is_threaded ? 0x1p24 : 0x1p20;
+  }
+  if (!device.is_cuda()) return is_threaded ? 0x1p27 * threads : 0x1p24;
+  return (trial.compute.precision == Precision::float32 ? 0x1p29 : 0x1p27) * device.multiprocessors;
+}
+
+Scene scene_within(ProblemSize size, double largest) {
+  while (static_cast<double>(size.nx) * (size.is_gravity ? size.nx : size.ny) > largest) {
+    size = {size.is_gravity, divide_up(size.nx, 2), divide_up(size.ny, 2)};
+  }
+  const std::string nx = std::to_string(size.nx);
+  if (size.is_gravity) return bench_scene(true, {{"gravity.n", nx}});
+  return bench_scene(false, {{"heat.cells", nx + "x" + std::to_string(size.ny)}});
+}
+
+void run_kernel(const Trial& trial, const lab::Setup& setup, Result& result) {
+  const int threads = trial.compute.threads > 0 ? trial.compute.threads : setup.threads;
+  Scene scene = scene_within(trial.size, largest_work(trial, setup.device, threads));
+  scene.compute = trial.compute;
+  scene.compute.device = {setup.device.processor, setup.device.index};
+  scene.compute.threads = threads;
+  scene.liberties.wrong_kernels = true;
+  const Placement placement = place_scene(scene);
+  const Measurement found = measure_kernel(scene, placement, quick(setup.pause));
+  result.seconds = found.timing.median;
+  result.rate = found.work.amount / found.timing.median;
+  result.unit = found.work.unit;
+  result.error = found.error;
+  result.size = describe_size(scene);
+  result.cost = placement.kernel.anatomy.cost(divide_work(scene, placement, found.launch));
+  result.launch = found.launch;
+}
+
+void run_experiment(const Trial& trial, const lab::Setup& setup, Result& result) {
+  const lab::Finding found = trial.experiment->run(setup);
+  result.seconds = found.seconds;
+  result.rate = found.work / found.seconds;
+  result.unit = found.unit;
+  result.error = found.error;
+}
+
+}  // namespace
+
+std::string Machine::why_no_card() const {
+  if (survey_cuda().cards.empty()) return survey_cuda().why_none;
+  return device && device->processor == Processor::cpu ? "--device cpu was given" : "";
+}
+
+const Device& Machine::best_device() const {
+  if (!why_no_card().empty()) return cpu_device();
+  const std::vector<Device>& cards = survey_cuda().cards;
+  return cards[std::min<std::size_t>(device ? device->index : 0, cards.size() - 1)];
+}
+
+Machine read_machine(const io::Overrides& overrides) {
+  const Scene scene = bench_scene(false, overrides);
+  if (scene.compute.device) place_scene(scene);
+  return {scene.compute.device, scene.compute.threads};
+}
+
+KernelInfo kernel_of(const Trial& trial) {
+  return find_kernel(trial.size.is_gravity ? gravity_kernels() : heat_kernels(),
+                     trial.compute.kernel.value_or(""));
+}
+
+Result run_trial(const Trial& trial, const Machine& machine, const std::function<void()>& pause) {
+  Result result{.label = trial.label};
+  Processor processor = machine.best_device().processor;
+  if (trial.experiment != nullptr) {
+    processor = trial.experiment->processor.value_or(processor);
+  } else {
+    const KernelInfo kernel = kernel_of(trial);
+    processor = kernel.processor();
+    result.kernel = kernel.name;
+    result.is_wrong = kernel.is_wrong;
+  }
+  result.on_card = processor == Processor::cuda;
+  if (result.on_card && !machine.why_no_card().empty()) {
+    result.skipped = "needs a GPU";
+    return result;
+  }
+  try {
+    const lab::Setup setup{result.on_card ? machine.best_device() : cpu_device(),
+                           machine.threads > 0 ? machine.threads : default_thread_count(),
+                           trial.amount, pause};
+    (trial.experiment != nullptr ? run_experiment : run_kernel)(trial, setup, result);
+    if (!std::isfinite(result.error.value_or(0))) result.skipped = "its result is not finite";
+  } catch (const std::exception& error) {
+    result.skipped = error.what();
+  }
+  return result;
+}
+
+}  // namespace laplace::app

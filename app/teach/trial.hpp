@@ -1,0 +1,71 @@
+// One row of a comparison: a kernel or an experiment to time and check, and what came of it.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "sim/core/placement.hpp"
+#include "sim/io/scene_file.hpp"
+#include "sim/lab/experiment.hpp"
+
+namespace laplace::app {
+
+struct ProblemSize {
+  bool is_gravity = true;
+  int nx = 1;  // bodies, or cells
+  int ny = 1;
+
+  bool operator==(const ProblemSize&) const = default;
+};
+
+struct Trial {
+  std::string label;
+
+  const lab::Experiment* experiment = nullptr;
+  double amount = 0;
+
+  // Or else the kernel that `compute` names.
+  Compute compute;
+  ProblemSize size;
+};
+
+// What the command line said to use. No device stands for the first card, if there is one.
+struct Machine {
+  std::optional<DeviceRequest> device;
+  int threads = 0;
+
+  // Why no CUDA kernel is run; empty if they are.
+  std::string why_no_card() const;
+  // Of that card, or else the CPU.
+  const Device& best_device() const;
+};
+
+// From settings of compute.device and compute.threads. Throws InputError if there is no such card.
+Machine read_machine(const io::Overrides& overrides);
+
+struct Result {
+  std::string label;
+  std::string skipped;  // the reason, if there are no figures
+  bool on_card = false;
+  double seconds = 0;  // a step, or one run of an experiment
+  double rate = 0;     // units a second
+  std::string unit;
+  std::optional<double> error;
+
+  // Of a kernel.
+  std::string kernel;
+  std::string size;
+  bool is_wrong = false;
+  Cost cost;
+  std::optional<LaunchFacts> launch;
+};
+
+// The kernel's row, for a trial that is no experiment.
+KernelInfo kernel_of(const Trial& trial);
+
+// A size that would keep this device for long is halved until it will not; the result says what it
+// was. A trial that cannot run is skipped. `pause` is called often, and may throw.
+Result run_trial(const Trial& trial, const Machine& machine, const std::function<void()>& pause);
+
+}  // namespace laplace::app

@@ -1,0 +1,45 @@
+#version 330 core
+// grid.frag with isotherms, and with the blocks and warps that own the cells.
+
+in vec2 place;
+uniform sampler2D field;
+uniform sampler2D colours;
+uniform sampler2D owners;
+// Each map is a gain and then an offset.
+uniform vec4 to_field;
+uniform vec4 to_owners;
+uniform vec2 to_colour;
+uniform vec2 to_isotherms;  // they lie on the whole numbers
+uniform bool shows_owners;
+uniform float line_width;
+out vec4 pixel;
+
+vec3 with_owners(float share) {
+  vec2 here = to_owners.xy * place + to_owners.zw;
+  vec2 reach = line_width * (dFdx(here) + dFdy(here));
+  vec2 owner = texture(owners, here).rg;
+  float block_ahead = texture(owners, here + reach).r;
+  float block_behind = texture(owners, here - reach).r;
+
+  float hue = 0.618034 * owner.x;
+  vec3 colour = 0.7 + 0.2 * cos(6.283185 * (hue + vec3(0.0, 0.3, 0.55)));
+  colour *= mix(0.5, 1.12, share) * (mod(owner.y, 2.0) < 0.5 ? 1.0 : 0.8);
+  // From afar, the borders would cover thin blocks altogether.
+  bool is_near = abs(reach.x) * float(textureSize(owners, 0).x) < 0.5;
+  return is_near && (block_ahead != owner.x || block_behind != owner.x) ? vec3(0.03) : colour;
+}
+
+void main() {
+  float value = texture(field, to_field.xy * place + to_field.zw).r;
+  float share = clamp(to_colour.x * value + to_colour.y, 0.0, 1.0);
+  vec3 colour = shows_owners ? with_owners(share)
+                             : texture(colours, vec2((0.5 + 255.0 * share) / 256.0, 0.5)).rgb;
+
+  float level = to_isotherms.x * value + to_isotherms.y;
+  float slope = length(vec2(dFdx(level), dFdy(level)));
+  float pixels_away = abs(fract(level + 0.5) - 0.5) / max(slope, 1e-9);
+  // No line where they would crowd together, nor on a plateau that happens to lie at a level.
+  float strength = (1.0 - smoothstep(0.15, 0.4, slope * line_width)) * smoothstep(1e-5, 1e-4, slope);
+  float line = strength * clamp(0.6 * line_width + 0.5 - pixels_away, 0.0, 1.0);
+  pixel = vec4(mix(colour, vec3(share < 0.6 ? 1.0 : 0.05), 0.7 * line), 1.0);
+}

@@ -1,0 +1,49 @@
+// The work models of the gravity kernels. No cache is taken to help between blocks.
+#pragma once
+
+#include "sim/core/anatomy.hpp"
+#include "sim/core/portable.hpp"
+
+namespace laplace::gravity {
+
+// Three differences, six multiply-adds, three products and the inverse square root.
+inline constexpr double flops_per_pull = 19;
+// The reaction adds a product and three multiply-adds, and the pair counts as two interactions.
+inline constexpr double flops_per_symmetric_pull = (flops_per_pull + 7) / 2;
+
+inline double point_bytes(const Division& work) {
+  return 4.0 * work.real_bytes;
+}
+
+// One read of a source serves `readers` targets.
+template <int readers>
+Cost source_shared_by(const Division& work) {
+  return {flops_per_pull, point_bytes(work) / readers};
+}
+
+inline Cost source_shared_by_block(const Division& work) {
+  return {flops_per_pull, point_bytes(work) / (work.batch * work.block.x)};
+}
+
+// A pair of tiles reads both, and reads and writes their float64 totals.
+inline Cost cost_of_tile_pairs(const Division& work) {
+  constexpr double total_bytes = 2 * 4 * sizeof(double);
+  return {flops_per_symmetric_pull,
+          (point_bytes(work) + total_bytes) / (work.batch * work.block.x)};
+}
+
+inline OwnerMap bodies_side_by_side(const Division& work) {
+  return [work](int body, int /*y*/) {
+    const int thread = body / work.batch;
+    return Owner{thread / work.block.x, thread % work.block.x};
+  };
+}
+
+// The first round's blocks, one for each tile.
+inline OwnerMap bodies_dealt_round(const Division& work) {
+  return [work](int body, int /*y*/) {
+    return Owner{body / (work.batch * work.block.x), body % work.block.x};
+  };
+}
+
+}  // namespace laplace::gravity

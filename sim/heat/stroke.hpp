@@ -1,0 +1,16 @@
+#pragma once
+
+namespace laplace::heat {
+
+// One movement of a round, soft brush. Places are shares of the grid's width and height, from its
+// low corner, and the radius is a share of its height.
+struct Stroke {
+  double from_x = 0;
+  double from_y = 0;
+  double to_x = 0;
+  double to_y = 0;
+  double radius = 0;
+  double temperature = 0;
+};
+
+}  // namespace laplace::heat

@@ -1,0 +1,79 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "sim/core/text.hpp"
+#include "sim/io/scene/tables.hpp"
+
+namespace laplace::io {
+namespace {
+
+double number_within(const TableReader& table, std::string_view key, double low, double high,
+                     double fallback) {
+  const double value = table.number(key, Sign::any).value_or(fallback);
+  if (value < low || value > high) {
+    table.fail(key, fmt::format("it must be from {} to {}, not {}", low, high, value));
+  }
+  return value;
+}
+
+bool names_second_colouring(const TableReader& table, const std::vector<std::string>& choices) {
+  const std::string name = table.text("colours").value_or(choices.front());
+  if (std::ranges::find(choices, name) == choices.end()) {
+    table.fail("colours", unknown_name_message("colouring", name, choices));
+  }
+  return name == choices.back();
+}
+
+std::vector<std::string> colourings(bool is_gravity) {
+  if (is_gravity) return {"potential", "speed"};
+  return {"widest", "present"};
+}
+
+}  // namespace
+
+ViewSettings read_view_table(const TableReader& table, bool is_gravity) {
+  std::vector<std::string> keys{"steps_per_frame", "fit_to_machine", "legend",
+                                "owners",          "zoom",           "colours"};
+  if (is_gravity) {
+    keys.insert(keys.end(), {"well", "brightness", "azimuth", "elevation"});
+  } else {
+    keys.emplace_back("isotherms");
+  }
+  table.allow_only(keys);
+
+  ViewSettings view;
+  view.steps_per_frame = table.integer("steps_per_frame", 1, 1'000'000);
+  view.fit_to_machine = table.flag("fit_to_machine").value_or(view.fit_to_machine);
+  view.legend = table.flag("legend").value_or(view.legend);
+  view.owners = table.flag("owners").value_or(view.owners);
+  view.well = table.flag("well").value_or(view.well);
+  view.isotherms = table.flag("isotherms").value_or(view.isotherms);
+  view.zoom = number_within(table, "zoom", is_gravity ? 1 / max_zoom : 1, max_zoom, view.zoom);
+  view.brightness = number_within(table, "brightness", 0.01, 100, view.brightness);
+  view.azimuth = number_within(table, "azimuth", -360, 360, view.azimuth);
+  view.elevation = number_within(table, "elevation", -90, 90, view.elevation);
+  (is_gravity ? view.by_speed : view.follows_range) =
+      names_second_colouring(table, colourings(is_gravity));
+  return view;
+}
+
+toml::table to_table(const ViewSettings& view, bool is_gravity) {
+  const bool is_second = is_gravity ? view.by_speed : view.follows_range;
+  toml::table table{{"legend", view.legend},
+                    {"owners", view.owners},
+                    {"zoom", view.zoom},
+                    {"colours", colourings(is_gravity)[is_second ? 1 : 0]}};
+  if (view.steps_per_frame) table.insert("steps_per_frame", *view.steps_per_frame);
+  if (is_gravity) {
+    table.insert("well", view.well);
+    table.insert("brightness", view.brightness);
+    table.insert("azimuth", view.azimuth);
+    table.insert("elevation", view.elevation);
+  } else {
+    table.insert("isotherms", view.isotherms);
+  }
+  return table;
+}
+
+}  // namespace laplace::io

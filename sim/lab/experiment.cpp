@@ -1,0 +1,85 @@
+#include "sim/lab/experiment.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "sim/core/build.hpp"
+#include "sim/core/random.hpp"
+
+namespace laplace::lab {
+
+// Each is defined in the file that its row names.
+Run time_allocate, time_copy_in, time_launch, time_copy_out, time_free, copy_every_step,
+    managed_every_step, managed_left_alone, keep_on_card, diverge, reduce_by_atomics,
+    reduce_in_shared, reduce_by_cub, card_memory, card_fma_single, card_fma_double, host_add,
+    host_sum, host_memory, host_fma_single, host_fma_double, push_the_limit;
+
+namespace {
+
+constexpr Processor cuda = Processor::cuda;
+constexpr Processor cpu = Processor::cpu;
+
+constexpr auto table = std::to_array<Experiment>({
+    {"add-allocate", "vector_add.cu", cuda, LAPLACE_IF_CUDA(time_allocate)},
+    {"add-copy-in", "vector_add.cu", cuda, LAPLACE_IF_CUDA(time_copy_in)},
+    {"add-launch", "vector_add.cu", cuda, LAPLACE_IF_CUDA(time_launch)},
+    {"add-copy-out", "vector_add.cu", cuda, LAPLACE_IF_CUDA(time_copy_out)},
+    {"add-free", "vector_add.cu", cuda, LAPLACE_IF_CUDA(time_free)},
+    {"add-cpu", "host_loops.cpp", cpu, host_add},
+    {"copy-every-step", "transfers.cu", cuda, LAPLACE_IF_CUDA(copy_every_step)},
+    {"managed-every-step", "transfers.cu", cuda, LAPLACE_IF_CUDA(managed_every_step)},
+    {"managed-left-alone", "transfers.cu", cuda, LAPLACE_IF_CUDA(managed_left_alone)},
+    {"keep-on-card", "transfers.cu", cuda, LAPLACE_IF_CUDA(keep_on_card)},
+    {"divergence", "divergence.cu", cuda, LAPLACE_IF_CUDA(diverge), 1, 1024},
+    {"reduce-atomics", "reduce_atomics.cu", cuda, LAPLACE_IF_CUDA(reduce_by_atomics)},
+    {"reduce-shared", "reduce_shared.cu", cuda, LAPLACE_IF_CUDA(reduce_in_shared)},
+    {"reduce-cub", "reduce_cub.cu", cuda, LAPLACE_IF_CUDA(reduce_by_cub)},
+    {"reduce-cpu", "host_loops.cpp", cpu, host_sum},
+    {"stability", "stability.cpp", std::nullopt, push_the_limit, 0.1, 1.05},
+    {"cuda-memory", "card_ceilings.cu", cuda, LAPLACE_IF_CUDA(card_memory)},
+    {"cuda-fma-single", "card_ceilings.cu", cuda, LAPLACE_IF_CUDA(card_fma_single)},
+    {"cuda-fma-double", "card_ceilings.cu", cuda, LAPLACE_IF_CUDA(card_fma_double)},
+    {"cpu-memory", "host_ceilings.cpp", cpu, host_memory},
+    {"cpu-fma-single", "host_ceilings.cpp", cpu, host_fma_single},
+    {"cpu-fma-double", "host_ceilings.cpp", cpu, host_fma_double},
+});
+
+}  // namespace
+
+std::span<const Experiment> experiments() {
+  return table;
+}
+
+double median_seconds(const Setup& setup, const std::function<double()>& sample) {
+  std::array<double, 5> samples{};
+  sample();
+  for (double& seconds : samples) {
+    if (setup.pause) setup.pause();
+    seconds = sample();
+  }
+  std::ranges::sort(samples);
+  return samples[samples.size() / 2];
+}
+
+std::vector<float> random_floats(int count, int seed) {
+  Random random(seed);
+  std::vector<float> values(count);
+  for (float& value : values) value = static_cast<float>(random.uniform());
+  return values;
+}
+
+double sampled_error(const std::vector<float>& found, const std::function<double(int)>& expected) {
+  constexpr std::size_t sample = 1001;
+  double error = 0;
+  double size = 0;
+  for (std::size_t k = 0; k < sample; ++k) {
+    const auto i = static_cast<int>(k * (found.size() - 1) / (sample - 1));
+    const double right = expected(i);
+    error += std::pow(found[i] - right, 2);
+    size += right * right;
+  }
+  return std::sqrt(error / size);
+}
+
+}  // namespace laplace::lab
