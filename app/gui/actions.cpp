@@ -36,6 +36,17 @@ void open_source(Model& model, const io::Source& source) {
   post_change(model, [source](Session& session) { session.open_to_watch(source); });
 }
 
+// From the scene's start, whose sharp edges seed what may grow.
+void push_towards_limit(Model& model, double share) {
+  if (!model.status.scene.liberties.unstable_dt) return;
+  post_change(model, [share](Session& session) {
+    session.reset();
+    const Scene& scene = session.status().scene;
+    session.turn(Knob::dt, value_of(Knob::dt, scene) * share / share_of_limit(scene));
+  });
+  model.worker.set_paused(false);
+}
+
 bool holds_lessons(const fs::path& place) {
   if (!fs::is_directory(place)) return is_lesson_file(place);
   return io::list_snapshots(place).empty() &&
@@ -172,7 +183,10 @@ void choose_row(Model& model, int row) {
   if (lesson == nullptr || row < 0 || row >= std::ssize(lesson->comparison.trials)) return;
   model.lecture.row = row;
   const Trial& trial = lesson->comparison.trials[row];
-  if (trial.experiment != nullptr) return;
+  if (trial.experiment != nullptr) {
+    if (trial.experiment->name == "stability") push_towards_limit(model, trial.amount);
+    return;
+  }
   post_change(model, [trial](Session& session) {
     Compute compute = session.compute();
     name_kernel(compute, kernel_of(trial));

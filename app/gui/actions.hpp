@@ -34,7 +34,8 @@ void show_recording(Model& model, const std::string& name);
 void open_lesson(Model& model, int place);
 // Makes the open lesson the one at `place`, whose scene is already there or on its way.
 void enter_lesson(Model& model, int place);
-// Runs the row's kernel in the scene, or shows its experiment's source.
+// Runs the row's kernel in the scene, or shows its experiment's source. A row of the stability
+// experiment also gives the scene its step.
 void choose_row(Model& model, int row);
 // The row that was chosen, or else the first that has the kernel in question.
 std::optional<int> chosen_row(const Model& model);

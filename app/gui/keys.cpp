@@ -146,7 +146,7 @@ const std::vector<Group>& groups() {
   static const std::vector<Group> all{
       {"Run",
        {{"Space", "play or pause", {" "}, any_key<toggle_pause>},
-        {".", "one step", {"."}, any_key<step_once>},
+        {"Full stop", "one step", {"."}, any_key<step_once>},
         {"R", "reset", {"r"}, any_key<reset>},
         {"N", "next scene", {"n"}, next_scene},
         {"-  +", "smaller or larger problem", {"-", "+", "="}, neighbouring_size},
@@ -166,7 +166,7 @@ const std::vector<Group>& groups() {
         {"A", "race all kernels", {"a"}, toggle_sheet<Sheet::race>},
         {"B", "sweep the block sizes", {"b"}, toggle_sheet<Sheet::blocks>},
         {"O", "who owns each cell or body", {"o"}, toggle_owners},
-        {"W  I", "potential well, isotherms", {"w", "i"}, toggle_contours},
+        {"W or I", "potential well, isotherms", {"w", "i"}, toggle_contours},
         {"C", "other colouring", {"c"}, other_colouring}}},
       {"Present",
        {{"F", "full screen", {"f", "f5", "f11"}, toggle_fullscreen},

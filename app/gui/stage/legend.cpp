@@ -44,6 +44,14 @@ float legend_height() {
   return 3.6F * em();
 }
 
+void draw_veil(const Box& strip) {
+  const ImU32 clear = faded(palette().stage, 0);
+  const ImU32 dense = faded(palette().stage, 0.8F);
+  backdrop().AddRectFilledMultiColor({strip.left, strip.top - 2 * em()},
+                                     {strip.right, strip.top + em()}, clear, clear, dense, dense);
+  backdrop().AddRectFilled({strip.left, strip.top + em()}, strip.high(), dense);
+}
+
 void draw_colour_bar(const Box& strip, const ColourBar& bar) {
   Box box = strip.inset(std::max(2.5F * em(), strip.width() / 2 - 13 * em()), 0.35F * em());
   if (box.is_empty()) return;

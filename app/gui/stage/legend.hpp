@@ -15,8 +15,10 @@ struct ColourBar {
   double line_spacing = 0;   // if set, its multiples are marked
 };
 
-// The strip along the bottom of the picture that these two draw in.
+// The strip along the bottom of the picture that these draw in.
 float legend_height();
+// Fades what the picture has behind the strip.
+void draw_veil(const Box& strip);
 void draw_colour_bar(const Box& strip, const ColourBar& bar);
 void draw_legend_text(const Box& strip, const std::string& text);
 

@@ -157,6 +157,7 @@ void Stage::compose(const Box& box, const Status& status, const std::optional<La
   } else {
     compose_bodies(status);
   }
+  if (is_lettered && view_.well) draw_veil({box.left, strip.top, box.right, box.bottom});
   if (is_lettered) draw_legend(strip);
   if (has_caption)
     draw_caption(box, status.scene.title.empty() ? status.scene.name : status.scene.title, caption);
