@@ -7,6 +7,7 @@
 namespace laplace::render {
 
 void HandOver::prepare(const Frame& frame) {
+  bytes_ = 0;
   bridge_.reset();  // unregisters the buffer before it changes
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(frame.bytes), nullptr, GL_DYNAMIC_DRAW);
   gl::check("allocating the frame's buffer");

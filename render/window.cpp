@@ -106,16 +106,19 @@ void Window::listen() {
   glfwSetFramebufferSizeCallback(handle(), notice);
   glfwSetCursorEnterCallback(handle(), notice);
   glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
-    if (character < 128) owner_of(window).keys_.emplace_back(1, static_cast<char>(character));
+    if (character < 128 && !owner_of(window).is_repeating_)
+      owner_of(window).keys_.emplace_back(1, static_cast<char>(character));
   });
-  glfwSetKeyCallback(handle(),
-                     [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-                       owner_of(window).had_input_ = true;
-                       const bool may_repeat = key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
-                       if (action == GLFW_RELEASE || (action == GLFW_REPEAT && !may_repeat)) return;
-                       std::string name = name_of_key(key, scancode, modifiers);
-                       if (!name.empty()) owner_of(window).keys_.push_back(std::move(name));
-                     });
+  glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action,
+                                  int modifiers) {
+    owner_of(window).had_input_ = true;
+    // A key's character comes after its event.
+    const bool may_repeat = key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT || key == GLFW_KEY_PERIOD;
+    owner_of(window).is_repeating_ = action == GLFW_REPEAT && !may_repeat;
+    if (action == GLFW_RELEASE || owner_of(window).is_repeating_) return;
+    std::string name = name_of_key(key, scancode, modifiers);
+    if (!name.empty()) owner_of(window).keys_.push_back(std::move(name));
+  });
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** files) {
     owner_of(window).had_input_ = true;
     owner_of(window).dropped_files_.assign(files, files + count);

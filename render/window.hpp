@@ -65,6 +65,7 @@ class Window {
   std::vector<std::string> dropped_files_;
   std::optional<Place> windowed_;  // to go back to
   bool had_input_ = false;
+  bool is_repeating_ = false;
 };
 
 }  // namespace laplace::render

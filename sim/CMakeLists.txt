@@ -131,6 +131,7 @@ if(LAPLACE_HAS_CUDA)
   set(experiments
     lab/experiments/card_ceilings.cu
     lab/experiments/divergence.cu
+    lab/experiments/occupancy.cu
     lab/experiments/reduce_atomics.cu
     lab/experiments/reduce_cub.cu
     lab/experiments/reduce_shared.cu

@@ -39,7 +39,9 @@ std::vector<Comparison> everything(const BenchOptions& options, const Machine& m
 
 void keep_ptx(const Trial& trial, const Result& result, Recording& recording) {
   constexpr std::size_t most_lines = 400;
-  if (!result.launch || trial.compute.precision != Precision::float32) return;
+  if (!result.launch || trial.experiment != nullptr ||
+      trial.compute.precision != Precision::float32)
+    return;
   const std::string path = source_path(trial.size.is_gravity, kernel_of(trial));
   if (recording.ptx.contains(path)) return;
   const std::vector<PtxEntry> entries = ptx_entries(path);
@@ -77,7 +79,7 @@ int bench_lessons_command(const BenchOptions& options) {
   note(fmt::format("device {}: {}", device.id(), device.name));
   if (!device.is_cuda()) warn("only the CPU is measured: " + machine.why_no_card());
 
-  Recording recording{device.is_cuda() ? device.name : "", cpu_device().name};
+  Recording recording{device.is_cuda() ? device.name : "", machine.describe_cpu()};
   for (const Comparison& comparison : comparisons) {
     if (!options.json) print(comparison.name + "\n");
     std::vector<Result> results;

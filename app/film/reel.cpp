@@ -14,14 +14,16 @@ Reel::Reel(std::filesystem::path out, bool may_overwrite)
   if (!is_movie_ && lower_case(out_.extension().string()) != ".png") {
     throw InputError(fmt::format("{}: the name must end in .png or .mp4", out_.string()));
   }
-  // Only %0Nd counts, so that any other % is part of the name.
+  // Only %d and %0Nd count, so that any other % is part of the name.
   const std::string name = out_.filename();
-  const std::size_t mark = name.rfind("%0");
-  if (!is_movie_ && mark != std::string::npos && name[mark + 2] >= '1' && name[mark + 2] <= '9' &&
-      name[mark + 3] == 'd') {
-    digits_ = name[mark + 2] - '0';
+  const std::size_t mark = name.rfind('%');
+  const std::string rest = is_movie_ || mark == std::string::npos ? "" : name.substr(mark + 1);
+  const bool is_padded =
+      rest.starts_with('0') && rest[1] >= '1' && rest[1] <= '9' && rest[2] == 'd';
+  if (is_padded || rest.starts_with('d')) {
+    digits_ = is_padded ? rest[1] - '0' : 1;
     before_number_ = name.substr(0, mark);
-    after_number_ = name.substr(mark + 4);
+    after_number_ = rest.substr(is_padded ? 3 : 1);
   }
   io::require_new(name_of_frame(0), may_overwrite);
 }

@@ -19,6 +19,10 @@ void post_change(Model& model, const std::function<void(Session&)>& change) {
 
 // Edits what is running when the command's turn comes, which may be newer than the model.
 void change_compute(Model& model, const std::function<void(Compute&)>& edit) {
+  // What runs then decides which of a lesson's kernels is lit.
+  const auto row = chosen_row(model);
+  if (row && model.lecture.lesson()->comparison.trials[*row].experiment == nullptr)
+    model.lecture.row.reset();
   post_change(model, [edit](Session& session) {
     Compute compute = session.compute();
     edit(compute);
@@ -32,8 +36,26 @@ void name_kernel(Compute& compute, const KernelInfo& kernel) {
   if (compute.device && compute.device->processor != kernel.processor()) compute.device.reset();
 }
 
-void open_source(Model& model, const io::Source& source) {
-  post_change(model, [source](Session& session) { session.open_to_watch(source); });
+// The panel changes at once, so call this first. `lesson` is the one that the scene belongs to.
+void open_source(Model& model, const io::Source& source, std::optional<int> lesson = {}) {
+  const Lecture& lecture = model.lecture;
+  model.opening_failed = std::make_shared<std::atomic<bool>>(false);
+  model.undo_opening = [&model, lesson,
+                        was = std::tuple(lecture.place, lecture.is_open, lecture.row, model.sheet,
+                                         model.shows_lesson)] {
+    std::tie(model.lecture.place, model.lecture.is_open, model.lecture.row, model.sheet,
+             model.shows_lesson) = was;
+    model.lecture.failed = lesson;
+  };
+  model.lecture.failed.reset();
+  post_change(model, [source, failed = model.opening_failed](Session& session) {
+    try {
+      session.open_to_watch(source);
+    } catch (...) {
+      *failed = true;
+      throw;
+    }
+  });
 }
 
 // From the scene's start, whose sharp edges seed what may grow.
@@ -76,6 +98,9 @@ void step_once(Model& model) {
 
 void reset(Model& model) {
   post_change(model, &Session::reset);
+  if (!model.status.scene.liberties.unstable_dt) return;
+  model.lecture.row.reset();
+  model.worker.set_paused(false);
 }
 
 void save_snapshot(Model& model) {
@@ -124,7 +149,10 @@ void choose_size(Model& model, int size) {
 
 void choose_kernel(Model& model, const KernelInfo& kernel) {
   model.lecture.row.reset();
-  change_compute(model, [kernel](Compute& compute) { name_kernel(compute, kernel); });
+  change_compute(model, [kernel, threads = model.status.machine.threads](Compute& compute) {
+    name_kernel(compute, kernel);
+    compute.threads = threads;
+  });
 }
 
 void choose_block(Model& model, Block block) {
@@ -140,6 +168,7 @@ void choose_steps_per_frame(Model& model, std::int64_t steps) {
 }
 
 void turn_knob(Model& model, Knob knob, double value) {
+  if (model.status.scene.liberties.unstable_dt) model.lecture.row.reset();
   model.worker.touch("knob", [knob, value](Session& session) { session.turn(knob, value); });
 }
 
@@ -173,7 +202,7 @@ void enter_lesson(Model& model, int place) {
 
 void open_lesson(Model& model, int place) {
   if (place < 0 || place >= std::ssize(model.lecture.lessons)) return;
-  open_source(model, model.lecture.lessons[place].source);
+  open_source(model, model.lecture.lessons[place].source, place);
   enter_lesson(model, place);
   model.worker.set_paused(false);
 }

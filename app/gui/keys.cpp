@@ -99,7 +99,7 @@ void toggle_contours(Model& model, int /*which*/) {
 }
 
 void toggle_owners(Model& model, int /*which*/) {
-  model.stage.view().owners = !model.stage.view().owners;
+  model.stage.view().owners = !model.stage.view().owners && !model.status.replay;
 }
 
 void neighbouring_sheet(Model& model, int which) {
@@ -110,7 +110,8 @@ void neighbouring_sheet(Model& model, int which) {
 
 void neighbouring_lesson(Model& model, int which) {
   const Lecture& lecture = model.lecture;
-  open_lesson(model, lecture.place + (lecture.is_open ? direction(which) : 0));
+  open_lesson(model, lecture.failed ? *lecture.failed + direction(which)
+                                    : lecture.place + (lecture.is_open ? direction(which) : 0));
 }
 
 void neighbouring_row(Model& model, int which) {
@@ -119,7 +120,11 @@ void neighbouring_row(Model& model, int which) {
 }
 
 void neighbouring_snapshot(Model& model, int which) {
-  if (model.status.replay) seek(model, model.status.replay->index + direction(which));
+  if (model.status.replay && model.sheet == Sheet::picture) {
+    seek(model, model.status.replay->index + direction(which));
+  } else {
+    model.reader.pages_to_scroll += direction(which);
+  }
 }
 
 void rescale(Model& model, int which) {
@@ -128,8 +133,10 @@ void rescale(Model& model, int which) {
   scale = std::clamp(which == 0 ? scale / step : scale * step, 0.6F, 2.0F);
 }
 
-void toggle_fullscreen(Model& model, int /*which*/) {
-  attempt(model, [&] { model.window.set_fullscreen(!model.window.is_fullscreen()); });
+// One button of a clicker sends F5 and Escape in turn, so F5 only ever enters.
+void toggle_fullscreen(Model& model, int which) {
+  const bool is_f5 = which == 2;
+  attempt(model, [&] { model.window.set_fullscreen(is_f5 || !model.window.is_fullscreen()); });
 }
 
 // Clickers send it to end a slide show, so it does not quit at once from the full screen.
@@ -153,7 +160,7 @@ const std::vector<Group>& groups() {
         {"1 to 8", "kernel", {"1", "2", "3", "4", "5", "6", "7", "8", "9"}, numbered_kernel},
         {"[  ]", "smaller or larger block", {"[", "]"}, neighbouring_block},
         {"P", "single or double precision", {"p"}, other_precision},
-        {"Left  Right", "through a replay", {"left", "right"}, neighbouring_snapshot},
+        {"Left  Right", "through a replay, or code", {"left", "right"}, neighbouring_snapshot},
         {"S", "save a snapshot", {"s"}, any_key<save_snapshot>},
         {"E", "save the set-up as a scene", {"e"}, any_key<save_scene>}}},
       {"Teach",
@@ -169,7 +176,7 @@ const std::vector<Group>& groups() {
         {"W or I", "potential well, isotherms", {"w", "i"}, toggle_contours},
         {"C", "other colouring", {"c"}, other_colouring}}},
       {"Present",
-       {{"F", "full screen", {"f", "f5", "f11"}, toggle_fullscreen},
+       {{"F", "full screen", {"f", "f11", "f5"}, toggle_fullscreen},
         {"H", "hide or show the panel", {"h"}, flip<&Model::shows_panel>},
         {"Ctrl -  Ctrl +", "smaller or larger text", {"ctrl+-", "ctrl++", "ctrl+="}, rescale},
         {"T",

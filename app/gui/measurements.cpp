@@ -5,10 +5,25 @@
 
 namespace laplace::app {
 
+namespace {
+
+// A lecturer's lesson may have the name of a recorded one, or have been edited since.
+bool is_of(const Comparison& comparison, const std::vector<Result>& recorded) {
+  return !comparison.name.starts_with("lesson/") ||
+         std::ranges::equal(comparison.trials, recorded,
+                            [](const Trial& trial, const Result& result) {
+                              return trial.label == result.label &&
+                                     trial.compute.kernel.value_or("") == result.kernel;
+                            });
+}
+
+}  // namespace
+
 Findings Measurements::look_at(const Comparison& comparison) {
   if (recording_ && shows_recording) {
     const auto found = recording_->results.find(comparison.name);
-    if (found != recording_->results.end()) return {found->second, {}, recording_->device()};
+    if (found != recording_->results.end() && is_of(comparison, found->second))
+      return {found->second, {}, true};
   }
   const std::vector<Trial>& trials = comparison.trials;
   if (trials.empty()) return {};
@@ -32,6 +47,7 @@ bool Measurements::is_waiting() const {
 void Measurements::keep_measuring(Worker& worker) {
   const auto next = std::exchange(next_, std::nullopt);
   is_measuring_ = next.has_value();
+  worker.hold(is_measuring_);
   if (is_waiting()) return;
   if (running_) {
     std::optional<Result> result = running_->result.get();
@@ -44,7 +60,7 @@ void Measurements::keep_measuring(Worker& worker) {
   if (!next) return;
   const auto promise = std::make_shared<std::promise<std::optional<Result>>>();
   running_ = {next->first, entries_[next->first].edition, promise->get_future()};
-  worker.post([promise, trial = next->second](Session& session) {
+  worker.post_urgent([promise, trial = next->second](Session& session) {
     promise->set_value(session.try_out(trial));
     return "";
   });
@@ -64,14 +80,14 @@ void Measurements::use(Recording recording) {
 const Result* Measurements::recorded_launch_of(const Status& status) const {
   if (!recording_ || !status.has_stand_in()) return nullptr;
   const Placement& subject = status.subject;
-  const ProblemSize size = problem_size(status.scene);
-  for (const Comparison& comparison :
-       {block_sweep(size, subject.kernel, subject.precision), race(size, subject.precision)}) {
-    const auto found = recording_->results.find(comparison.name);
-    if (found == recording_->results.end()) continue;
-    for (const Result& result : found->second) {
-      if (result.kernel != subject.kernel.name || !result.launch) continue;
-      if (!subject.kernel.takes_block() || result.launch->block == subject.block) return &result;
+  for (const auto& [name, results] : recording_->results) {
+    for (const Result& result : results) {
+      const bool is_subject = result.kernel == subject.kernel.name &&
+                              result.precision == subject.precision &&
+                              result.unit == status.work.unit;
+      if (is_subject && result.launch &&
+          (!subject.kernel.takes_block() || result.launch->block == subject.block))
+        return &result;
     }
   }
   return nullptr;

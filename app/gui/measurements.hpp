@@ -13,7 +13,7 @@ namespace laplace::app {
 struct Findings {
   std::span<const Result> results;   // so far
   std::vector<std::string> awaited;  // the labels of the rest
-  std::optional<std::string> recorded_on;
+  bool is_recorded = false;
 };
 
 class Measurements {

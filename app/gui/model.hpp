@@ -14,9 +14,10 @@ namespace laplace::app {
 
 struct Lecture {
   std::vector<Lesson> lessons;
-  int place = 0;           // the open lesson, or the last one that was
-  bool is_open = false;    // whether the scene is that lesson's
-  std::optional<int> row;  // of its comparison, if one has been chosen
+  int place = 0;              // the open lesson, or the last one that was
+  bool is_open = false;       // whether the scene is that lesson's
+  std::optional<int> row;     // of its comparison, if one has been chosen
+  std::optional<int> failed;  // a lesson that would not open, for the clicker to get past
 
   const Lesson* lesson() const { return is_open ? &lessons[place] : nullptr; }
 };
@@ -28,6 +29,7 @@ struct Reader {
   std::optional<std::string> compared_with;
   std::vector<PtxEntry> entries;
   std::optional<int> entry;
+  int pages_to_scroll = 0;
 };
 
 enum class PanelTab { speed, physics, look };
@@ -47,6 +49,9 @@ struct Model {
   History history;
   Measurements measurements;
   Lecture lecture;
+  // Set by the worker if the last scene asked for did not open, and what then puts things back.
+  std::shared_ptr<std::atomic<bool>> opening_failed;
+  std::function<void()> undo_opening;
   Reader reader;
   Tools tools;
   std::optional<Message> message;

@@ -21,9 +21,12 @@ void draw_tabs(Model& model, Box bar) {
     const Pane pane("tabs", bar, palette().panel, {0.5F * em(), 0}, unscrolled);
     std::vector<std::string> titles;
     for (const SheetName& row : sheets()) titles.emplace_back(row.title);
-    if (const auto tab = choose_tab("sheet", titles, static_cast<int>(model.sheet), bar.height())) {
-      model.sheet = static_cast<Sheet>(*tab);
-    }
+    const auto now = static_cast<int>(model.sheet);
+    const bool has_room = bar.width() > 33 * em();
+    if (!has_room) ImGui::SetCursorPosY((bar.height() - ImGui::GetFrameHeight()) / 2);
+    const auto tab = has_room ? choose_tab("sheet", titles, now, bar.height())
+                              : choose_from_menu("##sheet", titles[now], titles, now);
+    model.sheet = static_cast<Sheet>(tab.value_or(now));
   }
   if (help.is_empty()) return;
   const Pane pane("help", help, palette().panel, {0, 0}, unscrolled);
@@ -98,6 +101,7 @@ void compose_screen(Model& model) {
     const float wanted = 46.5F * em();
     draw_sheet(model, rest.cut_left(rest.width() < wanted + 15 * em() ? rest.width() : wanted));
   }
+  model.reader.pages_to_scroll = 0;
   model.stage.compose(rest, model.status, model.measurements.launch_of(model.status),
                       caption(model));
   draw_notices(model, notices);

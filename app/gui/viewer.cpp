@@ -37,9 +37,12 @@ void Viewer::take_update() {
   model_.history.note_update(model_.status, update_.status);
   model_.status = update_.status;
   if (update_.message) model_.say(*update_.message);
+  if (model_.opening_failed && model_.opening_failed->exchange(false)) model_.undo_opening();
 
   const WallStopwatch stopwatch;
-  stage_.show(model_.status, update_.frames);
+  // A frame that OpenGL has no room for leaves the panel there, to choose a smaller size with.
+  attempt(model_, [&] { stage_.show(model_.status, update_.frames); });
+  if (!stage_.has_frame()) worker_.set_paused(true);
   smooth(model_.history.hand_over_seconds, stopwatch.seconds());
   model_.history.profile.add(Activity::hand_over,
                              fmt::format("Hand-over: {}", name_of(stage_.hand_over().route())),

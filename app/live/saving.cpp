@@ -16,11 +16,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_state(Session& session, const fs::path& file) {
+// Returns what to add to the message.
+std::string write_state(Session& session, const fs::path& file) {
   session.measure();
   Scene scene = session.status().scene;
   make_stable(scene);  // or the snapshot would not open
-  io::write_snapshot(file, scene, session.state());
+  const State state = session.state();
+  io::write_snapshot(file, scene, state);
+  const auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
+  return bodies != nullptr && bodies->potential.empty()
+             ? ", without the potential, whose slow pass was interrupted"
+             : "";
 }
 
 void start_from_file(Scene& scene, const fs::path& file) {
@@ -46,7 +52,11 @@ std::int64_t steps_to_run(const Status& status) {
 }  // namespace
 
 fs::path unused_name(const fs::path& folder, const Status& status, const std::string& extension) {
-  fs::create_directories(folder);
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure)
+    throw RunError(fmt::format("cannot save in {}: {}. Choose another --out", folder.string(),
+                               failure.message()));
   const std::string stem = fmt::format("{}-step{}", status.scene.name, status.now.step);
   fs::path file = folder / (stem + extension);
   for (int copy = 2; fs::exists(file); ++copy) {
@@ -57,8 +67,7 @@ fs::path unused_name(const fs::path& folder, const Status& status, const std::st
 
 std::string save_snapshot(Session& session, const fs::path& folder) {
   const fs::path file = unused_name(folder, session.status(), ".h5");
-  write_state(session, file);
-  return "saved " + file.string();
+  return "saved " + file.string() + write_state(session, file);
 }
 
 std::string save_scene(Session& session, const ViewSettings& view, const fs::path& folder) {

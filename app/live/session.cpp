@@ -2,10 +2,12 @@
 #include "app/live/session.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <numeric>
 
 #include "app/live/fit.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/io/run_folder.hpp"
 #include "sim/io/snapshot.hpp"
 #include "sim/run/planning.hpp"
@@ -35,6 +37,20 @@ std::vector<int> find_heavy_bodies(const State& state) {
   return found;
 }
 
+// So that a colour means one temperature all through a replay.
+std::optional<std::array<double, 2>> range_of_run(const std::filesystem::path& folder) {
+  std::array<double, 2> range{INFINITY, -INFINITY};
+  std::ifstream rows(folder / io::diagnostics_name);
+  for (std::string row; std::getline(rows, row);) {
+    const std::vector<std::string_view> fields = split(row, ',');  // step, time, mean, min, max
+    if (fields.size() < 5) continue;
+    range = {std::min(range[0], parse_double(fields[3]).value_or(INFINITY)),
+             std::max(range[1], parse_double(fields[4]).value_or(-INFINITY))};
+  }
+  return range[0] < range[1] && std::isfinite(range[1] - range[0]) ? std::optional(range)
+                                                                   : std::nullopt;
+}
+
 }  // namespace
 
 Session::Session(CardTurns& turns, const std::atomic<bool>& give_way, const Machine& machine)
@@ -56,7 +72,7 @@ void Session::adopt(const Scene& scene, State state, const Placement& placement)
   status_.heavy_bodies = std::move(heavy_bodies);
   status_.now = simulation_->clock();
   status_.work = simulation_->work_per_step();
-  status_.launch = simulation_->inspect(status_.steps_per_frame);
+  set_steps_per_frame(status_.steps_per_frame);
   status_.concern.reset();
   status_.step_seconds.reset();
 }
@@ -76,6 +92,8 @@ void Session::load(const io::Source& source) {
   if (!snapshots.empty()) runnable.snapshot = snapshots.front();
   io::Start start = io::load_start(runnable);
   start.state.trusts_potential = !snapshots.empty();
+  if (!snapshots.empty() && start.scene.heat() != nullptr && !start.scene.view.range)
+    start.scene.view.range = range_of_run(source.run_folder);
   const auto* bodies = std::get_if<gravity::Bodies>(&start.state.matter);
   const gravity::Framing framing = bodies != nullptr ? frame_bodies(*bodies) : gravity::Framing{};
 

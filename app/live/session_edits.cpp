@@ -114,7 +114,11 @@ void Session::set_size(int size) {
 
 void Session::set_steps_per_frame(std::int64_t steps) {
   status_.steps_per_frame = steps;
-  status_.launch = simulation_->inspect(steps);
+  try {
+    status_.launch = simulation_->inspect(steps);
+  } catch (const RunError&) {
+    status_.launch.reset();  // the simulation can do without
+  }
 }
 
 }  // namespace laplace::app

@@ -105,6 +105,7 @@ void Session::advance(const End& goal) {
     status_.steps_taken += steps;
     status_.step_seconds = seconds / static_cast<double>(steps);
   });
+  if (first_magnitude_ == 0) first_magnitude_ = magnitude(status_);
   refuse_to_go_on_if_blown_up();
 }
 

@@ -59,6 +59,11 @@ void Worker::set_paused(bool paused) {
   changed_.notify_all();
 }
 
+void Worker::hold(bool is_held) {
+  const std::lock_guard guard(mutex_);
+  if (std::exchange(is_held_, is_held) != is_held) changed_.notify_all();
+}
+
 bool Worker::is_idle() {
   const std::lock_guard guard(mutex_);
   return paused_ && !is_busy_ && commands_.empty() && touches_.empty() && !has_update_;
@@ -125,6 +130,7 @@ void Worker::serve(Session& session) {
   // A change shows at once, and its colours and readings follow when the force pass ends.
   bool needs_measuring = true;
   const auto is_asked = [&] { return stopping_ || needs_measuring || !commands_.empty(); };
+  const auto plays = [&] { return !paused_ && !is_held_; };
   std::unique_lock guard(mutex_);
   while (true) {
     is_busy_ = needs_measuring;
@@ -132,11 +138,11 @@ void Worker::serve(Session& session) {
     if (!paused_)
       changed_.wait_for(guard, std::chrono::duration<double>(session.rest_seconds()), is_asked);
     changed_.wait(guard,
-                  [&] { return is_asked() || (!has_update_ && (!paused_ || !touches_.empty())); });
+                  [&] { return is_asked() || (!has_update_ && (plays() || !touches_.empty())); });
     if (stopping_ && commands_.empty()) return;  // a queued save must not be lost
     is_busy_ = true;
     const Touches touches = std::exchange(touches_, {});
-    Command next = needs_measuring || paused_ ? measure : play;
+    Command next = needs_measuring || !plays() ? measure : play;
     needs_measuring = !commands_.empty();
     if (needs_measuring) {
       next = std::move(commands_.front().first);

@@ -47,6 +47,8 @@ class Worker {
   void touch(const std::string& topic, Touch change);
 
   void set_paused(bool paused);
+  // Keeps it from playing for a while, as a pause that the user does not see.
+  void hold(bool is_held);
   bool is_paused() const { return paused_; }
   // Whether all that has been asked for is done and taken, so that nothing will change by itself.
   bool is_idle();
@@ -77,6 +79,7 @@ class Worker {
   Update newest_;
   bool has_update_ = false;
   bool is_busy_ = true;
+  bool is_held_ = false;
   bool stopping_ = false;
 
   Frames back_frames_;

@@ -156,7 +156,10 @@ std::vector<fs::path> lesson_files(const fs::path& place) {
     if (is_lesson_file(entry.path())) files.push_back(entry.path());
   }
   if (files.empty()) throw InputError(fmt::format("{} has no lessons in it", place.string()));
-  std::ranges::sort(files);
+  std::ranges::sort(files, {}, [](const fs::path& file) {
+    const std::string name = file.filename();
+    return std::pair(parse_integer(name.substr(0, name.find('-'))).value_or(INT64_MAX), name);
+  });
   return files;
 }
 

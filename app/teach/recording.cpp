@@ -47,6 +47,7 @@ Json to_json(const Result& result) {
   if (result.error) row["error"] = *result.error;
   if (!result.kernel.empty()) {
     row.update({{"size", result.size},
+                {"precision", name_of(result.precision)},
                 {"modelled_flops", result.cost.flops},
                 {"modelled_bytes", result.cost.bytes}});
   }
@@ -93,11 +94,13 @@ Result read_result(const Json& row) {
   result.rate = figure(row.at("rate"), "rate");
   result.unit = row.at("unit");
   if (row.contains("error")) result.error = figure(row.at("error"), "error", 0, 1e300);
+  if (row.contains("launch")) result.launch = read_launch(row.at("launch"));
   if (result.kernel.empty()) return result;
+  result.precision = parse_precision(row.at("precision").get<std::string>());
   result.size = row.at("size");
   result.cost = {figure(row.at("modelled_flops"), "modelled_flops"),
                  figure(row.at("modelled_bytes"), "modelled_bytes")};
-  if (row.contains("launch")) result.launch = read_launch(row.at("launch"));
+
   return result;
 }
 

@@ -63,6 +63,7 @@ void run_experiment(const Trial& trial, const lab::Setup& setup, Result& result)
   result.rate = found.work / found.seconds;
   result.unit = found.unit;
   result.error = found.error;
+  result.launch = found.launch;
 }
 
 }  // namespace
@@ -70,6 +71,11 @@ void run_experiment(const Trial& trial, const lab::Setup& setup, Result& result)
 std::string Machine::why_no_card() const {
   if (survey_cuda().cards.empty()) return survey_cuda().why_none;
   return device && device->processor == Processor::cpu ? "--device cpu was given" : "";
+}
+
+std::string Machine::describe_cpu() const {
+  const int count = threads > 0 ? threads : default_thread_count();
+  return cpu_device().name + ", " + std::to_string(count) + (count == 1 ? " thread" : " threads");
 }
 
 const Device& Machine::best_device() const {
@@ -98,6 +104,7 @@ Result run_trial(const Trial& trial, const Machine& machine, const std::function
     const KernelInfo kernel = kernel_of(trial);
     processor = kernel.processor();
     result.kernel = kernel.name;
+    result.precision = trial.compute.precision;
     result.is_wrong = kernel.is_wrong;
   }
   result.on_card = processor == Processor::cuda;

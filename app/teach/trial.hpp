@@ -37,6 +37,8 @@ struct Machine {
 
   // Why no CUDA kernel is run; empty if they are.
   std::string why_no_card() const;
+  // "Xeon, 16 threads"
+  std::string describe_cpu() const;
   // Of that card, or else the CPU.
   const Device& best_device() const;
 };
@@ -52,13 +54,14 @@ struct Result {
   double rate = 0;     // units a second
   std::string unit;
   std::optional<double> error;
+  std::optional<LaunchFacts> launch;
 
   // Of a kernel.
   std::string kernel;
+  Precision precision = Precision::float64;
   std::string size;
   bool is_wrong = false;
   Cost cost;
-  std::optional<LaunchFacts> launch;
 };
 
 // The kernel's row, for a trial that is no experiment.

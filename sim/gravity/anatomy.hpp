@@ -27,7 +27,7 @@ inline Cost source_shared_by_block(const Division& work) {
 
 // A pair of tiles reads both, and reads and writes their float64 totals.
 inline Cost cost_of_tile_pairs(const Division& work) {
-  constexpr double total_bytes = 2 * 4 * sizeof(double);
+  constexpr double total_bytes = 2.0 * 4 * sizeof(double);
   return {flops_per_symmetric_pull,
           (point_bytes(work) + total_bytes) / (work.batch * work.block.x)};
 }

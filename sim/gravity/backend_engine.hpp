@@ -28,6 +28,7 @@ class BackendEngine final : public Engine {
       : backend_(setup.placement),
         pacer_(backend_.make_stopwatch(), setup.pacing),
         count_(setup.bodies.size()),
+        g_(setup.law.g),
         scaling_(choose_scaling(setup.bodies, setup.law)),
         softening_(scaling_.length * setup.law.softening),
         position_(upload(setup.bodies.position)),
@@ -99,7 +100,7 @@ class BackendEngine final : public Engine {
   }
 
   void draw(Frame& frame, const Framing& framing) override {
-    const BodyLayout layout = choose_layout();
+    const BodyLayout layout = choose_layout(framing);
     frame.layout = layout;
     backend_.fill_frame(frame, count_, DrawBody{arrays(), framing, layout});
   }
@@ -108,7 +109,7 @@ class BackendEngine final : public Engine {
     if (!plane_) plane_.emplace(backend_, pacing_, make_plane_sum_, count_);
     pack();
     plane_->draw(frame, framing, all_points(), centre_.data(), scaling_, softening_,
-                 choose_layout().potential_unit);
+                 choose_layout(framing).potential_unit);
   }
 
   void read_motion(Bodies& bodies) override {
@@ -138,11 +139,14 @@ class BackendEngine final : public Engine {
     return {count_, position_.data(), velocity_.data(), mass_.data(), pulls_.data(), scaling_};
   }
 
-  // Twice the mass-weighted means, which a few extreme bodies do not move.
-  BodyLayout choose_layout() {
+  // Twice the mass-weighted means, which a few extreme bodies do not move. Round a star those are
+  // the star's own, near 0, so an orbit at the edge of the picture sets a floor.
+  BodyLayout choose_layout(const Framing& framing) {
     const Totals sum = totals();
     if (sum.mass <= 0) return {count_};
-    return {count_, 4 * sum.potential / sum.mass, 2 * std::sqrt(2 * sum.kinetic / sum.mass)};
+    const double orbit = g_ * sum.mass / framing.radius;
+    return {count_, has(Want::potential) ? std::min(4 * sum.potential / sum.mass, -3 * orbit) : 0,
+            2 * std::sqrt(std::max(2 * sum.kinetic / sum.mass, orbit))};
   }
 
   void pack() {
@@ -176,6 +180,7 @@ class BackendEngine final : public Engine {
   Backend backend_;
   Pacer pacer_;
   int count_;
+  double g_;
   Scaling scaling_;
   double softening_;
   Buffer<Vec3> position_;

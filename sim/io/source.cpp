@@ -43,7 +43,13 @@ Source open_file(const path& file, const Overrides& overrides) {
     if (snapshots.empty()) {
       throw InputError(fmt::format("{} is a folder with no snapshots in it", file.string()));
     }
-    Source source = open_snapshot(snapshots.back(), overrides);
+    Source source;
+    try {
+      source = open_snapshot(snapshots.back(), overrides);
+    } catch (const InputError&) {
+      // A replay can show the rest. Whatever needs the last one will fail when it reads it.
+      source = {open_snapshot(snapshots.front(), overrides).scene, snapshots.back()};
+    }
     source.run_folder = file;
     return source;
   }

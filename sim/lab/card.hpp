@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "sim/core/cuda/inspect.hpp"
 #include "sim/core/cuda/stopwatch.hpp"
 #include "sim/lab/experiment.hpp"
 
@@ -31,6 +32,12 @@ inline std::vector<float> download(const cuda::Buffer<float>& buffer) {
   std::vector<float> values(buffer.size());
   copy(values.data(), buffer.data(), values.size());
   return values;
+}
+
+template <class Kernel>
+LaunchFacts describe(Kernel* kernel, unsigned blocks, unsigned threads, unsigned shared_bytes = 0) {
+  return cuda::describe_launch(
+      {reinterpret_cast<void*>(kernel), blocks, threads, shared_bytes, nullptr, nullptr});
 }
 
 // From CUDA events.

@@ -11,9 +11,10 @@ namespace laplace::lab {
 
 // Each is defined in the file that its row names.
 Run time_allocate, time_copy_in, time_launch, time_copy_out, time_free, copy_every_step,
-    managed_every_step, managed_left_alone, keep_on_card, diverge, reduce_by_atomics,
-    reduce_in_shared, reduce_by_cub, card_memory, card_fma_single, card_fma_double, host_add,
-    host_sum, host_memory, host_fma_single, host_fma_double, push_the_limit;
+    managed_every_step, managed_left_alone, keep_on_card, diverge, copy_one_at_a_time,
+    copy_sixteen_at_a_time, reduce_by_atomics, reduce_in_shared, reduce_by_cub, card_memory,
+    card_fma_single, card_fma_double, host_add, host_sum, host_memory, host_fma_single,
+    host_fma_double, push_the_limit;
 
 namespace {
 
@@ -32,6 +33,8 @@ constexpr auto table = std::to_array<Experiment>({
     {"managed-left-alone", "transfers.cu", cuda, LAPLACE_IF_CUDA(managed_left_alone)},
     {"keep-on-card", "transfers.cu", cuda, LAPLACE_IF_CUDA(keep_on_card)},
     {"divergence", "divergence.cu", cuda, LAPLACE_IF_CUDA(diverge), 1, 1024},
+    {"occupancy", "occupancy.cu", cuda, LAPLACE_IF_CUDA(copy_one_at_a_time), 1, 100},
+    {"occupancy-batched", "occupancy.cu", cuda, LAPLACE_IF_CUDA(copy_sixteen_at_a_time), 1, 100},
     {"reduce-atomics", "reduce_atomics.cu", cuda, LAPLACE_IF_CUDA(reduce_by_atomics)},
     {"reduce-shared", "reduce_shared.cu", cuda, LAPLACE_IF_CUDA(reduce_in_shared)},
     {"reduce-cub", "reduce_cub.cu", cuda, LAPLACE_IF_CUDA(reduce_by_cub)},

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/core/anatomy.hpp"
 #include "sim/core/device.hpp"
 
 namespace laplace::lab {
@@ -27,6 +28,7 @@ struct Finding {
   double work = 0;  // done in those seconds
   std::string_view unit;
   std::optional<double> error{};  // relative, against float64 on the host
+  std::optional<LaunchFacts> launch{};
 };
 
 using Run = Finding(const Setup& setup);

@@ -49,6 +49,7 @@ struct ViewSettings {
 
   // Heat.
   bool isotherms = false;
+  std::optional<std::array<double, 2>> range;  // of the colours, in place of the widest so far
   bool follows_range = false;  // the colours span the field as it is now, and not at its widest
 };
 

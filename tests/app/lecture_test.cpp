@@ -34,7 +34,7 @@ TEST_F(Lecture, TheRaceMeasuresEveryKernelAndARowRunsIt) {
   window.press("a");
   ASSERT_TRUE(window.shows("race of"));
   ASSERT_TRUE(window.shows("paused at step 0$"));
-  window.click(800, 390);
+  window.click(800, 420);
   ASSERT_TRUE(window.shows("cpu-scalar, single, paused at step 0$"));
   ASSERT_EQ(window.close().status, 0);
   const Image image(folder / "a.png");
@@ -93,6 +93,9 @@ TEST_F(Lecture, DroppedFilesOpenAndBadOnesLeaveTheSceneAlone) {
   ASSERT_TRUE(window.shows("paused at step 20$"));
   window.drop(folder.write("mine.toml",
                            "title = '%s'\nscene = 'scinet'\n[[compare]]\nkernel = 'cpu-simd'"));
+  ASSERT_TRUE(window.shows("lesson mine, scinet"));
+  window.drop(folder.write("absent.toml", "gravity.file = 'nowhere.csv'"));
+  ASSERT_TRUE(window.says("nowhere.csv"));
   ASSERT_TRUE(window.shows("lesson mine, scinet"));
   EXPECT_EQ(window.close().status, 0);
 }

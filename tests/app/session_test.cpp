@@ -182,6 +182,24 @@ TEST_F(Live, AReplayShowsEachSnapshotAndCanBeRunOn) {
   succeed("diff run-step30.h5 run/snap_000003.h5");
 }
 
+TEST_F(Live, ARunThatWasCutShortReplaysInOneRangeOfColours) {
+  folder.write("a.toml", "heat = {cells = [8, 8], walls.left.temperature = 50}");
+  const double hottest = json("run a.toml --steps 20 --every 10 --out run")["max"];
+  folder.write("run/snap_000002.h5", "cut");
+  open(folder / "run");
+  EXPECT_EQ(status.scene.view.range, (std::array{0.0, hottest}));
+  expect_refusal("run run --steps 30", "snap_000002.h5");
+}
+
+TEST_F(Live, PlanetsGetColoursOfTheirOwnBesideTheirStar) {
+  open(folder.write("a.csv", "m,x,y,z\n1,0,0,0\n1e-9,1,0,0\n1e-9,0,1.5,0\n"));
+  Frames frames;
+  session.draw(frames);
+  const auto* vertices = static_cast<const BodyVertex*>(frames.matter.memory.get());
+  EXPECT_LT(vertices[1].potential, 1);
+  EXPECT_NEAR(vertices[1].potential / vertices[2].potential, 1.5, 1e-6);
+}
+
 TEST_F(Live, ACpuKernelStandsInWhereThereIsNoCard) {
   app::Session laptop(turns, give_way, {DeviceRequest{Processor::cpu}});
   laptop.open_to_watch(

@@ -37,7 +37,8 @@ TEST_F(Movie, ARunGivesAFrameForEachSnapshotWhateverTheMoviesName) {
 }
 
 TEST_F(Movie, ASceneRunsToItsEndAndItsLastFrameIsThatOfTheRun) {
-  const std::string scene = " heat --cells 60x45 --until 2.5 --set view.steps_per_frame=8 ";
+  const std::string scene =
+      " heat --cells 60x45 --until 2.5 --set view.steps_per_frame=8 --set view.range=[0,100] ";
   const auto report = json("render" + scene + "--size 160x120 --out f%02d.png");
   EXPECT_EQ(report["time"], 2.5);
   EXPECT_EQ(report["frames"], 1 + (report["steps"].get<int>() + 7) / 8);
@@ -47,7 +48,7 @@ TEST_F(Movie, ASceneRunsToItsEndAndItsLastFrameIsThatOfTheRun) {
   EXPECT_TRUE(folder.read("third.png") != folder.read("f01.png"));
 
   succeed("run" + scene + "--every 8 --out run");
-  succeed("render run --size 160x120 --out g%02d.png");
+  succeed("render run --set view.range=[0,100] --size 160x120 --out g%02d.png");
   EXPECT_TRUE(folder.read("g03.png") == folder.read("f03.png"));
   std::filesystem::remove(folder / "f00.png");
   expect_refusal("render" + scene + "--out f%02d.png", "f01.png");

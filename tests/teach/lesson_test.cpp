@@ -43,7 +43,7 @@ TEST_F(Lessons, TheBuiltInOnesComeInOrderAndOpenByName) {
 TEST_F(Lessons, AFolderIsReadInOrderWithItsScenesBesideIt) {
   folder.write("course/plate.toml", "heat.cells = [10, 20]");
   folder.write("course/20-second.toml", own_lesson);
-  folder.write("course/10-first.toml", own_lesson);
+  folder.write("course/3-first.toml", own_lesson);
   const app::Course course = app::open_course(folder / "course");
   ASSERT_EQ(course.lessons.size(), 2);
   const Lesson& lesson = course.lessons[0];
@@ -93,7 +93,7 @@ TEST_F(Lessons, ARecordingHoldsWhatBenchPrinted) {
       json("bench --lessons --lesson mine.toml --device cpu --threads 1 --out card.json");
   const app::Recording recording = app::open_recording(folder / "card.json");
   EXPECT_EQ(recording.card, "");
-  EXPECT_EQ(recording.device(), cpu_device().name);
+  EXPECT_EQ(recording.device(), cpu_device().name + ", 1 thread");
   const std::vector<app::Result>& rows = recording.results.at("lesson/mine");
   ASSERT_EQ(rows.size(), 2);
   EXPECT_EQ(rows[0].rate, printed["comparisons"]["lesson/mine"][0]["rate"]);

@@ -63,10 +63,10 @@ float width_of(std::string_view text, Face face) {
 
 std::string fitted(std::string_view text, float width, Face face) {
   if (width_of(text, face) <= width) return std::string(text);
-  const char* end = text.data();
+  const char* end = nullptr;
   font_of(face)->CalcTextSizeA(height_of(face), width - width_of("…", face), 0, text.data(),
                                text.data() + text.size(), &end);
-  return std::string(text.data(), end) + "…";
+  return std::string(text.begin(), end) + "…";
 }
 
 void write(ImDrawList& canvas, ImVec2 at, std::string_view text, ImU32 colour, Face face,

@@ -73,6 +73,7 @@ void load_faces(float em, float pixels_per_point) {
   // mathematics.
   static constexpr auto letters = std::to_array<ImWchar>(
       {0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2010, 0x203A, 0x2070, 0x2079, 0x2200, 0x2265, 0});
+  static constexpr auto symbols = std::to_array<ImWchar>({0x2190, 0x2195, 0x2200, 0x2265, 0});
   ImGuiIO& io = ImGui::GetIO();
   io.Fonts->Clear();
   for (std::size_t k = 0; k < typefaces.size(); ++k) {
@@ -85,6 +86,11 @@ void load_faces(float em, float pixels_per_point) {
     theme.fonts.at(k) = io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()),
                                                        static_cast<int>(file.size()), pixels,
                                                        &config, letters.data());
+    // The face for code has arrows and operators that the others lack.
+    const std::string_view spare = embedded_fonts().back().content;
+    config.MergeMode = true;
+    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(spare.data()), static_cast<int>(spare.size()),
+                                   pixels, &config, symbols.data());
     theme.heights.at(k) = pixels / pixels_per_point;
   }
   io.FontGlobalScale = 1 / pixels_per_point;

@@ -64,7 +64,8 @@ void draw_block_choice(Model& model) {
 }  // namespace
 
 std::string describe_stand_in(const Status& status) {
-  return fmt::format("No GPU here: {} stands in for {}.", status.placement.kernel.name,
+  return fmt::format("No GPU here: {}{} stands in for {}.", status.placement.kernel.name,
+                     status.subject.kernel.is_wrong ? ", which is correct," : "",
                      status.subject.kernel.name);
 }
 

@@ -56,10 +56,7 @@ void draw_live_rows(Model& model, const Lesson& lesson) {
   const Status& status = model.status;
   if (status.scene.liberties.unstable_dt) {
     draw_dt_row(model);
-    if (ImGui::Button("Reset, with a safe step", {-1, 0})) {
-      reset(model);
-      model.worker.set_paused(false);
-    }
+    if (ImGui::Button("Reset, with a safe step", {-1, 0})) reset(model);
     return;
   }
   if (std::ranges::all_of(lesson.comparison.trials, &Trial::experiment)) return;
@@ -67,7 +64,8 @@ void draw_live_rows(Model& model, const Lesson& lesson) {
   if (status.has_stand_in()) {
     show_text(describe_stand_in(status), palette().accent);
   } else {
-    show_row("Running", fmt::format("{}{}", status.placement.kernel.name,
+    show_row("Running", fmt::format("{}, {}{}", status.placement.kernel.name,
+                                    name_of(status.placement.precision),
                                     seconds ? ", " + format_duration(*seconds) + " a step" : ""));
   }
   draw_reading_row(status);
@@ -79,9 +77,11 @@ void draw_lesson(Model& model, const Lesson& lesson) {
   show_prose(lesson.text);
   divide();
   const Findings findings = model.measurements.look_at(lesson.comparison);
+  draw_provenance(model, findings);
   const auto row =
       draw_stacked_bars(findings, {lesson.measure, lesson.shows_occupancy, chosen_row(model)});
-  draw_provenance(model, findings, lesson.comparison.name);
+  if (lesson.measure == Measure::error) show_hint("The bars are logarithmic.");
+  draw_measuring_buttons(model, findings, lesson.comparison.name);
   ImGui::Spacing();
   draw_live_rows(model, lesson);
   if (row) choose_row(model, *row);

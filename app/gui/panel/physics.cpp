@@ -32,9 +32,10 @@ void draw_dt_row(Model& model) {
 
 void draw_reading_plot(const Model& model, float height) {
   const bool is_gravity = model.status.is_gravity();
-  draw_plot(take_box(height), model.history.reading.samples(),
-            is_gravity ? Scale::logarithmic : Scale::linear,
-            is_gravity ? "energy error through time" : "mean temperature through time");
+  const std::vector<Trace::Sample>& samples = model.history.reading.samples();
+  draw_plot(take_box(height), samples, is_gravity ? Scale::logarithmic : Scale::linear,
+            fmt::format("{}, t = {:.3g} to {:.3g}", is_gravity ? "energy error" : "mean",
+                        samples.empty() ? 0 : samples.front().time, model.status.now.time));
 }
 
 void draw_physics_section(Model& model) {

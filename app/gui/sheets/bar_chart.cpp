@@ -95,6 +95,7 @@ void draw_bar(const Box& track, const Row& row) {
 }  // namespace
 
 std::optional<int> draw_bar_table(const Findings& findings, const BarStyle& style) {
+  if (ImGui::GetContentRegionAvail().x < 40 * em()) return draw_stacked_bars(findings, style);
   struct Column {
     std::string_view title;
     std::string Row::* text;
@@ -112,7 +113,7 @@ std::optional<int> draw_bar_table(const Findings& findings, const BarStyle& styl
     heading.cut_right(column.ems * em());
   }
   const float height = std::clamp(
-      (height_left() - 6.5F * em()) / static_cast<float>(std::max<std::size_t>(rows.size(), 1)),
+      (height_left() - 5.5F * em()) / static_cast<float>(std::max<std::size_t>(rows.size(), 1)),
       1.4F * em(), 3.2F * em());
   std::optional<int> clicked;
   for (int k = 0; k < std::ssize(rows); ++k) {

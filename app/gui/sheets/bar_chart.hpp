@@ -11,14 +11,15 @@ struct BarStyle {
   std::optional<int> chosen;  // the row to highlight
 };
 
-// These return the row that was clicked. The first is a table for a wide sheet, and the second
-// takes two lines a row in a narrow one.
+// These return the row that was clicked. The first is a table, where there is room for one, and
+// the second takes two lines a row.
 std::optional<int> draw_bar_table(const Findings& findings, const BarStyle& style);
 std::optional<int> draw_stacked_bars(const Findings& findings, const BarStyle& style);
 
-// Where and at what size the figures were measured, with the ways to get others. Measuring again
-// forgets the comparisons whose names begin with `names`.
-void draw_provenance(Model& model, const Findings& findings, std::string_view names);
+// Where and at what size the figures were measured. It goes above them, so that it is always seen.
+void draw_provenance(const Model& model, const Findings& findings);
+// The ways to get other figures. Measuring again forgets the comparisons whose names begin so.
+void draw_measuring_buttons(Model& model, const Findings& findings, std::string_view names);
 
 // A button for the built-in recording, unless one is loaded.
 void offer_recording(Model& model);

@@ -79,7 +79,8 @@ void draw_line(const Line& line, Language language, Box row, float gutter) {
 }
 
 // `id` tells listings apart, so that each keeps its place.
-void draw_listing(const std::string& id, const std::vector<Line>& lines, Language language) {
+void draw_listing(Reader& reader, const std::string& id, const std::vector<Line>& lines,
+                  Language language) {
   const float height = std::round(1.03F * height_of(Face::code));
   const float column = width_of(" ", Face::code);
   const float gutter = (lines.size() < 1000 ? 4.5F : 5.5F) * column;
@@ -89,6 +90,11 @@ void draw_listing(const std::string& id, const std::vector<Line>& lines, Languag
   ImGui::SetNextWindowContentSize({width, height * static_cast<float>(lines.size())});
   ImGui::BeginChild(id.c_str(), {0, std::max(height_left(), 4 * height)}, {},
                     ImGuiWindowFlags_HorizontalScrollbar);
+  if (const int pages = std::exchange(reader.pages_to_scroll, 0); pages != 0) {
+    ImGui::SetScrollY(std::max(
+        0.0F, ImGui::GetScrollY() + height * std::round(static_cast<float>(pages) *
+                                                        ImGui::GetWindowHeight() / height / 3)));
+  }
   const ImVec2 origin = ImGui::GetCursorScreenPos();
   const auto first = static_cast<std::size_t>(ImGui::GetScrollY() / height);
   const auto end = std::min(
@@ -111,7 +117,7 @@ void draw_recorded_ptx(Model& model, const std::string& path) {
     show_text(fmt::format("This build has no CUDA. In single precision, as recorded on {}:",
                           recording->device()),
               palette().accent, Face::small);
-    draw_listing(path, number_lines(recording->ptx.at(path)), Language::ptx);
+    draw_listing(model.reader, path, number_lines(recording->ptx.at(path)), Language::ptx);
   } else {
     show_text("This build has no CUDA, and so no PTX of its own.", palette().dim);
     offer_recording(model);
@@ -129,7 +135,8 @@ void draw_source_sheet(Model& model) {
                  .value_or(chosen);
     show_tooltip("The kernel, and the headers that it shares with the others.");
   }
-  draw_listing(files[chosen], number_lines(source_text(files[chosen])), Language::cpp);
+  draw_listing(model.reader, files[chosen], number_lines(source_text(files[chosen])),
+               Language::cpp);
 }
 
 void draw_difference_sheet(Model& model) {
@@ -142,7 +149,8 @@ void draw_difference_sheet(Model& model) {
           choose_from_menu("##other", "from " + file_name(other), file_names(rivals), place)) {
     model.reader.compared_with = rivals[*k];
   }
-  draw_listing(other + path, diff_lines(source_text(other), source_text(path)), Language::cpp);
+  draw_listing(model.reader, other + path, diff_lines(source_text(other), source_text(path)),
+               Language::cpp);
 }
 
 void draw_ptx_sheet(Model& model) {
@@ -164,7 +172,8 @@ void draw_ptx_sheet(Model& model) {
   show_hint(
       "nvcc's virtual assembly, before registers are assigned. Amber is memory, barriers and "
       "shuffles.");
-  draw_listing(path + names[chosen], number_lines(reader.entries[chosen].text), Language::ptx);
+  draw_listing(model.reader, path + names[chosen], number_lines(reader.entries[chosen].text),
+               Language::ptx);
 }
 
 }  // namespace laplace::app

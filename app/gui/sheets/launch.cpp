@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "app/gui/actions.hpp"
 #include "app/gui/sheets/bar_chart.hpp"
 #include "app/gui/sheets/sheets.hpp"
 #include "sim/core/text.hpp"
@@ -28,14 +29,16 @@ void draw_tiles(const LaunchFacts& launch) {
         counted(launch.block.threads(), "thread") + ", " +
             counted(launch.warps_per_block(), "warp")},
        {"Registers", std::to_string(launch.registers),
-        launch.local_bytes == 0 ? "a thread, none spilled"
-                                : fmt::format("a thread, {} B spilled", launch.local_bytes)},
+        launch.local_bytes == 0 ? "a thread"
+                                : fmt::format("and {} B of local memory", launch.local_bytes)},
        {"Shared memory", launch.shared_bytes == 0 ? "none" : format_bytes(launch.shared_bytes),
         "a block"}}};
-  Box row = take_box(5.2F * em());
   const float gap = 0.6F * em();
-  const float width = (row.width() - 3 * gap) / 4;
+  const float room = ImGui::GetContentRegionAvail().x + gap;
+  const float width = std::floor(room / (room < 41 * em() ? 2.0F : 4.0F) - gap) - 1;
+  Box row;
   for (const auto& [title, figure, remark] : tiles) {
+    if (row.width() < width) row = take_box(5.2F * em());
     const Box tile = row.cut_left(width);
     row.cut_left(gap);
     canvas().AddRectFilled(tile.low(), tile.high(), palette().panel, 0.35F * em());
@@ -133,9 +136,40 @@ void draw_facts(const LaunchFacts& launch) {
                         launch.multiprocessors, waves));
 }
 
+// Returns whether the lesson's chosen row is an experiment, which then is the launch in question.
+bool draw_experiment(Model& model) {
+  const auto row = chosen_row(model);
+  if (!row) return false;
+  const Comparison& comparison = model.lecture.lesson()->comparison;
+  if (comparison.trials[*row].experiment == nullptr) return false;
+  Findings findings = model.measurements.look_at(comparison);
+  const bool is_measured = *row < std::ssize(findings.results);
+  if (is_measured && findings.results[*row].launch) {
+    findings.results = findings.results.subspan(*row, 1);
+    const LaunchFacts& launch = *findings.results.front().launch;
+    begin_heading(
+        "The launch of " + (launch.function.empty() ? findings.results.front().label
+                                                    : short_function_name(launch.function)),
+        0);
+    draw_provenance(model, findings);
+    ImGui::Spacing();
+    draw_facts(launch);
+    return true;
+  }
+  begin_heading(comparison.trials[*row].label, 0);
+  const bool lacks_card = is_measured && !findings.results[*row].skipped.empty();
+  show_text(lacks_card ? "There is no GPU here to ask."
+                       : (is_measured ? "This experiment does not describe its launches."
+                                      : "measuring..."),
+            palette().dim);
+  if (lacks_card) offer_recording(model);
+  return true;
+}
+
 }  // namespace
 
 void draw_launch_sheet(Model& model) {
+  if (draw_experiment(model)) return;
   const Status& status = model.status;
   const auto launch = model.measurements.launch_of(status);
   const bool is_named = launch && !launch->function.empty();
@@ -153,6 +187,8 @@ void draw_launch_sheet(Model& model) {
   ImGui::Spacing();
   if (launch) {
     draw_facts(*launch);
+  } else if (status.placement.device.is_cuda()) {
+    show_text("The driver would not describe this launch.", palette().dim);
   } else if (!status.has_stand_in()) {
     const int threads = status.placement.kernel.threaded ? status.placement.threads : 1;
     show_text(

@@ -9,12 +9,18 @@ namespace {
 
 void draw_cells(Box row, const std::string& name, const std::array<std::string, 5>& cells,
                 ImU32 colour, Face face) {
-  const float y = row.centre().y;
-  for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) {
-    write(canvas(), {row.right, y}, *cell, colour, face, Align::right);
-    row.cut_right(std::min(5.2F * em(), ImGui::GetContentRegionAvail().x / 8));
+  // A narrow sheet has smaller figures, under their row's name.
+  const bool is_narrow = row.width() < 38 * em();
+  const Box name_box =
+      is_narrow ? row.cut_top(row.height() / 2) : row.cut_left(row.width() - 26 * em());
+  write(canvas(), {name_box.left, name_box.centre().y}, fitted(name, name_box.width(), face),
+        colour, face);
+  const float width = row.width() / 5;
+  for (const std::string& cell : cells) {
+    const Box box = row.cut_left(width);
+    write(canvas(), {box.right, box.centre().y}, cell, colour, is_narrow ? Face::small : face,
+          Align::right);
   }
-  write(canvas(), {row.left, y}, fitted(name, row.width(), face), colour, face);
 }
 
 std::string_view title_of(Activity activity) {
@@ -47,7 +53,7 @@ void draw_profile_sheet(Model& model) {
       divide();
       show_text(section, palette().accent, Face::small);
     }
-    const Box row = take_box(1.4F * em());
+    const Box row = take_box((ImGui::GetContentRegionAvail().x < 38 * em() ? 2.4F : 1.4F) * em());
     const auto share = static_cast<float>(longest > 0 ? tally.total / longest : 0);
     canvas().AddRectFilled({row.left, row.bottom - em() / 9},
                            {row.left + share * row.width(), row.bottom},

@@ -11,7 +11,7 @@
 namespace laplace::app {
 namespace {
 
-// " with 131,072 bodies (cpu-scalar: 4,096 bodies)"
+// ", with 131,072 bodies (cpu-scalar 4,096)"
 std::string describe_sizes(std::span<const Result> results) {
   std::map<std::string, int> counts;
   for (const Result& result : results) {
@@ -27,7 +27,7 @@ std::string describe_sizes(std::span<const Result> results) {
         fmt::format("{} {}", result.kernel, result.size.substr(0, result.size.find(' ')));
     if (std::ranges::count(others, other) == 0) others.push_back(other);
   }
-  return fmt::format(" with {}{}", usual,
+  return fmt::format(", with {}{}", usual,
                      others.empty() ? "" : fmt::format(" ({})", fmt::join(others, "; ")));
 }
 
@@ -50,28 +50,48 @@ void offer_recording(Model& model) {
   }
 }
 
-void draw_provenance(Model& model, const Findings& findings, std::string_view names) {
-  Measurements& measurements = model.measurements;
-  const std::string sizes = describe_sizes(findings.results);
-  if (findings.recorded_on) {
-    show_text(fmt::format("Recorded on {}{}", *findings.recorded_on, sizes), palette().accent,
+void draw_provenance(const Model& model, const Findings& findings) {
+  const auto has_figures_on = [&](bool on_card) {
+    return std::ranges::any_of(findings.results, [&](const Result& result) {
+      return result.on_card == on_card && result.skipped.empty();
+    });
+  };
+  const Machine& machine = model.status.machine;
+  const std::optional<Recording>& recording = model.measurements.recording();
+  std::vector<std::string> devices;
+  if (has_figures_on(true))
+    devices.push_back(findings.is_recorded ? recording->card : machine.best_device().name);
+  if (has_figures_on(false))
+    devices.push_back(findings.is_recorded ? recording->cpu : machine.describe_cpu());
+  const std::string where =
+      fmt::format("{}{}", fmt::join(devices, " and "), describe_sizes(findings.results));
+  if (findings.is_recorded) {
+    show_text("Recorded on " + (devices.empty() ? recording->device() : where), palette().accent,
               Face::small);
+    return;
+  }
+  const std::string lack =
+      model.measurements.shows_recording ? "The recording does not have this. " : "";
+  if (!devices.empty()) {
+    show_hint(lack + "Measured now on " + where);
+  } else {
+    show_hint(lack + (findings.awaited.empty() ? "It cannot be measured on this machine."
+                                               : "Measuring on this machine"));
+  }
+}
+
+void draw_measuring_buttons(Model& model, const Findings& findings, std::string_view names) {
+  Measurements& measurements = model.measurements;
+  if (findings.is_recorded) {
     if (small_button("Measure this machine")) measurements.shows_recording = false;
     return;
   }
-  const Machine& machine = model.status.machine;
-  const auto has_figures = [](const Result& result) { return result.skipped.empty(); };
-  if (std::ranges::any_of(findings.results, has_figures)) {
-    const bool on_card = std::ranges::any_of(findings.results, [&](const Result& result) {
-      return result.on_card && has_figures(result);
-    });
-    show_hint(fmt::format("Measured now on {}{}",
-                          (on_card ? machine.best_device() : cpu_device()).name, sizes));
-    if (small_button("Measure again")) measurements.forget(names);
-    ImGui::SameLine();
-  }
-  if (!machine.why_no_card().empty() || measurements.recording()) offer_recording(model);
-  if (ImGui::GetCursorPosX() > ImGui::GetStyle().WindowPadding.x + em()) ImGui::NewLine();
+  if (small_button("Measure again")) measurements.forget(names);
+  if (measurements.shows_recording ||
+      (model.status.machine.why_no_card().empty() && !measurements.recording()))
+    return;
+  ImGui::SameLine();
+  offer_recording(model);
 }
 
 }  // namespace laplace::app

@@ -18,12 +18,13 @@ const Trial* draw_comparison(Model& model, const Comparison& comparison, std::st
   labels.insert(labels.end(), findings.awaited.begin(), findings.awaited.end());
   const auto chosen = static_cast<int>(std::ranges::find(labels, current) - labels.begin());
 
+  draw_provenance(model, findings);
   const auto clicked = draw_bar_table(findings, {Measure::rate, shows_occupancy, chosen});
   divide();
   show_hint(
       "The gain is over the first row. The error is the relative L2 error against float64. Click a "
       "row to run it.");
-  draw_provenance(model, findings, comparison.name);
+  draw_measuring_buttons(model, findings, comparison.name);
   if (!clicked) return nullptr;
   const auto trial = std::ranges::find(comparison.trials, labels[*clicked], &Trial::label);
   return trial == comparison.trials.end() ? nullptr : &*trial;

@@ -192,8 +192,9 @@ void draw_roofline_sheet(Model& model) {
         {result.kernel, result.cost.flops / result.cost.bytes, result.cost.flops * result.rate});
   }
   kernels.results = plotted;
+  draw_provenance(model, kernels);
 
-  Box box = take_box(std::max(height_left() - 5.2F * em(), 12 * em()));
+  Box box = take_box(std::max(height_left() - 4 * em(), 12 * em()));
   box = {box.left + 3.2F * em(), box.top + 1.8F * em(), box.right, box.bottom - 2.7F * em()};
   const auto failed = std::ranges::find_if(
       ceiling.results, [](const Result& result) { return !result.skipped.empty(); });
@@ -210,7 +211,7 @@ void draw_roofline_sheet(Model& model) {
   show_hint(
       "The roofs and the rates are measured. FLOP and bytes are modelled, and so is each kernel's "
       "share of the roof above it. A problem that fits in the cache can pass the slope.");
-  draw_provenance(model, kernels, "");
+  draw_measuring_buttons(model, kernels, "");
 }
 
 }  // namespace laplace::app

@@ -32,7 +32,9 @@ glm::vec3 to_rgb(ImU32 colour) {
 }  // namespace
 
 void Stage::show(const Status& status, const Frames& frames) {
+  has_frame_ = false;
   renderer_.show(frames);
+  has_frame_ = true;
   layout_ = frames.matter.layout;
   if (std::exchange(openings_, status.openings) != status.openings) {
     view_ = first_view_ = status.scene.view;
@@ -43,7 +45,7 @@ void Stage::show(const Status& status, const Frames& frames) {
   if (const auto* grid = std::get_if<GridLayout>(&layout_)) {
     if (is_anew) widest_range_ = {grid->low, grid->high};
     // Colours that followed an explosion would hide it.
-    if (status.scene.liberties.unstable_dt) return;
+    if (share_of_limit(status.scene) > 1.0001 && widest_range_.high > widest_range_.low) return;
     widest_range_ = {std::min(widest_range_.low, grid->low),
                      std::max(widest_range_.high, grid->high)};
   }
@@ -97,8 +99,9 @@ void Stage::compose_grid(Box room, const GridLayout& layout, bool owners_changed
   if (shows_owners() && (owners_changed || plate_.region() != grid_look_.region)) {
     renderer_.show_owners(ownership_.patch(plate_.region()));
   }
-  const render::ValueRange range =
-      view_.follows_range ? render::ValueRange{layout.low, layout.high} : widest_range_;
+  render::ValueRange range = widest_range_;
+  if (view_.range) range = {view_.range->front(), view_.range->back()};
+  if (view_.follows_range) range = {layout.low, layout.high};
   grid_look_ = {plate_.region(), range,
                 view_.isotherms ? round_spacing((range.high - range.low) / 21) : 0, shows_owners()};
 }
@@ -142,8 +145,10 @@ void Stage::draw_legend(const Box& strip) const {
 
 void Stage::compose(const Box& box, const Status& status, const std::optional<LaunchFacts>& launch,
                     const std::string& caption) {
-  box_ = box;
-  if (box.is_empty()) return;
+  box_ = has_frame_ ? box : Box{};
+  if (!has_frame_)
+    ImGui::GetBackgroundDrawList()->AddRectFilled(box.low(), box.high(), palette().stage);
+  if (box_.is_empty()) return;
   const bool is_lettered =
       view_.legend && std::min(box.width(), box.height()) >= least_lettered * em();
   Box room = box.inset(std::round(box.height() / 40), 0);

@@ -14,6 +14,8 @@ class Stage {
   // A newly opened scene brings its own view.
   void show(const Status& status, const Frames& frames);
 
+  bool has_frame() const { return has_frame_; }
+
   // In each frame: first this, while Dear ImGui's frame is open. An empty caption takes no room.
   void compose(const Box& box, const Status& status, const std::optional<LaunchFacts>& launch,
                const std::string& caption);
@@ -44,6 +46,7 @@ class Stage {
 
   render::Renderer renderer_;
   std::variant<BodyLayout, GridLayout> layout_;
+  bool has_frame_ = false;
   int openings_ = 0;
   int loads_ = 0;
   ViewSettings first_view_;

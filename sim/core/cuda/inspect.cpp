@@ -79,7 +79,12 @@ BlockLimits block_limits(const cudaDeviceProp& card, const KernelNode& kernel, i
 }  // namespace
 
 LaunchFacts inspect(cudaStream_t stream, const std::function<void()>& launch) {
-  const KernelNode kernel = main_kernel(capture(stream, launch));
+  return describe_launch(main_kernel(capture(stream, launch)).launch);
+}
+
+LaunchFacts describe_launch(const cudaKernelNodeParams& launch) {
+  KernelNode kernel{launch};
+  check(cudaFuncGetAttributes(&kernel.function, launch.func), "asking about a kernel");
   int device = 0;
   cudaDeviceProp card{};
   check(cudaGetDevice(&device), "asking for the card");

@@ -12,4 +12,7 @@ namespace laplace::cuda {
 // is captured into a graph, so kernels need no code for this, and users no profiler rights.
 LaunchFacts inspect(cudaStream_t stream, const std::function<void()>& launch);
 
+// The same for a launch whose function, grid, block and shared memory are known.
+LaunchFacts describe_launch(const cudaKernelNodeParams& launch);
+
 }  // namespace laplace::cuda

@@ -107,7 +107,7 @@ class StripPlan {
                            int resident_warps) {
     const auto filling = std::int64_t{strips} * rows / resident_warps;
     return static_cast<int>(
-        std::clamp<std::int64_t>(filling, shortest, 32 * steps));
+        std::clamp<std::int64_t>(filling, shortest, std::int64_t{32} * steps));
   }
 
   std::array<Patch, 5> patches_;

@@ -38,7 +38,7 @@ ViewSettings read_view_table(const TableReader& table, bool is_gravity) {
   if (is_gravity) {
     keys.insert(keys.end(), {"well", "brightness", "azimuth", "elevation"});
   } else {
-    keys.emplace_back("isotherms");
+    keys.insert(keys.end(), {"isotherms", "range"});
   }
   table.allow_only(keys);
 
@@ -49,6 +49,12 @@ ViewSettings read_view_table(const TableReader& table, bool is_gravity) {
   view.owners = table.flag("owners").value_or(view.owners);
   view.well = table.flag("well").value_or(view.well);
   view.isotherms = table.flag("isotherms").value_or(view.isotherms);
+  if (table.has("range")) {
+    const std::vector<double> ends = table.numbers("range", Sign::any);
+    if (ends.size() != 2 || ends[0] >= ends[1])
+      table.fail("range", "expected a low and a high temperature, as in [0, 100]");
+    view.range = {ends[0], ends[1]};
+  }
   view.zoom = number_within(table, "zoom", is_gravity ? 1 / max_zoom : 1, max_zoom, view.zoom);
   view.brightness = number_within(table, "brightness", 0.01, 100, view.brightness);
   view.azimuth = number_within(table, "azimuth", -360, 360, view.azimuth);
@@ -72,6 +78,7 @@ toml::table to_table(const ViewSettings& view, bool is_gravity) {
     table.insert("elevation", view.elevation);
   } else {
     table.insert("isotherms", view.isotherms);
+    if (view.range) table.insert("range", toml::array{view.range->front(), view.range->back()});
   }
   return table;
 }

@@ -33,7 +33,8 @@ Finding diverge(const Setup& setup) {
   const double error = sampled_error(download(values), [&](int i) {
     return i / run % 2 == 0 ? 2 : (1 - std::sqrt(0.5)) / 2;
   });
-  return {seconds, 2.0 * count * turns, "FLOP", error};
+  return {seconds, 2.0 * count * turns, "FLOP", error,
+          describe(branch, count / 256, 256)};
 }
 
 }  // namespace laplace::lab

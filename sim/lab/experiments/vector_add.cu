@@ -1,10 +1,11 @@
 // A whole CUDA program: c = a + b. Each thread adds one element. Threads come
 // in blocks, and a launch starts a grid of as many blocks as it takes.
-#include <array>
-
 #include "sim/lab/card.hpp"
 
 namespace laplace::lab {
+
+using cuda::check;
+constexpr int threads = 256;
 
 __global__ void add(const float* a, const float* b, float* c, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -13,24 +14,21 @@ __global__ void add(const float* a, const float* b, float* c, int n) {
 
 template <class Lap>
 void five_steps(const float* a, const float* b, float* c, int n, Lap lap) {
-  {
-    // 1. Allocate on the card: cudaMalloc.
-    const cuda::Buffer<float> card_a(n), card_b(n), card_c(n);
-    lap();
-    // 2. Copy the input there: cudaMemcpy.
-    copy(card_a.data(), a, n);
-    copy(card_b.data(), b, n);
-    lap();
-    // 3. Launch.
-    constexpr int threads = 256;
-    const int blocks = divide_up(n, threads);
-    add<<<blocks, threads>>>(card_a.data(), card_b.data(), card_c.data(), n);
-    cuda::check_launch("add");
-    lap();
-    // 4. Copy the result back: cudaMemcpy.
-    copy(c, card_c.data(), n);
-    lap();
-  }  // 5. Free: the buffers call cudaFree.
+  const size_t bytes = n * sizeof(float);
+  float* card = nullptr;
+  check(cudaMalloc(&card, 3 * bytes), "1. allocating on the card");
+  cuda::DeviceMemory owner(card);  // It would free them after a failure.
+  float *card_a = card, *card_b = card_a + n, *card_c = card_b + n;
+  lap();
+  check(cudaMemcpy(card_a, a, bytes, cudaMemcpyHostToDevice), "2. copying in");
+  check(cudaMemcpy(card_b, b, bytes, cudaMemcpyHostToDevice), "2. copying in");
+  lap();
+  add<<<divide_up(n, threads), threads>>>(card_a, card_b, card_c, n);
+  check(cudaGetLastError(), "3. launching");
+  lap();
+  check(cudaMemcpy(c, card_c, bytes, cudaMemcpyDeviceToHost), "4. copying out");
+  lap();
+  check(cudaFree(owner.release()), "5. freeing");
   lap();
 }
 
@@ -51,6 +49,7 @@ Finding time_step(const Setup& setup, int step) {
     return laps.at(step - 1);
   });
   Finding finding{seconds, vector_length, "values"};
+  finding.launch = describe(add, vector_length / threads, threads);
   if (step == 3) {
     finding.error = sampled_error(c, [&](int i) { return 0.0 + a[i] + b[i]; });
   }
