@@ -33,7 +33,9 @@ TEST_F(Bench, TimesAndChecksEveryKernelThatCanRun) {
   const auto results = json("bench --n 300 --cells 200x50 --precision double")["results"];
   std::size_t runnable = 0;
   for (const auto& table : {gravity_kernels(), heat_kernels()}) {
-    runnable += std::ranges::count(table, "", why_unavailable);
+    runnable += std::ranges::count_if(table, [](const KernelInfo& kernel) {
+      return !kernel.is_wrong && why_unavailable(kernel).empty();
+    });
   }
   EXPECT_EQ(results.size(), runnable);
   for (const auto& result : results) {

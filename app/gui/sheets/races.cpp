@@ -42,9 +42,8 @@ void draw_race_sheet(Model& model) {
 
 void draw_blocks_sheet(Model& model) {
   const Placement& subject = model.status.subject;
-  begin_heading(fmt::format("{} at every block size, in {} precision", subject.kernel.name,
-                            name_of(subject.precision)),
-                0);
+  begin_heading(
+      fmt::format("{}, {}: every block size", subject.kernel.name, name_of(subject.precision)), 0);
   if (!subject.kernel.takes_block()) {
     show_text("This kernel has no block size to choose. Choose one of the first four.",
               palette().dim);
