@@ -10,6 +10,7 @@ add_library(laplace_app STATIC
   bench/heat_bench.cpp
   live/fit.cpp
   live/knobs.cpp
+  live/materials.cpp
   live/saving.cpp
   live/session.cpp
   live/session_edits.cpp
@@ -21,7 +22,8 @@ add_library(laplace_app STATIC
   teach/listing.cpp
   teach/recording.cpp
   teach/syntax.cpp
-  teach/trial.cpp)
+  teach/trial.cpp
+  verify/problems.cpp)
 target_link_libraries(laplace_app
   PUBLIC laplace_io laplace_lab nlohmann_json::nlohmann_json
   PRIVATE laplace_assets laplace_listings tomlplusplus::tomlplusplus ZLIB::ZLIB)
@@ -29,6 +31,7 @@ target_link_libraries(laplace_app
 add_executable(laplace
   command_line.cpp
   commands/bench.cpp
+  commands/bench_forcing.cpp
   commands/bench_lessons.cpp
   commands/default.cpp
   commands/diff.cpp
@@ -36,6 +39,7 @@ add_executable(laplace
   commands/info.cpp
   commands/potential.cpp
   commands/run.cpp
+  commands/verify.cpp
   main.cpp)
 target_link_libraries(laplace PRIVATE laplace_app CLI11::CLI11)
 
@@ -73,6 +77,7 @@ add_library(laplace_gui STATIC
   gui/sheets/races.cpp
   gui/sheets/roofline.cpp
   gui/sheets/sheets.cpp
+  gui/stage/annotations.cpp
   gui/stage/legend.cpp
   gui/stage/ownership.cpp
   gui/stage/stage.cpp

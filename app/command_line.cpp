@@ -9,6 +9,7 @@
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
 #include "app/teach/lesson.hpp"
+#include "app/verify/problems.hpp"
 #include "sim/core/build.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -32,7 +33,7 @@ constexpr std::array shortcuts{
     Shortcut{"--device", "compute.device", "NAME", "auto, cpu, cuda or cuda:1"},
     Shortcut{"--threads", "compute.threads", "N", "CPU threads; 0 for all"},
     Shortcut{"--n", "gravity.n", "N", "Bodies in a model"},
-    Shortcut{"--cells", "heat.cells", "NXxNY", "The grid, such as 512x512"},
+    Shortcut{"--cells", "heat.cells", "NXxNY", "The grid, such as 200, 512x512 or 64x64x64"},
     Shortcut{"--dt", "time.dt", "TIME", "The step, or auto"},
     Shortcut{"--steps", "time.steps", "N", "End at this step"},
     Shortcut{"--until", "time.until", "TIME", "End at this time"},
@@ -137,6 +138,7 @@ class CommandLine {
     add_export();
     add_diff();
     add_bench();
+    add_verify();
     add_render();
     add_info();
     app_.footer(
@@ -271,12 +273,24 @@ class CommandLine {
          {"PROBLEM", "--kernel", "--n", "--cells", "--block", "--precision"}) {
       lessons->excludes(narrowing);
     }
+    command.add_flag("--forcing", bench_.forcing, "Time heat with walls and sources that vary")
+        ->excludes(lessons, "--kernel", "--n");
     command.add_option("--lesson", bench_.course, "Your own lessons: a file or a folder")
         ->type_name("PATH")
         ->needs(lessons);
     command.add_option("--out", bench_.out, "The recording")->type_name("F.json")->needs(lessons);
     command.add_flag("--overwrite", bench_.overwrite, "Replace it")->needs(lessons);
     command.footer(list_choices());
+  }
+
+  void add_verify() {
+    CLI::App& command =
+        add("verify", "Solve problems whose answers are known", verify_command, verify_);
+    command.add_option("PROBLEM", verify_.problems, "Only these")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    add_json(command, verify_.json);
+    add_overrides(command, verify_.overrides);
+    command.footer(fmt::format("Problems: {}", fmt::join(names_in(reference_problems()), ", ")));
   }
 
   void add_render() {
@@ -306,6 +320,7 @@ class CommandLine {
   SceneOptions export_;
   DiffOptions diff_;
   BenchOptions bench_;
+  VerifyOptions verify_;
   RenderOptions render_;
   InfoOptions info_;
 };

@@ -8,6 +8,7 @@ add_library(laplace_render STATIC
   hand_over.cpp
   picture.cpp
   renderer.cpp
+  volume_view.cpp
   well_view.cpp
   window.cpp)
 target_link_libraries(laplace_render

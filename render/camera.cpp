@@ -28,6 +28,10 @@ glm::mat3 axes_of(const Camera& camera) {
 
 }  // namespace
 
+glm::vec3 Camera::eye() const {
+  return usual_distance / zoom * axes_of(*this)[2];
+}
+
 glm::mat4 Camera::clip_from_world(float aspect) const {
   const glm::mat3 axes = axes_of(*this);
   const float distance = usual_distance / zoom;

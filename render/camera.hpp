@@ -10,6 +10,7 @@ struct Camera {
   float elevation = 0;
   float zoom = 1;
 
+  glm::vec3 eye() const;
   glm::mat4 clip_from_world(float aspect) const;
   // What lies at a place of the picture, from -1 to 1 each way, as far from the eye as the origin.
   glm::vec3 point_at(glm::vec2 place, float aspect) const;

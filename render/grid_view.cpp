@@ -1,8 +1,7 @@
 #include "render/grid_view.hpp"
 
-#include <cmath>
-
 #include <glad/gl.h>
+#include <glm/gtc/type_ptr.hpp>
 
 namespace laplace::render {
 namespace {
@@ -23,8 +22,17 @@ void GridView::load_owners(const OwnerPatch& patch) {
   owned_ = patch.region;
 }
 
+void GridView::load_regions(Size size, const std::vector<std::uint8_t>& numbers) {
+  glBindTexture(GL_TEXTURE_2D, regions_.name());
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, size.width, size.height, 0, GL_RED, GL_UNSIGNED_BYTE,
+               numbers.data());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
 void GridView::draw(const GridLayout& layout, const gl::Area& area, const GridLook& look) const {
-  const bool is_annotated = look.shows_owners || look.isotherm_spacing > 0;
+  const bool is_annotated = look.shows_owners || look.shows_regions || look.isotherm_spacing > 0;
   const gl::Program& program = is_annotated ? annotated_ : plain_;
   const glm::dvec2 extent = look.region.high - look.region.low;
   area.select();
@@ -37,15 +45,14 @@ void GridView::draw(const GridLayout& layout, const gl::Area& area, const GridLo
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, shows_cells ? GL_NEAREST : GL_LINEAR);
   set_map(program.uniform("to_field"), extent, look.region.low);
 
-  const double own_span = layout.high - layout.low;
-  const double span = look.range.high - look.range.low;
-  glUniform2f(program.uniform("to_colour"), span > 0 ? static_cast<float>(own_span / span) : 0,
-              span > 0 ? static_cast<float>((layout.low - look.range.low) / span) : 0.5F);
+  glUniform2fv(program.uniform("to_colour"), 1,
+               glm::value_ptr(look.range.from_texels(layout.low, layout.high)));
   if (is_annotated) {
-    const double per_line = look.isotherm_spacing > 0 ? 1 / look.isotherm_spacing : 0;
-    const double lowest = layout.low * per_line;
-    glUniform2f(program.uniform("to_isotherms"), static_cast<float>(own_span * per_line),
-                static_cast<float>(lowest - std::floor(lowest)));
+    glUniform2fv(
+        program.uniform("to_isotherms"), 1,
+        glm::value_ptr(isotherms_from_texels(layout.low, layout.high, look.isotherm_spacing)));
+    glUniform1i(program.uniform("shows_regions"), look.shows_regions ? 1 : 0);
+    program.bind("regions", 3, regions_);
     glUniform1f(program.uniform("line_width"), area.line_width);
     glUniform1i(program.uniform("shows_owners"), look.shows_owners ? 1 : 0);
     program.bind("owners", 2, owners_);

@@ -1,6 +1,7 @@
 // How a frame is drawn.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include <glm/vec2.hpp>
@@ -30,7 +31,19 @@ struct BodyLook {
 struct ValueRange {
   double low = 0;
   double high = 0;
+
+  // The gain and offset from texels that span their own range to shares of this one.
+  glm::vec2 from_texels(double own_low, double own_high) const {
+    const double span = high - low;
+    return span > 0 ? glm::dvec2(own_high - own_low, own_low - low) / span : glm::dvec2(0, 0.5);
+  }
 };
+
+// The same to a scale on which the multiples of `spacing` are the whole numbers.
+inline glm::vec2 isotherms_from_texels(double own_low, double own_high, double spacing) {
+  if (spacing == 0) return {0, 0};
+  return {(own_high - own_low) / spacing, own_low / spacing - std::floor(own_low / spacing)};
+}
 
 // A part of a grid, in shares of its width and height from its low corner.
 struct Region {
@@ -45,6 +58,18 @@ struct GridLook {
   ValueRange range;
   double isotherm_spacing = 0;  // if set, its multiples are drawn
   bool shows_owners = false;
+  bool shows_regions = false;
+};
+
+struct VolumeLook {
+  Camera camera;
+  glm::vec3 half_size{1};  // of the grid, about the origin
+  glm::vec3 background{};
+  ValueRange range;
+  double isotherm_spacing = 0;
+  float brightness = 1;
+  int slice = 3;  // the axis that it is across, or 3 for none
+  float slice_at = 0.5F;
 };
 
 }  // namespace laplace::render

@@ -3,6 +3,7 @@
 #include "render/body_view.hpp"
 #include "render/grid_view.hpp"
 #include "render/hand_over.hpp"
+#include "render/volume_view.hpp"
 #include "render/well_view.hpp"
 
 namespace laplace::render {
@@ -14,15 +15,19 @@ class Renderer {
       : hand_over_(allows_interop), potential_hand_over_(allows_interop) {}
 
   // On return the frames' memory may be reused.
-  void show(const Frames& frames);
+  void show(const Frames& frames, bool is_volume);
+  void show_regions(Size size, const std::vector<std::uint8_t>& numbers) {
+    grid_view_.load_regions(size, numbers);
+  }
   void show_owners(const OwnerPatch& patch) { grid_view_.load_owners(patch); }
 
   // Each fills the area with the frames that were shown last, which must be of its kind.
   void draw(const gl::Area& area, const BodyLook& look);
   void draw(const gl::Area& area, const GridLook& look) const;
+  void draw(const gl::Area& area, const VolumeLook& look);
 
-  // At a place of the grid, in shares of its width and height: the mean of the texel's cells.
-  double value_at(glm::dvec2 place) const;
+  // At a place of the grid, in shares of its axes: the mean of the texel's cells.
+  double value_at(glm::dvec3 place) const;
 
   const HandOver& hand_over() const { return hand_over_; }
 
@@ -31,6 +36,7 @@ class Renderer {
   HandOver potential_hand_over_;
   BodyView body_view_;
   GridView grid_view_;
+  VolumeView volume_view_;
   WellView well_view_;
   std::variant<BodyLayout, GridLayout> layout_;
   bool has_potential_ = false;

@@ -1,16 +1,18 @@
 #version 330 core
-// grid.frag with isotherms, and with the blocks and warps that own the cells.
+// grid.frag with isotherms, the outlines of regions, and the blocks and warps that own the cells.
 
 in vec2 place;
 uniform sampler2D field;
 uniform sampler2D colours;
 uniform sampler2D owners;
+uniform sampler2D regions;
 // Each map is a gain and then an offset.
 uniform vec4 to_field;
 uniform vec4 to_owners;
 uniform vec2 to_colour;
 uniform vec2 to_isotherms;  // they lie on the whole numbers
 uniform bool shows_owners;
+uniform bool shows_regions;
 uniform float line_width;
 out vec4 pixel;
 
@@ -29,8 +31,22 @@ vec3 with_owners(float share) {
   return is_near && (block_ahead != owner.x || block_behind != owner.x) ? vec3(0.03) : colour;
 }
 
+// An outline, and inside it a faint hatching whose slant tells neighbours apart.
+vec3 with_regions(vec3 colour, vec2 here) {
+  vec2 reach = 1.3 * line_width * (dFdx(here) + dFdy(here));
+  float region = texture(regions, here).r;
+  if (texture(regions, here + vec2(reach.x, 0.0)).r != region ||
+      texture(regions, here + vec2(0.0, reach.y)).r != region) {
+    return vec3(0.35, 0.85, 0.95);
+  }
+  float slant = mod(round(255.0 * region), 2.0) < 0.5 ? 1.0 : -1.0;
+  bool is_hatch = mod((gl_FragCoord.x + slant * gl_FragCoord.y) / line_width, 12.0) < 1.5;
+  return region > 0.0 && is_hatch ? mix(colour, vec3(0.35, 0.85, 0.95), 0.35) : colour;
+}
+
 void main() {
-  float value = texture(field, to_field.xy * place + to_field.zw).r;
+  vec2 here = to_field.xy * place + to_field.zw;
+  float value = texture(field, here).r;
   float share = clamp(to_colour.x * value + to_colour.y, 0.0, 1.0);
   vec3 colour = shows_owners ? with_owners(share)
                              : texture(colours, vec2((0.5 + 255.0 * share) / 256.0, 0.5)).rgb;
@@ -41,5 +57,6 @@ void main() {
   // No line where they would crowd together, nor on a plateau that happens to lie at a level.
   float strength = (1.0 - smoothstep(0.15, 0.4, slope * line_width)) * smoothstep(1e-5, 1e-4, slope);
   float line = strength * clamp(0.6 * line_width + 0.5 - pixels_away, 0.0, 1.0);
-  pixel = vec4(mix(colour, vec3(share < 0.6 ? 1.0 : 0.05), 0.7 * line), 1.0);
+  colour = mix(colour, vec3(share < 0.6 ? 1.0 : 0.05), 0.7 * line);
+  pixel = vec4(shows_regions ? with_regions(colour, here) : colour, 1.0);
 }

@@ -2,12 +2,14 @@
 
 configure_file(core/build.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/core/build.hpp)
 add_library(laplace_core STATIC
+  core/bytecode.cpp
   core/cpu_device.cpp
   core/expression.cpp
   core/log.cpp
   core/memory.cpp
   core/pacer.cpp
   core/placement.cpp
+  core/program.cpp
   core/text.cpp)
 target_link_libraries(laplace_core
   PUBLIC laplace_options fmt::fmt OpenMP::OpenMP_CXX Threads::Threads
@@ -17,22 +19,34 @@ add_library(laplace_gravity STATIC
   gravity/bodies.cpp
   gravity/collision.cpp
   gravity/engine.cpp
+  gravity/ias15.cpp
   gravity/inspect.cpp
   gravity/kernel_table.cpp
   gravity/kernels/cpu_scalar.cpp
   gravity/kernels/cpu_simd.cpp
   gravity/models.cpp
+  gravity/models/disc.cpp
+  gravity/models/galaxy.cpp
+  gravity/models/hernquist.cpp
+  gravity/models/isotropic_speeds.cpp
+  gravity/models/spheroid.cpp
   gravity/resolution.cpp
   gravity/scaling.cpp
+  gravity/structure.cpp
   gravity/units.cpp)
 target_link_libraries(laplace_gravity PUBLIC laplace_core PRIVATE PkgConfig::highway)
 
 add_library(laplace_heat STATIC
   heat/anatomy.cpp
   heat/field.cpp
+  heat/forcing.cpp
   heat/kernel_table.cpp
+  heat/kernels/cpu_medium.cpp
   heat/kernels/cpu_scalar.cpp
   heat/kernels/cpu_simd.cpp
+  heat/probes.cpp
+  heat/regions.cpp
+  heat/settings.cpp
   heat/stepper.cpp
   heat/walls.cpp)
 target_link_libraries(laplace_heat PUBLIC laplace_core PRIVATE PkgConfig::highway)
@@ -86,7 +100,9 @@ add_library(laplace_io STATIC
   io/input/unit_names.cpp
   io/run_folder.cpp
   io/scene/gravity_table.cpp
+  io/scene/heat_regions.cpp
   io/scene/heat_table.cpp
+  io/scene/heat_walls.cpp
   io/scene/overrides.cpp
   io/scene/scene_file.cpp
   io/scene/table_reader.cpp
@@ -124,6 +140,7 @@ if(LAPLACE_HAS_CUDA)
     gravity/kernels/tiled.cu)
   set(heat_kernels
     heat/kernels/direct.cu
+    heat/kernels/direct_medium.cu
     heat/kernels/fused.cu
     heat/kernels/in_place.cu
     heat/kernels/strided.cu
@@ -150,5 +167,5 @@ target_link_libraries(laplace_listings PUBLIC laplace_options)
 file(GLOB listed CONFIGURE_DEPENDS */kernels/*.c* */kernels/*.hpp lab/experiments/*.c*)
 list(FILTER listed EXCLUDE REGEX "/\\.clang-")
 laplace_embed(laplace_listings embedded_sources ${PROJECT_SOURCE_DIR} ${listed}
-  gravity/pair.hpp gravity/pass.hpp heat/sweep.hpp lab/card.hpp)
+  gravity/pair.hpp gravity/pass.hpp heat/medium.hpp heat/solve/level.hpp heat/sweep.hpp lab/card.hpp)
 laplace_embed_ptx(laplace_listings embedded_ptx ${gravity_kernels} ${heat_kernels} ${experiments})

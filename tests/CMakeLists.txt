@@ -7,17 +7,23 @@ add_executable(laplace_tests
   app/commands_test.cpp
   app/diff_test.cpp
   app/golden_test.cpp
+  app/real_problems_test.cpp
   app/resume_test.cpp
   app/run_test.cpp
   app/session_test.cpp
   app/text_diff_test.cpp
   core/expression_test.cpp
   core/pacer_test.cpp
+  core/program_test.cpp
+  gravity/integrators_test.cpp
   gravity/kernels_test.cpp
+  gravity/models_test.cpp
   gravity/physics_test.cpp
   gravity/potential_plane_test.cpp
   gravity/resolution_test.cpp
   heat/kernels_test.cpp
+  heat/medium_test.cpp
+  heat/methods_test.cpp
   heat/physics_test.cpp
   heat/reference.cpp
   io/input/body_table_test.cpp

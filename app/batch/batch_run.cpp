@@ -16,7 +16,7 @@ namespace {
 constexpr double stride_seconds = 0.1;
 
 End require_end(const Simulation& simulation) {
-  const auto end = plan_end(simulation.scene().time, simulation.clock(), simulation.dt());
+  const auto end = simulation.end_for(simulation.scene().time);
   if (!end) throw InputError("the scene has no end: pass --until or --steps");
   const TimeSettings& time = simulation.scene().time;
   const Moment now = simulation.clock();
@@ -38,23 +38,35 @@ BatchRun::BatchRun(Simulation& simulation, bool wants_snapshots, bool is_resumed
       first_step_of_series_(is_resumed ? 0 : simulation.clock().step),
       row_period_{simulation.scene().output.diagnostics_every} {
   const OutputSettings& output = simulation.scene().output;
-  snapshot_period_.steps = steps_between_snapshots(output, simulation.dt());
-  if (output.interval) snapshot_period_.first = simulation.clock().origin.step;
+  if (simulation.is_adaptive()) {
+    snapshot_period_ = {.steps = output.every, .time = output.interval};
+  } else {
+    snapshot_period_.steps = steps_between_snapshots(output, simulation.dt());
+    if (output.interval) snapshot_period_.first = simulation.clock().origin.step;
+  }
   if (!row_period_.steps) row_period_ = snapshot_period_;
-  if (!wants_snapshots) snapshot_period_ = {};
+  // Landing on a time changes the steps, which must not depend on what is written.
+  if (!wants_snapshots) snapshot_period_.steps.reset();
 }
 
 void BatchRun::check_start() {
   // Pairs too close for floats may make the first measurement fail, so say that first.
   if (simulation_.scene().gravity() != nullptr) pass_on_concern(true);
-  readings_ = simulation_.measure();
+  const WallStopwatch stopwatch;
+  readings_ = simulation_.measure(Detail::row);
+  // That was the whole solve.
+  if (simulation_.scene().is_steady()) seconds_ = stopwatch.seconds();
 }
 
 End BatchRun::next_pause() const {
   End pause = end_;
   for (const auto& period : {snapshot_period_, row_period_}) {
     const std::int64_t due = period.due_from(simulation_.clock().step + 1);
-    if (due < pause.step) pause = {due};
+    if (due < pause.step) pause = {due, simulation_.is_adaptive() ? pause.time : std::nullopt};
+    if (!period.time) continue;
+    // A multiple that rounding has put just before the end is the end.
+    const double next = period.time_after(simulation_.clock().time);
+    if (!pause.time || next < *pause.time - 1e-9 * *period.time) pause.time = next;
   }
   return pause;
 }
@@ -62,9 +74,10 @@ End BatchRun::next_pause() const {
 void BatchRun::observe(io::SeriesWriter* writer) {
   const std::int64_t step = simulation_.clock().step;
   const auto is_due = [&](const Period& period) {
-    return step == first_step_of_series_ || is_at_end() || period.due_from(step) == step;
+    return step == first_step_of_series_ || is_at_end() || period.due_from(step) == step ||
+           period.falls_on(simulation_.clock().time);
   };
-  if (readings_.empty()) readings_ = simulation_.measure();
+  if (readings_.empty()) readings_ = simulation_.measure(Detail::row);
   if (writer == nullptr) return;
   if (is_due(row_period_)) writer->add_row(simulation_.clock(), readings_);
   if (wants_snapshots_ && is_due(snapshot_period_)) writer->add_snapshot(simulation_);
@@ -72,7 +85,7 @@ void BatchRun::observe(io::SeriesWriter* writer) {
 
 void BatchRun::pass_on_concern(bool look_now) {
   const auto& concern = simulation_.concern(look_now);
-  if (concern && !std::exchange(has_warned_, true)) warn(*concern);
+  if (concern && std::exchange(last_warning_, *concern) != *concern) warn(*concern);
 }
 
 void BatchRun::warn_of_missing_rows(std::int64_t last_row_step) const {
@@ -86,14 +99,14 @@ void BatchRun::warn_of_missing_rows(std::int64_t last_row_step) const {
 void BatchRun::advance_to_end(io::SeriesWriter* writer, StopRequest& stop) {
   if (writer != nullptr) warn_of_missing_rows(writer->last_row_step());
   observe(writer);
-  Progress progress(simulation_.clock().step, end_.step);
+  Progress progress(simulation_.clock(), end_);
   WallStopwatch since_checkpoint;
   while (!is_at_end() && !stop.pending()) {
     const End pause = next_pause();
     const Stride stride = simulation_.advance(pause, stride_seconds, true);
     readings_.clear();
     total_ = {total_.steps + stride.steps, total_.kernel_seconds + stride.kernel_seconds};
-    if (simulation_.clock().step == pause.step) observe(writer);
+    if (pause.is_reached_by(simulation_.clock())) observe(writer);
     stop.note_progress();
     pass_on_concern(is_at_end());
     progress.update(simulation_.clock());
@@ -112,12 +125,12 @@ std::optional<Stop> BatchRun::run(io::SeriesWriter* writer, StopRequest& stop) {
   try {
     advance_to_end(writer, stop);
     // For the summary. Where this would be slow, it gives way at once.
-    if (readings_.empty()) readings_ = simulation_.measure();
+    readings_ = simulation_.measure(Detail::summary);
   } catch (const GaveWay&) {
     note("left a long force pass unfinished");
   }
   simulation_.give_way_when({});
-  seconds_ = stopwatch.seconds();
+  seconds_ += stopwatch.seconds();
   if (is_at_end()) {
     if (writer != nullptr) writer->finish();
     return std::nullopt;
@@ -140,7 +153,17 @@ Json BatchRun::summary(bool finished) const {
   report["kernel_seconds"] = total_.kernel_seconds;
   const double work = simulation_.work_per_step().amount * static_cast<double>(total_.steps);
   report["rate"] = total_.kernel_seconds > 0 ? work / total_.kernel_seconds : 0;
-  for (const Reading& reading : readings_) report[reading.name] = reading.value;
+  if (simulation_.scene().heat() != nullptr)
+    report["probes"] = report["heat_flow"] = Json::object();
+  for (const auto& [name, value, is_column] : readings_) {
+    if (name.starts_with(probe_prefix)) {
+      report["probes"][name.substr(probe_prefix.size())] = value;
+    } else if (name.starts_with(heat_flow_prefix)) {
+      report["heat_flow"][name.substr(heat_flow_prefix.size())] = value;
+    } else {
+      report[name] = name == "iterations" ? Json(std::llround(value)) : Json(value);
+    }
+  }
   return report;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <limits>
 
 #include "app/batch/stop_request.hpp"
@@ -15,7 +16,7 @@ class BatchRun {
   // Throws InputError if the scene has no end, or asks for output between steps.
   BatchRun(Simulation& simulation, bool wants_snapshots, bool is_resumed);
 
-  bool is_at_end() const { return simulation_.clock().step == end_.step; }
+  bool is_at_end() const { return end_.is_reached_by(simulation_.clock()); }
 
   // Measures the first state, which shows whether the run can start at all.
   void check_start();
@@ -29,6 +30,15 @@ class BatchRun {
   struct Period {
     std::optional<std::int64_t> steps;
     std::int64_t first = 0;
+    std::optional<double>
+        time;  // in place of steps, for an adaptive run, which lands on its multiples
+
+    bool falls_on(double now) const { return time && std::round(now / *time) * *time == now; }
+    double time_after(double now) const {
+      const double span = time.value_or(0);
+      const double nearest = std::round(now / span);
+      return (nearest * span > now ? nearest : nearest + 1) * span;
+    }
 
     std::int64_t due_from(std::int64_t step) const {
       return steps ? first + round_up(step - first, *steps)
@@ -51,7 +61,7 @@ class BatchRun {
   Diagnostics readings_;  // empty unless they are of the present step
   Stride total_;
   double seconds_ = 0;
-  bool has_warned_ = false;
+  std::string last_warning_;
 };
 
 }  // namespace laplace::app

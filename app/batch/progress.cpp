@@ -6,6 +6,7 @@
 
 #include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
+#include "sim/run/scene.hpp"
 
 namespace laplace::app {
 namespace {
@@ -17,23 +18,26 @@ constexpr int bar_width = 20;
 
 }  // namespace
 
-Progress::Progress(std::int64_t first_step, std::int64_t last_step, std::string_view unit)
-    : first_step_(first_step),
-      last_step_(last_step),
+Progress::Progress(Moment start, const End& end, std::string_view unit)
+    : start_(start),
+      end_(end),
       unit_(unit),
       on_terminal_(stderr_is_terminal()),
       next_report_(on_terminal_ ? 0 : shortest_log_period) {}
 
 void Progress::update(const Moment& now) {
   const double elapsed = stopwatch_.seconds();
-  if (now.step == first_step_ || (elapsed < next_report_ && now.step < last_step_)) return;
-  const double done =
-      static_cast<double>(now.step - first_step_) / static_cast<double>(last_step_ - first_step_);
+  if (now.step == start_.step || (elapsed < next_report_ && !end_.is_reached_by(now))) return;
+  // An adaptive run does not know how many steps it will take.
+  const bool is_by_time = end_.time && end_.step == max_steps;
+  const double done = is_by_time ? (now.time - start_.time) / (*end_.time - start_.time)
+                                 : static_cast<double>(now.step - start_.step) /
+                                       static_cast<double>(end_.step - start_.step);
   const std::string left =
       done < 1 ? ", " + format_duration(elapsed * (1 - done) / done) + " left" : "";
   const std::string text =
-      fmt::format("{:3}%  {} {} of {}, t = {:.4g}{}", static_cast<int>(100 * done), unit_, now.step,
-                  last_step_, now.time, left);
+      fmt::format("{:3}%  {} {}{}, t = {:.4g}{}", static_cast<int>(100 * done), unit_, now.step,
+                  is_by_time ? "" : fmt::format(" of {}", end_.step), now.time, left);
   if (on_terminal_) {
     const std::string filled(static_cast<std::size_t>(done * bar_width), '#');
     show_status_line(fmt::format("[{:<{}}] {}", filled, bar_width, text));

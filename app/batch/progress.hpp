@@ -12,13 +12,13 @@ namespace laplace::app {
 class Progress {
  public:
   // `unit` is what it calls a step.
-  Progress(std::int64_t first_step, std::int64_t last_step, std::string_view unit = "step");
+  Progress(Moment start, const End& end, std::string_view unit = "step");
 
   void update(const Moment& now);
 
  private:
-  std::int64_t first_step_;
-  std::int64_t last_step_;
+  Moment start_;
+  End end_;
   std::string_view unit_;
   bool on_terminal_;
   WallStopwatch stopwatch_;

@@ -95,7 +95,7 @@ Measurement bench_heat(const Scene& scene, const Placement& placement, const Eff
   Scene square_cells = scene;
   auto& settings = std::get<heat::Settings>(square_cells.problem);
   for (heat::Axis& axis : settings.axes) axis.size = axis.cells;
-  settings.walls.fill({heat::WallKind::temperature, 1.0});
+  std::fill_n(settings.walls.begin(), 4, heat::Wall{heat::WallKind::temperature, 1.0});
   square_cells.time.dt = 0.15;
 
   Simulation simulation(

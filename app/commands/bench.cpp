@@ -160,6 +160,9 @@ Json run_case(const Case& planned, bool prints_row) {
 }  // namespace
 
 int bench_command(const BenchOptions& options) {
+  if (options.forcing) return bench_forcing_command(options);
+  if (parse_shape(options.cells).size() > 2)
+    throw InputError("the kernels are raced on a 2D grid: write --cells 4096x4096");
   if (options.lessons) return bench_lessons_command(options);
   const std::vector<Case> cases = plan_cases(options);
   std::vector<std::string> devices;

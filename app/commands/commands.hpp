@@ -74,10 +74,17 @@ struct BenchOptions {
   std::string threads;
   bool json = false;
 
+  bool forcing = false;
   bool lessons = false;
   std::string course;  // a file or folder of lessons, in place of the built-in ones
   std::filesystem::path out;
   bool overwrite = false;
+};
+
+struct VerifyOptions {
+  std::vector<std::string> problems;
+  io::Overrides overrides;
+  bool json = false;
 };
 
 struct InfoOptions {
@@ -95,6 +102,8 @@ int export_command(const SceneOptions& options);
 int diff_command(const DiffOptions& options);
 int bench_command(const BenchOptions& options);
 int bench_lessons_command(const BenchOptions& options);
+int bench_forcing_command(const BenchOptions& options);
+int verify_command(const VerifyOptions& options);
 int info_command(const InfoOptions& options);
 
 // Thrown by view_command where no window can open.

@@ -10,6 +10,7 @@
 #include "sim/core/text.hpp"
 #include "sim/io/source.hpp"
 #include "sim/run/planning.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace laplace::app {
 
@@ -19,10 +20,15 @@ int export_command(const SceneOptions& options) {
   io::require_new(options.out, options.overwrite);
   io::Source source = io::open_source(options.source, options.overrides);
   io::refuse_to_replace_input(source, options.out);
-  // Nothing is computed, so it must not matter whether the scene's device is here.
+  // It must not matter whether the scene's device is here.
   source.scene.compute = {.device = DeviceRequest{Processor::cpu},
                           .precision = source.scene.compute.precision};
-  const io::Start start = io::load_start(source);
+  io::Start start = io::load_start(source);
+  if (start.scene.is_steady() && source.snapshot.empty()) {
+    Simulation solve(start.scene, std::move(start.state), start.placement);
+    solve.measure();
+    start.state = solve.state();
+  }
 
   io::PendingFile file(options.out);
   {

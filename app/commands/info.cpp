@@ -72,7 +72,7 @@ void list_scenes(Listing& listing) {
   listing.text += "\nScenes\n";
   for (const std::string& name : io::built_in_scenes()) {
     const Scene scene = io::open_source(name).scene;
-    listing.text += fmt::format("  {:<14}{} ({})\n", name, scene.title, describe_size(scene));
+    listing.text += fmt::format("  {:<20}{} ({})\n", name, scene.title, describe_size(scene));
     listing.json["scenes"].push_back(
         {{"name", name}, {"title", scene.title}, {"problem", problem_name(scene)}});
   }
@@ -123,7 +123,9 @@ Listing describe_source(const InfoOptions& options) {
     scene_text = header.scene;
   }
   if (const auto* heat = source.scene.heat()) {
-    add("cells", {heat->nx(), heat->ny()});
+    Json cells = Json::array();
+    for (const heat::Axis& axis : heat->axes) cells.push_back(axis.cells);
+    add("cells", cells);
   } else {
     add("n", source.scene.gravity()->n);
   }

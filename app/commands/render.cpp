@@ -21,8 +21,8 @@ std::int64_t count_frames(const RenderOptions& options, const Session& session,
   const Status& status = session.status();
   std::int64_t frames = options.frames.value_or(keeps_every_frame ? most_frames + 1 : 1);
   if (status.replay) return std::min<std::int64_t>(frames, status.replay->count);
-  if (const auto end = session.end()) {
-    frames = std::min(frames, 1 + divide_up(end->step - status.now.step, status.steps_per_frame));
+  if (const auto left = session.frames_to_end()) {
+    frames = std::min(frames, 1 + *left);
   } else if (!options.frames) {
     frames = std::min(frames, without_end);
   }
@@ -37,9 +37,7 @@ void move_on(Session& session, std::int64_t frame) {
     session.seek(static_cast<int>(frame));
     return;
   }
-  const End next{status.now.step + status.steps_per_frame};
-  const auto end = session.end();
-  session.advance(end && end->step <= next.step ? *end : next);
+  session.advance(session.next_frame());
 }
 
 // The stage, drawn into a picture of its own.
@@ -108,7 +106,7 @@ int render_command(const RenderOptions& options) {
 
   StopRequest stop(std::nullopt);
   stop.catch_signals();
-  Progress progress(0, frames - 1, "frame");
+  Progress progress({}, {frames - 1}, "frame");
   for (std::int64_t frame = 0; frame < frames; ++frame) {
     if (frame > 0) move_on(session, frame);
     if (const auto reason = stop.pending()) {

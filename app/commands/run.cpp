@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/batch/batch_run.hpp"
 #include "app/batch/run_plan.hpp"
@@ -16,8 +17,16 @@ std::string describe_result(const Json& report, std::string_view unit) {
   std::string text = fmt::format("step {}, t = {:.10g}, in {}", report["steps"].get<std::int64_t>(),
                                  report["time"].get<double>(), format_duration(report["seconds"]));
   if (report["rate"] > 0) text += fmt::format(" ({})", format_rate(report["rate"], unit));
-  for (const char* key : {"energy", "energy_error", "mean", "min", "max"}) {
+  for (const char* key : {"energy", "energy_error", "mean", "min", "max", "iterations"}) {
     if (report.contains(key)) text += fmt::format(", {} {:.9g}", key, report[key].get<double>());
+  }
+  for (const auto& [list, title] :
+       {std::pair{"probes", "probes"}, {"heat_flow", "heat flowing in"}}) {
+    std::vector<std::string> entries;
+    const Json values = report.value(list, Json::object());
+    for (const auto& [name, value] : values.items())
+      entries.push_back(fmt::format("{} {:.9g}", name, value.get<double>()));
+    if (!entries.empty()) text += fmt::format("\n{}: {}", title, fmt::join(entries, ", "));
   }
   return text;
 }
@@ -74,8 +83,11 @@ int run_command(const RunOptions& options) {
   io::Start start = plan.take_start();
   Simulation simulation(start.scene, std::move(start.state), start.placement);
   BatchRun batch(simulation, plan.writes_snapshots(), plan.is_resumed());
-  note(fmt::format("{}: {}, dt = {:.6g}", plan.requested_scene().name,
-                   describe_size(simulation.scene()), simulation.dt()));
+  note(fmt::format("{}: {}, {}", plan.requested_scene().name, describe_size(simulation.scene()),
+                   simulation.scene().is_steady()
+                       ? "steady"
+                       : fmt::format("dt = {:.6g}{}", simulation.dt(),
+                                     simulation.is_adaptive() ? " at first" : "")));
   note(describe(simulation.placement()));
   // Earlier output goes only once the new run is known to start.
   batch.check_start();

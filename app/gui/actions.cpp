@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/live/materials.hpp"
 #include "app/live/saving.hpp"
 #include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
@@ -223,7 +224,7 @@ void choose_row(Model& model, int row) {
     compute.precision = trial.compute.precision;
     compute.threads =
         trial.compute.threads > 0 ? trial.compute.threads : session.status().machine.threads;
-    session.set_compute(compute);
+    session.set_compute(compute, /*is_for_lesson=*/true);
   });
 }
 
@@ -242,12 +243,19 @@ std::optional<int> chosen_row(const Model& model) {
   return found == trials.end() ? std::nullopt : std::optional<int>(found - trials.begin());
 }
 
+std::string brush_material(const Model& model) {
+  const std::vector<std::string> names = paintable_materials(*model.status.scene.heat());
+  if (std::ranges::count(names, model.tools.material) > 0) return model.tools.material;
+  return model.status.scene.is_steady() ? "conductor" : "";
+}
+
 int size_of(const Scene& scene) {
-  return problem_size(scene).nx;
+  return scene.gravity() != nullptr ? scene.gravity()->n : scene.heat()->nx();
 }
 
 std::vector<int> size_choices(const Scene& scene) {
-  const Range powers = scene.gravity() != nullptr ? Range{8, 23} : Range{5, 15};
+  const Range powers =
+      scene.gravity() != nullptr ? Range{8, 23} : (scene.is_volume() ? Range{4, 11} : Range{5, 15});
   std::vector<int> sizes;
   for (int power = powers.begin; power < powers.end; ++power) sizes.push_back(1 << power);
   return sizes;

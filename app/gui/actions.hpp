@@ -40,6 +40,9 @@ void choose_row(Model& model, int row);
 // The row that was chosen, or else the first that has the kernel in question.
 std::optional<int> chosen_row(const Model& model);
 
+// Empty for heat and cold, which a steady state would forget at once.
+std::string brush_material(const Model& model);
+
 // The number of bodies, or of cells along x.
 int size_of(const Scene& scene);
 std::vector<int> size_choices(const Scene& scene);

@@ -21,7 +21,16 @@ void History::note_update(const Status& before, const Status& now) {
       now.work.unit != before.work.unit || now.placement.precision != before.placement.precision) {
     step_seconds_by_kernel.clear();
   }
-  if (now.loads != before.loads) reading = {};
+  if (now.loads != before.loads) {
+    constexpr std::size_t most_plotted = 12;
+    reading = {};
+    probes.assign(now.is_gravity() ? 0 : std::min(now.scene.heat()->probes.size(), most_plotted),
+                  {});
+  }
+  for (std::size_t k = 0; k < probes.size(); ++k) {
+    const auto value = now.reading(std::string(probe_prefix) + now.scene.heat()->probes[k].name);
+    if (value) probes[k].add(now.now.time, *value);
+  }
   if (const auto value = now.reading(now.is_gravity() ? "energy_error" : "mean"))
     reading.add(now.now.time, *value);
 

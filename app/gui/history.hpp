@@ -14,7 +14,8 @@ struct History {
   std::vector<Trace::Sample> step_milliseconds;  // the latest ones
   // The latest for each kernel at the present size and precision, so that they can be compared.
   std::map<std::string, double, std::less<>> step_seconds_by_kernel;
-  Trace reading;  // the energy error, or the mean temperature
+  Trace reading;              // the energy error, or the mean temperature
+  std::vector<Trace> probes;  // the first few
   std::string previous_kernel;
 
   double hand_over_seconds = 0;

@@ -122,6 +122,9 @@ void neighbouring_row(Model& model, int which) {
 void neighbouring_snapshot(Model& model, int which) {
   if (model.status.replay && model.sheet == Sheet::picture) {
     seek(model, model.status.replay->index + direction(which));
+  } else if (model.status.scene.is_volume() && model.sheet == Sheet::picture) {
+    double& at = model.stage.view().slice_at;
+    at = std::clamp(at + 0.02 * direction(which), 0.0, 1.0);
   } else {
     model.reader.pages_to_scroll += direction(which);
   }
@@ -160,7 +163,7 @@ const std::vector<Group>& groups() {
         {"1 to 8", "kernel", {"1", "2", "3", "4", "5", "6", "7", "8", "9"}, numbered_kernel},
         {"[  ]", "smaller or larger block", {"[", "]"}, neighbouring_block},
         {"P", "single or double precision", {"p"}, other_precision},
-        {"Left  Right", "through a replay, or code", {"left", "right"}, neighbouring_snapshot},
+        {"Left  Right", "move a replay, slice or code", {"left", "right"}, neighbouring_snapshot},
         {"S", "save a snapshot", {"s"}, any_key<save_snapshot>},
         {"E", "save the set-up as a scene", {"e"}, any_key<save_scene>}}},
       {"Teach",

@@ -36,6 +36,7 @@ enum class PanelTab { speed, physics, look };
 
 struct Tools {
   double brush_radius = 0.05;  // as a share of the picture's height
+  std::string material;        // that the brush paints; empty for heat and cold
   double thrown_mass = 0.1;    // as a share of all the rest
 };
 

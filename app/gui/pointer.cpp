@@ -1,7 +1,9 @@
 #include "app/gui/pointer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "app/gui/actions.hpp"
 #include "app/gui/kit/lettering.hpp"
 
 namespace laplace::app {
@@ -49,7 +51,9 @@ void Pointer::begin(const Model& model) {
   const bool is_second = ImGui::IsMouseDown(ImGuiMouseButton_Right) || io.KeyShift;
   start_ = last_ = io.MousePos;
   gesture_ = Gesture::move;
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyCtrl || model.status.replay) return;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyCtrl || model.status.replay ||
+      model.status.scene.is_volume())
+    return;
   if (!model.status.is_gravity()) {
     gesture_ = is_second ? Gesture::paint_cold : Gesture::paint_hot;
   } else if (is_second) {
@@ -57,7 +61,7 @@ void Pointer::begin(const Model& model) {
   }
 }
 
-// With the two ends of the colour bar.
+// With a material, or the two ends of the colour bar.
 void Pointer::paint(Model& model) const {
   const Plate& plate = model.stage.plate();
   const glm::dvec2 from = plate.place_at(last_);
@@ -70,7 +74,15 @@ void Pointer::paint(Model& model) const {
                             to.y,
                             model.tools.brush_radius * model.stage.box().height() / plate.size().y,
                             gesture_ == Gesture::paint_hot ? range.high : range.low};
-  model.worker.touch("", [stroke](Session& session) { session.paint(stroke); });
+  const std::string material = brush_material(model);
+  if (material.empty()) {
+    model.worker.touch("", [stroke](Session& session) { session.paint(stroke); });
+  } else {
+    // The other button rubs out.
+    model.worker.touch("",
+                       [stroke, name = gesture_ == Gesture::paint_hot ? material : "background"](
+                           Session& session) { session.paint_material(stroke, name); });
+  }
 }
 
 void Pointer::aim(Model& model, bool is_released) const {
@@ -92,15 +104,19 @@ void Pointer::aim(Model& model, bool is_released) const {
 void Pointer::describe_cell(Model& model) {
   const ImVec2 at = ImGui::GetIO().MousePos;
   Stage& stage = model.stage;
-  if (!stage.plate().box().contains(at)) return;
-  const glm::dvec2 place = stage.plate().place_at(at);
-  const std::vector<heat::Axis>& axes = model.status.scene.heat()->axes;
-  std::vector lines{fmt::format("T = {:.5g}", stage.temperature_at(place)),
-                    fmt::format("x = {:.3g}, y = {:.3g}", axes[0].origin + place.x * axes[0].size,
-                                axes[1].origin + place.y * axes[1].size)};
+  const auto place = stage.place_under(at);
+  if (!place) return;
+  const heat::Settings& settings = *model.status.scene.heat();
+  std::vector<std::string> coordinates;
+  for (int k = 0; k < settings.dimensions(); ++k) {
+    coordinates.push_back(fmt::format(
+        "{} = {:.3g}", "xyz"[k], settings.axes[k].origin + (*place)[k] * settings.axes[k].size));
+  }
+  std::vector lines{fmt::format("T = {:.5g}", stage.temperature_at(*place)),
+                    fmt::format("{}", fmt::join(coordinates, ", "))};
   if (stage.view().owners && stage.ownership().is_known())
-    lines.push_back(stage.ownership().describe_cell(place));
-  if (!model.status.replay) {
+    lines.push_back(stage.ownership().describe_cell(*place));
+  if (!model.status.replay && !model.status.scene.is_volume()) {
     backdrop().AddCircle(
         at, 0.75F * static_cast<float>(model.tools.brush_radius) * stage.box().height(),
         IM_COL32(255, 255, 255, 150), 0, em() / 16);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/heat/walls.hpp"
+#include "sim/run/planning.hpp"
 
 namespace laplace::app {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr double furthest_past_limit = 1.1;
 
 RangeOf<double> range_of_dt(const Scene& scene, const Knobs& first) {
-  const double limit = scene.heat() != nullptr ? heat::stability_limit(*scene.heat()) : INFINITY;
+  const double limit = has_stability_limit(scene) ? heat::stability_limit(*scene.heat()) : INFINITY;
   if (!std::isfinite(limit)) return {first.dt / 100, 10 * first.dt};
   if (scene.liberties.unstable_dt) return {0.7 * limit, furthest_past_limit * limit};
   return {limit / 1000, limit};
@@ -45,22 +46,29 @@ void turn(Knob knob, double value, Scene& scene, const Knobs& first) {
   if (knob == Knob::softening && gravity != nullptr) gravity->softening = value;
   if (knob == Knob::diffusivity && heat != nullptr) {
     heat->conductivity = value * heat->density * heat->specific_heat;
-    scene.time.dt = std::min(value_of(Knob::dt, scene), heat::safe_dt(*heat));
+    if (has_stability_limit(scene))
+      scene.time.dt = std::min(value_of(Knob::dt, scene), heat::safe_dt(*heat));
   }
 }
 
 void resize_grid(Scene& scene, int nx) {
-  const double share = share_of_limit(scene);
   auto& settings = std::get<heat::Settings>(scene.problem);
-  const double ny = std::round(static_cast<double>(settings.ny()) * nx / settings.nx());
-  settings.axes[1].cells = static_cast<int>(std::clamp<double>(ny, 1, heat::max_cells_per_axis));
-  settings.axes[0].cells = nx;
-  const double dt = share * heat::stability_limit(settings);
+  const double factor = static_cast<double>(nx) / settings.nx();
+  for (heat::Axis& axis : settings.axes) {
+    axis.cells = static_cast<int>(
+        std::clamp<double>(std::round(factor * axis.cells), 1, heat::max_cells_per_axis));
+  }
+}
+
+void keep_share_of_limit(Scene& scene, const heat::Settings& before) {
+  if (!has_stability_limit(scene)) return;
+  const double dt = value_of(Knob::dt, scene) / heat::stability_limit(before) *
+                    heat::stability_limit(*scene.heat());
   scene.time.dt = std::isnormal(dt) ? std::optional(dt) : std::nullopt;
 }
 
 double share_of_limit(const Scene& scene) {
-  if (scene.heat() == nullptr) return 0;
+  if (!has_stability_limit(scene)) return 0;
   return value_of(Knob::dt, scene) / heat::stability_limit(*scene.heat());
 }
 

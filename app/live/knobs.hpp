@@ -23,8 +23,10 @@ RangeOf<double> range_of(Knob knob, const Scene& scene, const Knobs& first);
 // To the nearest value in its range. A diffusivity that needs a shorter step gets one.
 void turn(Knob knob, double value, Scene& scene, const Knobs& first);
 
-// To this many cells along x, in the same proportions and as near to the stability limit.
+// To this many cells along x, in the same proportions. Its regions and dt are left to the caller.
 void resize_grid(Scene& scene, int nx);
+// Makes dt as near to the stability limit as it was under other settings.
+void keep_share_of_limit(Scene& scene, const heat::Settings& before);
 
 // dt over the stability limit; 0 for a scene that has none.
 double share_of_limit(const Scene& scene);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 #include <utility>
 
 #include <fmt/format.h>
@@ -33,11 +34,32 @@ void start_from_file(Scene& scene, const fs::path& file) {
   if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
     gravity->file = file;
     gravity->columns.clear();
+    gravity->listed = {};
     return;
   }
   auto& heat = std::get<heat::Settings>(scene.problem);
   heat.initial_file = file;
   heat.initial_range.reset();
+  if (!heat.regions_file.empty()) heat.regions_file = file;
+  for (heat::Region& region : heat.regions) region.initial.reset();
+}
+
+// The saved scene counts time from 0, so its walls and sources must start from where they are now.
+void shift_time(heat::Settings& settings, double now) {
+  const std::regex time(R"(\bt\b)");
+  const auto shift = [&](Formula& formula) {
+    auto* text = std::get_if<std::string>(&formula);
+    if (text != nullptr && now != 0)
+      *text = std::regex_replace(*text, time, fmt::format("(t + {})", now));
+  };
+  shift(settings.source);
+  for (heat::Wall& wall : settings.walls) {
+    shift(wall.value);
+    shift(wall.coefficient);
+  }
+  for (heat::Region& region : settings.regions) {
+    if (region.source) shift(*region.source);
+  }
 }
 
 // In steps, since after a change of dt or size a span of time could be any amount of work.
@@ -79,6 +101,9 @@ std::string save_scene(Session& session, const ViewSettings& view, const fs::pat
   const bool repeats = session.is_untouched() && status.now.step > 0;
   const std::int64_t steps = repeats ? status.now.step : steps_to_run(status);
   scene.time = {.dt = scene.time.dt, .steps = steps};
+  if (scene.is_adaptive())
+    scene.time = {scene.time.dt,
+                  repeats ? status.now.time : static_cast<double>(steps) * *scene.time.dt};
   if (const auto interval = std::exchange(scene.output.interval, std::nullopt)) {
     scene.output.every = std::llround(std::clamp(*interval / *scene.time.dt, 1.0, 1e15));
   }
@@ -91,6 +116,8 @@ std::string save_scene(Session& session, const ViewSettings& view, const fs::pat
     const fs::path start = unused_name(folder, status, "-start.h5");
     write_state(session, start);
     start_from_file(scene, start);
+    if (auto* heat = std::get_if<heat::Settings>(&scene.problem))
+      shift_time(*heat, status.now.time);
     what = fmt::format("goes on from this state, in {}, for {} steps", start.filename().string(),
                        format_count(steps));
   }

@@ -39,7 +39,7 @@ std::vector<int> find_heavy_bodies(const State& state) {
 
 // So that a colour means one temperature all through a replay.
 std::optional<std::array<double, 2>> range_of_run(const std::filesystem::path& folder) {
-  std::array<double, 2> range{INFINITY, -INFINITY};
+  std::array<double, 2> range{HUGE_VAL, -HUGE_VAL};
   std::ifstream rows(folder / io::diagnostics_name);
   for (std::string row; std::getline(rows, row);) {
     const std::vector<std::string_view> fields = split(row, ',');  // step, time, mean, min, max
@@ -91,7 +91,7 @@ void Session::load(const io::Source& source) {
   if (!source.run_folder.empty()) snapshots = io::list_snapshots(source.run_folder);
   if (!snapshots.empty()) runnable.snapshot = snapshots.front();
   io::Start start = io::load_start(runnable);
-  start.state.trusts_potential = !snapshots.empty();
+  start.state.is_replayed = !snapshots.empty();
   if (!snapshots.empty() && start.scene.heat() != nullptr && !start.scene.view.range)
     start.scene.view.range = range_of_run(source.run_folder);
   const auto* bodies = std::get_if<gravity::Bodies>(&start.state.matter);
@@ -105,9 +105,14 @@ void Session::load(const io::Source& source) {
   if (!snapshots_.empty()) status_.replay = {0, static_cast<int>(snapshots_.size())};
   since_seek_.start();
   status_.framing = framing;
-  status_.can_resize = io::input_file(source_).empty();
+  is_untouched_ = io::input_file(source_).empty() &&
+                  (status_.is_gravity() || status_.scene.heat()->regions_file.empty());
+  status_.can_resize =
+      is_untouched_ && (!status_.is_gravity() || status_.scene.gravity()->listed.size() == 0);
+  status_.trails = {};
+  extend_trails();
   status_.readings.clear();
-  is_untouched_ = status_.can_resize;
+
   first_magnitude_ = 0;
   ++status_.loads;
 }
@@ -129,19 +134,24 @@ void Session::open_to_watch(io::Source source) {
 
 void Session::reset() {
   io::Source again = source_;
-  make_stable(again.scene);
+  // Only a lesson can have left it unstable, and the limit of a scene with regions is not yet
+  // known.
+  if (again.scene.liberties.unstable_dt) make_stable(again.scene);
   load(again);
 }
 
 void Session::seek(int snapshot) {
   if (!status_.replay) return;
+  const int before = status_.replay->index;
   // The place moves even if the file is damaged, so that one can get past it.
   status_.replay->index = std::clamp(snapshot, 0, status_.replay->count - 1);
   since_seek_.start();
   const std::filesystem::path& file = snapshots_[status_.replay->index];
   io::Start start = io::start_from(status_.scene, io::read_snapshot(file), file);
-  start.state.trusts_potential = true;
+  start.state.is_replayed = true;
   adopt(start.scene, std::move(start.state), start.placement);
+  if (snapshot != before + 1) status_.trails = {};
+  extend_trails();
   measure();
 }
 

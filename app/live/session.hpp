@@ -27,10 +27,11 @@ class Session {
 
   // What was asked for, with nothing left on "auto".
   Compute compute() const;
-  // These keep the state.
-  void set_compute(const Compute& compute);
+  // These keep the state. A GPU kernel takes back --device cpu, unless a lesson chose it.
+  void set_compute(const Compute& compute, bool is_for_lesson = false);
   void turn(Knob knob, double value);
   void paint(const heat::Stroke& stroke);
+  void paint_material(const heat::Stroke& stroke, const std::string& material);
   // The place is in the framing's radii, and the velocity in the speed of an orbit at one of them.
   void throw_body(double share_of_mass, Vec3 place, Vec3 velocity);
   // The number of bodies, or of cells along x. A grid keeps its picture; bodies start again.
@@ -45,11 +46,14 @@ class Session {
 
   void measure();
   void step();
-  // The steps of one frame, or as many as leave the picture moving. False at the end of a replay.
+  // The steps of one frame, or as many as leave the picture moving. False if there is no more
+  // to come.
   bool play();
   // How long play() should wait, so that a replay keeps its pace.
   double rest_seconds() const;
-  std::optional<End> end() const;
+  // Where the next frame of a movie is, and how many frames there are to the scene's end.
+  End next_frame() const;
+  std::optional<std::int64_t> frames_to_end() const;
   void advance(const End& goal);
   // Nothing if it gave way.
   std::optional<Result> try_out(const Trial& trial);
@@ -67,6 +71,9 @@ class Session {
   void adopt(const Scene& scene, State state, const Placement& placement);
   void adopt_edit(const Scene& scene, State state);
   void note_subject(const Compute& asked);
+  End after(std::int64_t steps) const;
+  bool has_trails() const;
+  void extend_trails();
   void require_live() const;
   void refuse_to_go_on_if_blown_up() const;
   void on_the_device(const std::function<void()>& work);

@@ -4,8 +4,11 @@
 #include <numeric>
 
 #include "app/live/fit.hpp"
+#include "app/live/materials.hpp"
 #include "app/live/session.hpp"
 #include "sim/core/error.hpp"
+#include "sim/heat/regions.hpp"
+#include "sim/heat/walls.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
@@ -22,19 +25,23 @@ void Session::adopt_edit(const Scene& scene, State state) {
   is_untouched_ = is_untouched_ && status_.now.step == 0;
 }
 
-void Session::set_compute(const Compute& compute) {
+void Session::set_compute(const Compute& compute, bool is_for_lesson) {
   require_live();
   Scene scene = status_.scene;
   scene.compute = compute;
   const bool rounds_cells =
       scene.heat() != nullptr && compute.precision != status_.placement.precision;
-  // Choosing a GPU kernel by hand takes back --device cpu.
+
   Machine machine = status_.machine;
   const bool wants_card =
-      compute.kernel && *compute.kernel != status_.subject.kernel.name &&
+      !is_for_lesson && compute.kernel && *compute.kernel != status_.subject.kernel.name &&
       find_kernel(kernels_for(scene), *compute.kernel).processor() == Processor::cuda;
   if (wants_card && !survey_cuda().cards.empty() && !machine.why_no_card().empty())
     machine.device.reset();
+  if (const std::string reason = why_unsuited(compute.kernel.value_or("direct"), scene);
+      !reason.empty()) {
+    throw InputError("that kernel cannot run this: " + reason);
+  }
   stand_in_for_card(scene, machine);
   adopt_edit(scene, state());
   status_.machine = machine;
@@ -66,6 +73,26 @@ void Session::paint(const heat::Stroke& stroke) {
   is_untouched_ = false;
 }
 
+void Session::paint_material(const heat::Stroke& stroke, const std::string& material) {
+  require_live();
+  if (status_.is_gravity() || status_.scene.is_volume()) return;
+  Scene scene = status_.scene;
+  auto& settings = std::get<heat::Settings>(scene.problem);
+  app::paint_material(settings, stroke, material);
+  if (has_stability_limit(scene))
+    scene.time.dt = std::min(simulation_->dt(), heat::safe_dt(settings));
+  Compute asked = compute();
+  if (!why_unsuited(status_.subject.kernel.name, scene).empty()) {
+    asked.kernel = "direct";
+    asked.block.reset();
+    scene.compute = asked;
+    stand_in_for_card(scene, status_.machine);
+  }
+  adopt_edit(scene, state());
+  note_subject(asked);
+  is_untouched_ = false;
+}
+
 void Session::throw_body(double share_of_mass, Vec3 place, Vec3 velocity) {
   require_live();
   if (!status_.is_gravity()) return;
@@ -83,9 +110,15 @@ void Session::throw_body(double share_of_mass, Vec3 place, Vec3 velocity) {
   if (!bodies.type.empty()) bodies.type.push_back(bodies.type.back());
   if (!bodies.name.empty()) bodies.name.emplace_back("thrown");
   now.initial_energy.reset();
+  now.integrator_memory.clear();
 
   Scene scene = status_.scene;
-  std::get<gravity::Settings>(scene.problem).n = bodies.size();
+  auto& settings = std::get<gravity::Settings>(scene.problem);
+  settings.n = bodies.size();
+  // A snapshot must hold as many bodies as its scene lists.
+  if (settings.listed.size() > 0) settings.file = "thrown";
+  settings.listed = {};
+  if (settings.n > Trails::most_bodies) status_.trails = {};
   adopt_edit(scene, std::move(now));
   is_untouched_ = false;
 }
@@ -98,15 +131,19 @@ void Session::set_size(int size) {
     gravity->n = size;
     load(resized);
   } else {
-    resize_grid(resized.scene, size);
-    Scene scene = resized.scene;
-    stand_in_for_card(scene, status_.machine);
+    // The running scene may have been painted, and a reset goes back to the one that was not.
+    Scene scene = status_.scene;
+    const heat::Settings before = *scene.heat();
+    for (Scene* each : {&scene, &resized.scene}) resize_grid(*each, size);
     const Placement placement = place_scene(scene);
+    refit_regions(std::get<heat::Settings>(scene.problem), placement.threads);
+    keep_share_of_limit(scene, before);
+    resized.scene.time.dt.reset();
+    if (scene.heat()->regions_file.empty()) resized.scene.time.dt = scene.time.dt;
     State now = state();
-    now.matter = resample(std::get<heat::Field>(now.matter), scene.heat()->nx(), scene.heat()->ny(),
-                          placement.precision);
+    now.matter =
+        resample(std::get<heat::Field>(now.matter), scene.heat()->cells(), placement.precision);
     adopt(scene, std::move(now), placement);
-    note_subject(resized.scene.compute);
     source_ = resized;
     is_untouched_ = false;
   }

@@ -41,7 +41,7 @@ void Session::measure() {
 void Session::step() {
   if (status_.replay) {
     seek(status_.replay->index + 1);
-  } else {
+  } else if (!status_.scene.is_steady()) {
     advance({status_.now.step + 1});
   }
 }
@@ -51,6 +51,7 @@ bool Session::play() {
     seek((replay->index + 1) % replay->count);
     return replay->index + 1 < replay->count;
   }
+  if (status_.scene.is_steady()) return measure(), false;
   // Strides are short, so ask how long a step takes and not how long the next stride may be.
   const double fitting = longest_frame_seconds / std::max(status_.step_seconds.value_or(1), 1e-9);
   auto steps = static_cast<std::int64_t>(
@@ -58,7 +59,11 @@ bool Session::play() {
   if (steps < status_.steps_per_frame && steps > simulation_->best_stride()) {
     steps -= steps % simulation_->best_stride();
   }
-  advance({simulation_->clock().step + steps});
+  End goal = after(steps);
+  // A close encounter may take more steps than a frame has time for.
+  if (goal.time)
+    goal.step = status_.now.step + static_cast<std::int64_t>(std::clamp(fitting, 1.0, 1e6));
+  advance(goal);
   return true;
 }
 
@@ -66,8 +71,37 @@ double Session::rest_seconds() const {
   return status_.replay ? seconds_per_snapshot - since_seek_.seconds() : 0;
 }
 
-std::optional<End> Session::end() const {
-  return plan_end(status_.scene.time, simulation_->clock(), simulation_->dt());
+// Adaptive steps count as the scene's dt each, so that time runs evenly on the screen.
+End Session::after(std::int64_t steps) const {
+  const Clock& now = simulation_->clock();
+  if (!simulation_->is_adaptive()) return {now.step + steps};
+  return {max_steps, now.time + static_cast<double>(steps) * simulation_->dt()};
+}
+
+End Session::next_frame() const {
+  const End next = after(status_.steps_per_frame);
+  const auto end = simulation_->end_for(status_.scene.time);
+  if (!end) return next;
+  if (!simulation_->is_adaptive()) return end->step <= next.step ? *end : next;
+  const bool is_last = end->time && *end->time < *next.time + 1e-6 * simulation_->dt();
+  return {end->step, is_last ? end->time : next.time};
+}
+
+std::optional<std::int64_t> Session::frames_to_end() const {
+  Clock now = simulation_->clock();
+  if (simulation_->is_adaptive()) now.restart_at(now);
+  const auto end = plan_end(status_.scene.time, now, simulation_->dt());
+  return end ? std::optional(divide_up(end->step - now.step, status_.steps_per_frame))
+             : std::nullopt;
+}
+
+bool Session::has_trails() const {
+  return status_.is_gravity() && status_.scene.gravity()->n <= Trails::most_bodies;
+}
+
+void Session::extend_trails() {
+  if (has_trails())
+    status_.trails.follow(std::get<gravity::Bodies>(simulation_->state().matter), status_.framing);
 }
 
 // Long before the numbers overflow, while the picture still shows what went wrong.
@@ -87,23 +121,34 @@ void Session::advance(const End& goal) {
       fmt::format("{}{}, {}", placement.kernel.name,
                   placement.kernel.takes_block() ? " " + placement.block.text() : "",
                   name_of(placement.precision));
-  const std::int64_t steps = goal.step - simulation_->clock().step;
+  const std::int64_t first = simulation_->clock().step;
+  // A trail needs several points a frame to be smooth.
+  const std::int64_t longest =
+      !has_trails()
+          ? max_steps
+          : (simulation_->is_adaptive() ? 1 : divide_up<std::int64_t>(goal.step - first, 8));
   on_the_device([&] {
     double seconds = 0;
-    while (simulation_->clock().step < goal.step) {
+    while (!goal.is_reached_by(simulation_->clock())) {
+      End leg = goal;
+      if (const std::int64_t limit = simulation_->clock().step + longest; limit < goal.step) {
+        leg = {limit, simulation_->is_adaptive() ? goal.time : std::nullopt};
+      }
       // The CPU does not take turns with the display, so it needs no short strides.
       const Stride stride = simulation_->advance(
-          goal, placement.device.is_cuda() ? slice_seconds : longest_frame_seconds, true);
+          leg, placement.device.is_cuda() ? slice_seconds : longest_frame_seconds, true);
       status_.profile.add(Activity::kernel, kernel, stride.kernel_seconds, stride.steps);
       seconds += stride.kernel_seconds;
+      extend_trails();
       let_the_display_draw();
     }
     status_.profile.time(Activity::sums, "Sums for the readings",
                          [&] { status_.readings = simulation_->measure(); });
     if (!status_.scene.liberties.unstable_dt) status_.concern = simulation_->concern();
     status_.now = simulation_->clock();
+    const std::int64_t steps = status_.now.step - first;
     status_.steps_taken += steps;
-    status_.step_seconds = seconds / static_cast<double>(steps);
+    if (steps > 0) status_.step_seconds = seconds / static_cast<double>(steps);
   });
   if (first_magnitude_ == 0) first_magnitude_ = magnitude(status_);
   refuse_to_go_on_if_blown_up();

@@ -6,6 +6,7 @@
 
 #include "app/live/knobs.hpp"
 #include "app/live/profile.hpp"
+#include "app/live/trails.hpp"
 #include "app/teach/trial.hpp"
 #include "sim/run/solver.hpp"
 
@@ -30,6 +31,7 @@ struct Status {
   gravity::Framing framing;
   std::vector<int> heavy_bodies;  // a few that far outweigh the rest
   std::optional<ReplayPlace> replay;
+  Trails trails;  // of a small system
 
   Moment now;
   Diagnostics readings;  // empty until the first force pass has ended

@@ -1,5 +1,7 @@
 #include "app/teach/comparison.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "sim/core/table.hpp"
@@ -22,8 +24,12 @@ Trial kernel_trial(std::string label, ProblemSize size, const KernelInfo& kernel
 }  // namespace
 
 ProblemSize problem_size(const Scene& scene) {
-  if (const auto* heat = scene.heat()) return {false, heat->nx(), heat->ny()};
-  return {true, scene.gravity()->n};
+  const auto* heat = scene.heat();
+  if (heat == nullptr) return {true, scene.gravity()->n};
+  if (heat->dimensions() == 2) return {false, heat->nx(), heat->ny()};
+  // Kernels are compared on a plate, so on one with as many cells.
+  const auto side = static_cast<int>(std::ceil(std::sqrt(heat->cell_count())));
+  return {false, side, side};
 }
 
 Comparison race(ProblemSize size, Precision precision) {

@@ -79,13 +79,11 @@ std::vector<Trial> read_trials(const TableReader& root, const Scene& scene) {
     size.nx = static_cast<int>(*side);
     size.ny = size.is_gravity ? 1 : size.nx;
   }
-  const toml::array* rows = root.has("compare") ? root.find("compare")->as_array() : nullptr;
-  if (rows == nullptr || !rows->is_array_of_tables() || rows->size() > most_rows) {
-    root.fail("compare", fmt::format("a lesson needs 1 to {} [[compare]] tables", most_rows));
-  }
+  const std::vector<TableReader> rows = root.tables("compare", most_rows);
+  if (rows.empty())
+    root.fail("compare", "missing: a lesson needs a [[compare]] table for each row");
   std::vector<Trial> trials;
-  for (const toml::node& node : *rows) {
-    const TableReader row(node.as_table(), fmt::format("compare.{}.", trials.size()));
+  for (const TableReader& row : rows) {
     trials.push_back(row.has("experiment") ? read_experiment(row) : read_kernel(row, scene, size));
     const bool size_is_unknown =
         !root.has("size") &&

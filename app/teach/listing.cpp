@@ -77,6 +77,15 @@ std::string source_path(bool is_gravity, const KernelInfo& kernel) {
                      kernel.processor() == Processor::cuda ? "cu" : "cpp");
 }
 
+std::string source_path(const Scene& scene, const KernelInfo& kernel) {
+  const heat::Settings* heat = scene.heat();
+  if (heat == nullptr || heat->beyond_a_plate().empty())
+    return source_path(heat == nullptr, kernel);
+  if (heat->method != heat::Method::forward_euler) return "sim/heat/solve/level.hpp";
+  return kernel.processor() == Processor::cuda ? "sim/heat/kernels/direct_medium.cu"
+                                               : "sim/heat/kernels/cpu_medium.cpp";
+}
+
 std::string source_path(const lab::Experiment& experiment) {
   return fmt::format("sim/lab/experiments/{}", experiment.file);
 }

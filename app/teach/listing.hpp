@@ -7,11 +7,14 @@
 
 #include "sim/core/kernel.hpp"
 #include "sim/lab/experiment.hpp"
+#include "sim/run/scene.hpp"
 
 namespace laplace::app {
 
 // Paths are from the project's root.
 std::string source_path(bool is_gravity, const KernelInfo& kernel);
+// The file that does this scene's work under that kernel's name.
+std::string source_path(const Scene& scene, const KernelInfo& kernel);
 std::string source_path(const lab::Experiment& experiment);
 
 // Throws InputError for a file that is not in the binary.

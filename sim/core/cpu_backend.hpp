@@ -39,6 +39,16 @@ class CpuBackend {
     parallel_for(count, threads_for(count, launch_.threads), body);
   }
 
+  template <class Body>
+  void for_each_cell(const Cell& cells, const Body& body) const {
+    const std::int64_t rows = std::int64_t{cells[1]} * cells[2];
+    parallel_for(rows, threads_for(4 * rows * cells[0], launch_.threads), [&](std::int64_t row) {
+      const auto y = static_cast<int>(row % cells[1]);
+      const auto z = static_cast<int>(row / cells[1]);
+      for (int x = 0; x < cells[0]; ++x) body(Cell{x, y, z});
+    });
+  }
+
   template <class Term>
   auto chunk_sums(std::int64_t chunks, const Term& term) const {
     using Sum = decltype(term(0, 0));

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <muParser.h>
 
+#include "sim/core/bytecode.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 
@@ -47,9 +48,13 @@ void refuse_misleading_operators(std::string_view text) {
 }
 
 void refuse_unknown_variables(const mu::Parser& parser, const Parameters& parameters) {
-  std::vector<std::string> known{"x", "y", "pi"};
+  std::vector<std::string> known{"pi"};
+  for (const auto& [name, address] : parser.GetVar()) known.push_back(name);
   for (const auto& [name, value] : parameters) known.push_back(name);
   for (const auto& [name, address] : parser.GetUsedVar()) {
+    if (address == nullptr && name == "t") throw InputError("this cannot vary with t");
+    if (address == nullptr && (name == "y" || name == "z"))
+      throw InputError("the grid has no " + name + " axis");
     if (address == nullptr) throw InputError(unknown_name_message("name", name, known));
   }
 }
@@ -72,11 +77,10 @@ void check_parameter_name(const std::string& name) {
 
 struct Expression::Parsed {
   mu::Parser parser;
-  double x = 0;
-  double y = 0;
+  Event event;
 };
 
-Expression::Expression(const Formula& formula, const Parameters& parameters) {
+Expression::Expression(const Formula& formula, const Parameters& parameters, Variables variables) {
   if (const auto* number = std::get_if<double>(&formula)) {
     constant_ = *number;
     return;
@@ -91,8 +95,9 @@ Expression::Expression(const Formula& formula, const Parameters& parameters) {
     refuse_misleading_operators(text);
     define_built_ins(parser);
     for (const auto& [name, value] : parameters) parser.DefineConst(name, value);
-    parser.DefineVar("x", &parsed_->x);
-    parser.DefineVar("y", &parsed_->y);
+    for (int axis = 0; axis < variables.dimensions; ++axis)
+      parser.DefineVar(std::string(1, "xyz"[axis]), &parsed_->event.place.at(axis));
+    if (variables.has_time) parser.DefineVar("t", &parsed_->event.time);
     parser.SetExpr(text);
     refuse_unknown_variables(parser, parameters);
     parser.Eval();
@@ -108,10 +113,13 @@ Expression::Expression(Expression&&) noexcept = default;
 Expression& Expression::operator=(Expression&&) noexcept = default;
 Expression::~Expression() = default;
 
-double Expression::evaluate(double x, double y) {
-  parsed_->x = x;
-  parsed_->y = y;
+double Expression::evaluate(const Event& event) {
+  parsed_->event = event;
   return parsed_->parser.Eval();
+}
+
+Term Expression::term() const {
+  return parsed_ ? read_bytecode(parsed_->parser, parsed_->event) : Term{Op::constant, constant_};
 }
 
 }  // namespace laplace

@@ -23,15 +23,14 @@ struct BodyLayout {
   double speed_unit = 0;
 };
 
-// One float a texel, rows from the bottom up: 0 stands for `low`, and 1 for `high`.
+// One float a texel, rows from the bottom up and layers from the back: 0 stands for `low`, and 1
+// for `high`.
 struct GridLayout {
   int width = 0;
   int height = 0;
-  double aspect = 1;  // physical width over height
+  int depth = 1;
   double low = 0;
   double high = 0;
-  int nx = 0;  // the cells that the texels stand for
-  int ny = 0;
 };
 
 // A grid of the potential reaches this many framing radii to each side of the centre.

@@ -62,10 +62,12 @@ class Pacer {
     }
   }
 
- private:
-  void slice_and_learn(std::int64_t units, const std::function<void(LongRange)>& launch);
+  // Lets Pacing::between_slices have its turn, and returns the seconds since the last. Only within
+  // time().
   double pause();
 
+ private:
+  void slice_and_learn(std::int64_t units, const std::function<void(LongRange)>& launch);
   std::unique_ptr<Stopwatch> stopwatch_;
   Pacing pacing_;
   std::int64_t units_per_slice_ = 1;

@@ -1,6 +1,7 @@
 // Small pieces that compile for both the host and the device.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -23,6 +24,9 @@ struct RangeOf {
 };
 using Range = RangeOf<int>;
 using LongRange = RangeOf<std::int64_t>;
+
+// A place in a grid, or the counts along its axes.
+using Cell = std::array<int, 3>;
 
 template <class Integer>
 constexpr Integer divide_up(Integer count, Integer group) {

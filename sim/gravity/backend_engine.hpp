@@ -5,6 +5,7 @@
 #include <numeric>
 #include <type_traits>
 
+#include "sim/core/upload.hpp"
 #include "sim/gravity/body_loops.hpp"
 #include "sim/gravity/engine.hpp"
 #include "sim/gravity/pass.hpp"
@@ -18,7 +19,7 @@ struct EngineSetup {
   const Placement& placement;
   const Pacing& pacing;
   MakePairSum* make_pair_sum;
-  MakePairSum* make_plane_sum;
+  MakePairSum* make_one_sided_sum;  // for targets that are not sources: tracers, and the plane
 };
 
 template <class Backend, class Real>
@@ -28,19 +29,27 @@ class BackendEngine final : public Engine {
       : backend_(setup.placement),
         pacer_(backend_.make_stopwatch(), setup.pacing),
         count_(setup.bodies.size()),
+        sources_(count_sources(setup.bodies)),
+        host_slots_(choose_slots(setup.bodies)),
         g_(setup.law.g),
         scaling_(choose_scaling(setup.bodies, setup.law)),
         softening_(scaling_.length * setup.law.softening),
-        position_(upload(setup.bodies.position)),
-        velocity_(upload(setup.bodies.velocity)),
-        mass_(upload(setup.bodies.mass)),
-        pulls_(upload(std::vector<Pull<double>>(count_))),
-        centre_(upload(std::vector<Vec3>(1))),
-        first_broken_step_(upload(std::vector{never})),
+        position_(upload(backend_, setup.bodies.position)),
+        velocity_(upload(backend_, setup.bodies.velocity)),
+        mass_(upload(backend_, setup.bodies.mass)),
+        pulls_(upload(backend_, std::vector<Pull<double>>(count_))),
+        centre_(upload(backend_, std::vector<Vec3>(1))),
+        first_broken_step_(upload(backend_, std::vector{never})),
         points_(count_),
-        pair_sum_(setup.make_pair_sum(backend_.launch(), count_)),
+        pair_sum_(setup.make_pair_sum(backend_.launch(), sources_)),
         pacing_(setup.pacing),
-        make_plane_sum_(setup.make_plane_sum) {}
+        make_one_sided_sum_(setup.make_one_sided_sum) {
+    if (host_slots_.empty()) return;
+    slots_ = upload(backend_, host_slots_);
+    Launch launch = backend_.launch();
+    launch.block = {one_sided_block};
+    tracer_sum_ = make_one_sided_sum_(launch, sources_);
+  }
 
   double timed(const std::function<void()>& work) override {
     return pacer_.time([&] {
@@ -60,11 +69,18 @@ class BackendEngine final : public Engine {
     evaluated_.reset();
   }
 
+  void place(const std::vector<Vec3>& positions, const std::vector<Vec3>& velocities) override {
+    backend_.copy(position_.data(), positions.data(), count_);
+    if (!velocities.empty()) backend_.copy(velocity_.data(), velocities.data(), count_);
+    evaluated_.reset();
+  }
+
   void evaluate(Want want) override {
     if (has(want)) return;
     if (evaluated_) want = Want::both;
     pack();
-    pair_sum_->run(any_pass(want), pacer_);
+    pair_sum_->run(any_pass(want, {0, sources_}), pacer_);
+    if (tracer_sum_) tracer_sum_->run(any_pass(want, {sources_, count_}), pacer_);
     evaluated_ = want;
   }
 
@@ -72,14 +88,14 @@ class BackendEngine final : public Engine {
 
   void assume_potential(const std::vector<double>& potential) override {
     std::vector<Pull<double>> pulls(count_);
-    for (int i = 0; i < count_; ++i) pulls[i].depth = potential[i] / scaling_.potential;
+    for (int i = 0; i < count_; ++i) pulls[slot(i)].depth = potential[i] / scaling_.potential;
     backend_.copy(pulls_.data(), pulls.data(), count_);
     evaluated_ = Want::potential;
   }
 
   std::optional<LaunchFacts> inspect(Want want) override {
     Pacer whole = Pacer::whole();
-    auto facts = backend_.inspect([&] { pair_sum_->run(any_pass(want), whole); });
+    auto facts = backend_.inspect([&] { pair_sum_->run(any_pass(want, {0, sources_}), whole); });
     if (facts) facts->batch = pair_sum_->bodies_per_thread();
     return facts;
   }
@@ -95,7 +111,7 @@ class BackendEngine final : public Engine {
     if (!evaluated_) return restored;
     std::vector<Pull<double>> pulls(count_);
     backend_.copy(pulls.data(), pulls_.data(), count_);
-    for (int i = 0; i < count_; ++i) restored[i] = scaling_.restore(pulls[i]);
+    for (int i = 0; i < count_; ++i) restored[i] = scaling_.restore(pulls[slot(i)]);
     return restored;
   }
 
@@ -106,9 +122,9 @@ class BackendEngine final : public Engine {
   }
 
   void draw_potential(Frame& frame, const Framing& framing) override {
-    if (!plane_) plane_.emplace(backend_, pacing_, make_plane_sum_, count_);
+    if (!plane_) plane_.emplace(backend_, pacing_, make_one_sided_sum_, sources_);
     pack();
-    plane_->draw(frame, framing, all_points(), centre_.data(), scaling_, softening_,
+    plane_->draw(frame, framing, source_points(), centre_.data(), scaling_, softening_,
                  choose_layout(framing).potential_unit);
   }
 
@@ -128,15 +144,20 @@ class BackendEngine final : public Engine {
   using Buffer = typename Backend::template Buffer<T>;
   static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
-  template <class T>
-  Buffer<T> upload(const std::vector<T>& values) const {
-    Buffer<T> buffer(values.size());
-    backend_.copy(buffer.data(), values.data(), values.size());
-    return buffer;
+  // Empty if there are no tracers.
+  std::vector<int> choose_slots(const Bodies& bodies) const {
+    std::vector<int> slots;
+    for (int i = 0, sources = 0, tracers = sources_; sources_ < count_ && i < count_; ++i) {
+      slots.push_back(bodies.mass[i] > 0 ? sources++ : tracers++);
+    }
+    return slots;
   }
 
+  int slot(int i) const { return host_slots_.empty() ? i : host_slots_[i]; }
+
   BodyArrays arrays() {
-    return {count_, position_.data(), velocity_.data(), mass_.data(), pulls_.data(), scaling_};
+    return {count_,        position_.data(), velocity_.data(), mass_.data(),
+            pulls_.data(), scaling_,         slots_.data()};
   }
 
   // Twice the mass-weighted means, which a few extreme bodies do not move. Round a star those are
@@ -158,17 +179,19 @@ class BackendEngine final : public Engine {
     backend_.for_each(count_, PackBody<Real>{arrays(), centre_.data(), points_.data()});
   }
 
-  Points<Real> all_points() { return {{0, count_}, points_.data()}; }
+  Points<Real> source_points() { return {{0, sources_}, points_.data()}; }
 
   template <Want want>
-  AnyPass pass() {
-    return Pass<Real, want>{all_points(), all_points(), static_cast<Real>(softening_ * softening_),
+  AnyPass pass(Range targets) {
+    return Pass<Real, want>{{targets, points_.data()},
+                            source_points(),
+                            static_cast<Real>(softening_ * softening_),
                             pulls_.data()};
   }
 
-  AnyPass any_pass(Want want) {
-    if (want == Want::acceleration) return pass<Want::acceleration>();
-    return want == Want::potential ? pass<Want::potential>() : pass<Want::both>();
+  AnyPass any_pass(Want want, Range targets) {
+    if (want == Want::acceleration) return pass<Want::acceleration>(targets);
+    return want == Want::potential ? pass<Want::potential>(targets) : pass<Want::both>(targets);
   }
 
   void apply_moves() {
@@ -180,6 +203,8 @@ class BackendEngine final : public Engine {
   Backend backend_;
   Pacer pacer_;
   int count_;
+  int sources_;
+  std::vector<int> host_slots_;
   double g_;
   Scaling scaling_;
   double softening_;
@@ -192,8 +217,10 @@ class BackendEngine final : public Engine {
   Buffer<Point<Real>> points_;
   std::unique_ptr<PairSum> pair_sum_;
   Pacing pacing_;
-  MakePairSum* make_plane_sum_;
+  MakePairSum* make_one_sided_sum_;
   std::optional<PotentialPlane<Backend, Real>> plane_;
+  Buffer<int> slots_;
+  std::unique_ptr<PairSum> tracer_sum_;
   Moves moves_;  // asked for, and not yet applied
   std::optional<Want> evaluated_;
 };

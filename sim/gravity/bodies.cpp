@@ -16,6 +16,11 @@ double quantile(std::vector<double>& values, double share) {
 
 }  // namespace
 
+int count_sources(const Bodies& bodies) {
+  const auto tracers = static_cast<int>(std::ranges::count(bodies.mass, 0.0));
+  return tracers == bodies.size() ? tracers : bodies.size() - tracers;
+}
+
 Vec3 median_position(const Bodies& bodies) {
   Vec3 median;
   std::vector<double> values(bodies.size());

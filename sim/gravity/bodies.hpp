@@ -39,6 +39,9 @@ struct Framing {
   double radius = 1;
 };
 
+// Those that pull on the others: the ones with mass, or all if none has any.
+int count_sources(const Bodies& bodies);
+
 Vec3 median_position(const Bodies& bodies);
 
 // The distance from `centre` within which `share` of the bodies elsewhere lie; 1 if none do.

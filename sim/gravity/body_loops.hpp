@@ -15,6 +15,15 @@ struct BodyArrays {
   const double* mass;
   const Pull<double>* pulls;
   Scaling scaling;
+  // Each body's place among the points and pulls, where tracers have been moved to the end.
+  const int* slots;
+
+  LAPLACE_PORTABLE std::int64_t slot(std::int64_t i) const {
+    return slots != nullptr ? slots[i] : i;
+  }
+  LAPLACE_PORTABLE Influence influence(std::int64_t i) const {
+    return scaling.restore(pulls[slot(i)]);
+  }
 };
 
 struct Move {
@@ -35,7 +44,7 @@ struct MoveBody {
   std::int64_t* first_broken_step;
 
   LAPLACE_PORTABLE void operator()(std::int64_t i) const {
-    const Vec3 acceleration = bodies.scaling.restore(bodies.pulls[i]).acceleration;
+    const Vec3 acceleration = bodies.influence(i).acceleration;
     Vec3 velocity = bodies.velocity[i];
     apply(moves.first_kick, velocity, acceleration);
     apply(moves.second_kick, velocity, acceleration);
@@ -94,8 +103,9 @@ struct PackBody {
 
   LAPLACE_PORTABLE void operator()(std::int64_t i) const {
     const Vec3 at = bodies.scaling.length * (bodies.position[i] - *centre);
-    points[i] = {static_cast<Real>(at.x), static_cast<Real>(at.y), static_cast<Real>(at.z),
-                 static_cast<Real>(bodies.scaling.mass * bodies.mass[i])};
+    points[bodies.slot(i)] = {static_cast<Real>(at.x), static_cast<Real>(at.y),
+                              static_cast<Real>(at.z),
+                              static_cast<Real>(bodies.scaling.mass * bodies.mass[i])};
   }
 };
 
@@ -108,7 +118,7 @@ struct BodyTotals {
     if (i >= bodies.count) return {};
     const double mass = bodies.mass[i];
     const Vec3 momentum = mass * bodies.velocity[i];
-    const double potential = has_potential ? bodies.scaling.restore(bodies.pulls[i]).potential : 0;
+    const double potential = has_potential ? bodies.influence(i).potential : 0;
     // Each pair's energy is in the potential of both its bodies.
     return {mass, 0.5 * dot(momentum, bodies.velocity[i]), 0.5 * mass * potential, momentum,
             cross(bodies.position[i], momentum)};
@@ -122,7 +132,7 @@ struct DrawBody {
 
   LAPLACE_PORTABLE BodyVertex operator()(std::int64_t i) const {
     const Vec3 at = (1 / framing.radius) * (bodies.position[i] - framing.centre);
-    const double potential = bodies.scaling.restore(bodies.pulls[i]).potential;
+    const double potential = bodies.influence(i).potential;
     return {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z),
             in_units(potential, layout.potential_unit),
             in_units(length(bodies.velocity[i]), layout.speed_unit)};

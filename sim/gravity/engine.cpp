@@ -13,9 +13,9 @@ std::unique_ptr<Engine> make_engine(const Bodies& bodies, Law law, const Placeme
   const Kernel& kernel = find_row(kernel_table(), "kernel", placement.kernel.name);
   const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_engine)
                                                : make_backend_engine<CpuBackend>;
-  const Kernel& for_plane =
-      find_row(kernel_table(), "kernel", placement.device.is_cuda() ? "tiled" : "cpu-simd");
-  return make({bodies, law, placement, pacing, kernel.make, for_plane.make});
+  const Kernel& one_sided =
+      placement.device.is_cuda() ? find_row(kernel_table(), "kernel", "tiled") : kernel;
+  return make({bodies, law, placement, pacing, kernel.make, one_sided.make});
 }
 
 }  // namespace laplace::gravity

@@ -46,6 +46,9 @@ class Engine {
   virtual void kick(double dt, std::int64_t step) = 0;
   virtual void drift(double dt, std::int64_t step) = 0;
 
+  // For an integrator that moves the bodies itself. No velocities leaves them as they are.
+  virtual void place(const std::vector<Vec3>& positions, const std::vector<Vec3>& velocities) = 0;
+
   // Sums over pairs, unless that has been done at these positions.
   virtual void evaluate(Want want) = 0;
   virtual bool has(Want want) const = 0;

@@ -21,11 +21,13 @@ void refuse_coincident_bodies(const Bodies& bodies, Law law) {
     sorted.emplace_back(bodies.position[i].x, bodies.position[i].y, bodies.position[i].z, i);
   }
   std::ranges::sort(sorted);
+  const bool has_mass = std::ranges::max(bodies.mass) > 0;
   for (std::size_t k = 1; k < sorted.size(); ++k) {
     const int first = std::get<int>(sorted[k - 1]);
     const int second = std::get<int>(sorted[k]);
     const Vec3 at = bodies.position[first];
-    if (at != bodies.position[second]) continue;
+    const bool are_tracers = bodies.mass[first] == 0 && bodies.mass[second] == 0 && has_mass;
+    if (at != bodies.position[second] || are_tracers) continue;
     throw InputError(fmt::format(
         "{} and {} coincide at ({}, {}, {}), where the force between them is infinite: move one, "
         "or set --softening",

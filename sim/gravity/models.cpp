@@ -50,9 +50,10 @@ Bodies sample_cold_collapse(int count, Random& random) {
 }  // namespace
 
 std::span<const Model> models() {
-  static constexpr std::array table{Model{"plummer", sample_plummer},
-                                    Model{"cold-collapse", sample_cold_collapse},
-                                    Model{"collision", sample_collision}};
+  static constexpr std::array table{
+      Model{"plummer", sample_plummer}, Model{"hernquist", sample_hernquist},
+      Model{"cold-collapse", sample_cold_collapse}, Model{"galaxy", sample_galaxy},
+      Model{"collision", sample_collision}};
   return table;
 }
 

@@ -24,6 +24,8 @@ Bodies make_model(std::string_view name, int count, std::int64_t seed, double g 
 // Moves the bodies so that their centre of mass rests at the origin.
 void bring_to_rest(Bodies& bodies);
 
+Bodies sample_hernquist(int count, Random& random);
+Bodies sample_galaxy(int count, Random& random);
 Bodies sample_collision(int count, Random& random);
 
 }  // namespace laplace::gravity

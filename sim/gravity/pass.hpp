@@ -14,6 +14,9 @@ namespace laplace::gravity {
 // float accumulator over a million sources would be thirty times less accurate.
 inline constexpr int tile_size = 256;
 
+// For the sums whose targets are not the sources, whatever block the user has chosen.
+inline constexpr int one_sided_block = 128;
+
 template <class Real>
 struct Points : Range {
   const Point<Real>* array;

@@ -50,7 +50,7 @@ class PotentialPlane {
         points_(count()),
         pulls_(count()) {
     Launch launch = backend.launch();
-    launch.block = {128};
+    launch.block = {one_sided_block};
     sum_ = make_sum(launch, bodies);
   }
 

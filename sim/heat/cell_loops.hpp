@@ -1,43 +1,66 @@
 // The loops that look at a grid without changing it, for the host and the device.
 #pragma once
 
+#include <numeric>
+
+#include "sim/heat/medium.hpp"
 #include "sim/heat/stepper.hpp"
 #include "sim/heat/sweep.hpp"
 
 namespace laplace::heat {
 
-// A reduction's chunk is a square tile of cells.
-inline constexpr int tile_side = 64;
-static_assert(tile_side * tile_side == chunk_size);
-
-template <class Real, class Term>
+// A reduction's chunk is a square tile of a grid's rows, or in 1D a run of cells.
+template <class Term>
 struct OverTiles {
-  Sweep<Real> sweep;
+  Grid grid;
   Term term;
 
+  constexpr int width_bits() const { return grid.dimensions == 1 ? 12 : 6; }
+  constexpr int height() const { return chunk_size >> width_bits(); }
+  constexpr int tiles_across() const { return ((grid.cells[0] - 1) >> width_bits()) + 1; }
   constexpr std::int64_t tiles() const {
-    return std::int64_t{divide_up(sweep.nx, tile_side)} * divide_up(sweep.ny, tile_side);
+    return std::int64_t{tiles_across()} * divide_up(grid.rows(), height());
   }
 
   LAPLACE_PORTABLE auto operator()(std::int64_t tile, int k) const {
-    const int tiles_across = divide_up(sweep.nx, tile_side);
-    const int x = static_cast<int>(tile) % tiles_across * tile_side + k % tile_side;
-    const int y = static_cast<int>(tile) / tiles_across * tile_side + k / tile_side;
-    return x < sweep.nx && y < sweep.ny ? term(sweep, x, y) : decltype(term(sweep, x, y)){};
+    const int within = k >> width_bits();
+    const int x = ((static_cast<int>(tile) % tiles_across() - within) * (1 << width_bits())) + k;
+    const int row = static_cast<int>(tile) / tiles_across() * height() + within;
+    if (x >= grid.cells[0] || row >= grid.rows()) return decltype(term(Cell{})){};
+    return term(grid.dimensions < 3 ? Cell{x, row, 0} : grid.cell_in_row(x, row));
   }
 };
 
+template <class Backend, class Term>
+auto sums_over_tiles(Backend& backend, const Grid& grid, const Term& term) {
+  const OverTiles<Term> loop{grid, term};
+  return backend.chunk_sums(loop.tiles(), loop);
+}
+
+template <class Backend, class Term>
+auto sum_over_cells(Backend& backend, const Grid& grid, const Term& term) {
+  const auto tiles = sums_over_tiles(backend, grid, term);
+  return std::accumulate(tiles.begin(), tiles.end(), decltype(term(Cell{})){});
+}
+
+template <class Real>
 struct SummariseCell {
-  template <class Real>
-  LAPLACE_PORTABLE Summary operator()(const Sweep<Real>& sweep, int x, int y) const {
-    const double value = sweep.at(x, y);
+  Grid grid;
+  const Real* field;
+
+  LAPLACE_PORTABLE Summary operator()(const Cell& cell) const {
+    const double value = field[grid.index(cell)];
     return {value, value, value};
   }
 };
 
-struct MeasureRoundingLoss {
-  template <class Real>
-  LAPLACE_PORTABLE RoundingLoss operator()(const Sweep<Real>& sweep, int x, int y) const {
+template <class Real>
+struct PlateRoundingLoss {
+  Sweep<Real> sweep;
+
+  LAPLACE_PORTABLE RoundingLoss operator()(const Cell& cell) const {
+    const int x = cell[0];
+    const int y = cell[1];
     const Real centre = sweep.at(x, y);
     const Real west = sweep.west(x, y);
     const Real east = sweep.east(x, y);
@@ -49,26 +72,53 @@ struct MeasureRoundingLoss {
   }
 };
 
+template <class Real>
+struct MediumRoundingLoss {
+  MediumSweep<Real> sweep;
+
+  LAPLACE_PORTABLE RoundingLoss operator()(const Cell& cell) const {
+    const Real centre = sweep.in[sweep.medium.grid.index(cell)];
+    const Real change = sweep.change(cell);
+    return {change, double{centre} + change - (centre + change)};
+  }
+};
+
+template <class Real>
+struct GatherCell {
+  const Real* field;
+  const std::ptrdiff_t* indices;
+  double* values;
+
+  LAPLACE_PORTABLE void operator()(std::int64_t k) const { values[k] = field[indices[k]]; }
+};
+
 // A texel is the mean of the cells under it.
 template <class Real>
 struct DrawTexel {
-  Sweep<Real> sweep;
+  Grid grid;
+  const Real* field;
   GridLayout layout;
 
   LAPLACE_PORTABLE float operator()(std::int64_t texel) const {
-    const Range columns = cells_under(texel % layout.width, layout.width, sweep.nx);
-    const Range rows = cells_under(texel / layout.width, layout.height, sweep.ny);
+    const auto row = static_cast<int>(texel / layout.width);
+    const Range columns =
+        cells_under(texel - std::int64_t{row} * layout.width, layout.width, grid.cells[0]);
+    const Range rows = cells_under(row % layout.height, layout.height, grid.cells[1]);
+    const Range layers = cells_under(row / layout.height, layout.depth, grid.cells[2]);
     double sum = 0;
-    for (int y = rows.begin; y < rows.end; ++y) {
-      for (int x = columns.begin; x < columns.end; ++x) sum += sweep.at(x, y);
+    for (int z = layers.begin; z < layers.end; ++z) {
+      for (int y = rows.begin; y < rows.end; ++y) {
+        for (int x = columns.begin; x < columns.end; ++x) sum += field[grid.index({x, y, z})];
+      }
     }
     const double span = layout.high - layout.low;
-    const double mean = sum / (static_cast<double>(columns.size()) * rows.size());
+    const double mean = sum / (static_cast<double>(columns.size()) * rows.size() * layers.size());
     return span > 0 ? static_cast<float>((mean - layout.low) / span) : 0;
   }
 
  private:
   static LAPLACE_PORTABLE Range cells_under(std::int64_t texel, int texels, int cells) {
+    if (texels == cells) return {static_cast<int>(texel), static_cast<int>(texel) + 1};
     return {static_cast<int>(texel * cells / texels),
             static_cast<int>((texel + 1) * cells / texels)};
   }

@@ -7,33 +7,42 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/parallel.hpp"
+#include "sim/heat/regions.hpp"
+#include "sim/heat/walls.hpp"
 
 namespace laplace::heat {
 namespace {
 
 template <class Real>
-void fill(std::vector<Real>& cells, const Settings& settings, int threads) {
-  std::vector<Expression> initial;
-  initial.reserve(threads);
-  for (int k = 0; k < threads; ++k) initial.emplace_back(settings.initial, settings.parameters);
-  const Axis across = settings.axes[0];
-  const Axis up = settings.axes[1];
-  parallel_for(threads, threads, [&](std::int64_t band) {
-    for (auto y = up.cells * band / threads; y < up.cells * (band + 1) / threads; ++y) {
-      const double height = up.centre(static_cast<int>(y));
-      for (int x = 0; x < across.cells; ++x) {
-        cells[y * across.cells + x] = static_cast<Real>(initial[band](across.centre(x), height));
-      }
-    }
-  });
+void fill(std::vector<Real>& cells, const Settings& settings, int threads, bool only_regions) {
+  std::vector<Formula> formulas{settings.initial};
+  for (const Region& region : settings.regions)
+    formulas.push_back(region.initial.value_or(settings.initial));
+  const auto region_of = [&](std::size_t index) {
+    return settings.region_map ? settings.region_map->numbers[index] : 0;
+  };
+  const auto has_own = [&](int region) {
+    return region > 0 && settings.regions[region - 1].initial;
+  };
+  for_each_centre(settings, formulas, threads,
+                  [&](std::size_t index, const Event& at, std::vector<Expression>& initial) {
+                    const int region = region_of(index);
+                    if (!only_regions || has_own(region))
+                      cells[index] = static_cast<Real>(initial[region](at));
+                  });
 
-  const auto bad = std::ranges::find_if(cells, [](Real value) { return !std::isfinite(value); });
-  if (bad == cells.end()) return;
-  const double x = across.centre(static_cast<int>((bad - cells.begin()) % across.cells));
-  const double y = up.centre(static_cast<int>((bad - cells.begin()) / across.cells));
-  const double value = initial[0](x, y);
+  const auto bad =
+      std::ranges::find_if(cells, [](Real value) { return !std::isfinite(value); }) - cells.begin();
+  if (bad == std::ssize(cells)) return;
+  const Grid grid = settings.grid();
+  const Event at{grid.centre(grid.cell_in_row(static_cast<int>(bad % grid.cells[0]),
+                                              static_cast<int>(bad / grid.cells[0])))};
+  const int region = region_of(bad);
+  const double value = Expression(formulas[region], settings.parameters)(at);
   throw InputError(fmt::format(
-      "heat.initial is {} at x = {:.6g}, y = {:.6g}: {}", value, x, y,
+      "heat.{}initial is {} at {}: {}",
+      has_own(region) ? fmt::format("regions.{}.", region - 1) : "", value,
+      describe_place(at, grid.dimensions),
       std::isfinite(value) ? "that needs --precision double" : "it must be finite in every cell"));
 }
 
@@ -50,10 +59,16 @@ Between locate(int cell, int cells, int old_cells) {
   return {low, std::min(low + 1, old_cells - 1), at - low};
 }
 
+template <class Value>
+double blend(Between between, const Value& value) {
+  if (between.weight == 0) return value(between.low);
+  return std::lerp(value(between.low), value(between.high), between.weight);
+}
+
 }  // namespace
 
-Field::Field(int columns, int rows, Precision precision) : nx(columns), ny(rows) {
-  const std::size_t count = static_cast<std::size_t>(nx) * ny;
+Field::Field(const Cell& cells, Precision precision) : nx(cells[0]), ny(cells[1]), nz(cells[2]) {
+  const std::size_t count = static_cast<std::size_t>(nx) * ny * nz;
   if (precision == Precision::float32) {
     values.emplace<std::vector<float>>(count);
   } else {
@@ -61,29 +76,53 @@ Field::Field(int columns, int rows, Precision precision) : nx(columns), ny(rows)
   }
 }
 
+void for_each_centre(
+    const Settings& settings, const std::vector<Formula>& formulas, int threads,
+    const std::function<void(std::size_t, const Event&, std::vector<Expression>&)>& visit) {
+  const Grid grid = settings.grid();
+  threads = threads_for(grid.count(), threads);
+  std::vector<std::vector<Expression>> copies(threads);
+  for (std::vector<Expression>& copy : copies) {
+    for (const Formula& formula : formulas) copy.emplace_back(formula, settings.parameters);
+  }
+  const std::int64_t rows = grid.rows();
+  parallel_for(threads, threads, [&](std::int64_t band) {
+    for (auto row = rows * band / threads; row < rows * (band + 1) / threads; ++row) {
+      Event at{grid.centre(grid.cell_in_row(0, static_cast<int>(row)))};
+      for (int x = 0; x < grid.cells[0]; ++x) {
+        at.place[0] = grid.origin[0] + (x + 0.5) * grid.spacing[0];
+        visit(row * grid.cells[0] + x, at, copies[band]);
+      }
+    }
+  });
+}
+
 Field make_initial_field(const Settings& settings, Precision precision, int threads) {
-  Field field(settings.nx(), settings.ny(), precision);
-  std::visit(
-      [&](auto& cells) { fill(cells, settings, threads_for(settings.cell_count(), threads)); },
-      field.values);
+  Field field(settings.cells(), precision);
+  std::visit([&](auto& cells) { fill(cells, settings, threads, false); }, field.values);
   return field;
 }
 
-Field resample(const Field& field, int nx, int ny, Precision precision) {
-  Field result(nx, ny, precision);
+void apply_regions_initial(Field& field, const Settings& settings, int threads) {
+  if (settings.regions.empty()) return;
+  std::visit([&](auto& cells) { fill(cells, settings, threads, true); }, field.values);
+}
+
+Field resample(const Field& field, const Cell& cells, Precision precision) {
+  Field result(cells, precision);
   std::visit(
-      [&]<class Real>(std::vector<Real>& cells) {
-        const int threads = threads_for(std::ssize(cells), default_thread_count());
-        parallel_for(ny, threads, [&](std::int64_t y) {
-          const Between row = locate(static_cast<int>(y), ny, field.ny);
-          for (int x = 0; x < nx; ++x) {
-            const Between column = locate(x, nx, field.nx);
-            const auto along = [&](int old_y) {
-              return std::lerp(field.at(column.low, old_y), field.at(column.high, old_y),
-                               column.weight);
-            };
-            cells[y * nx + x] =
-                static_cast<Real>(std::lerp(along(row.low), along(row.high), row.weight));
+      [&]<class Real>(std::vector<Real>& values) {
+        const int threads = threads_for(std::ssize(values), default_thread_count());
+        parallel_for(std::int64_t{result.ny} * result.nz, threads, [&](std::int64_t row) {
+          const Between up = locate(static_cast<int>(row % result.ny), result.ny, field.ny);
+          const Between deep = locate(static_cast<int>(row / result.ny), result.nz, field.nz);
+          for (int column = 0; column < result.nx; ++column) {
+            const Between across = locate(column, result.nx, field.nx);
+            values[row * result.nx + column] = static_cast<Real>(blend(deep, [&](int z) {
+              return blend(up, [&](int y) {
+                return blend(across, [&](int x) { return field.at(x, y, z); });
+              });
+            }));
           }
         });
       },

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <variant>
 #include <vector>
 
@@ -8,28 +9,41 @@
 
 namespace laplace::heat {
 
-// Temperatures on the host, row by row from the lowest y.
+// Temperatures on the host, row by row from the lowest y, and then from the lowest z.
 struct Field {
   int nx = 0;
   int ny = 0;
+  int nz = 1;
   std::variant<std::vector<float>, std::vector<double>> values;
+  // RegionMap::numbers, where they cannot be worked out from the scene.
+  std::vector<std::uint8_t> regions;
 
   Field() = default;
-  Field(int columns, int rows, Precision precision);
+  Field(int columns, int rows, Precision precision) : Field(Cell{columns, rows, 1}, precision) {}
+  Field(const Cell& cells, Precision precision);
 
+  Cell cells() const { return {nx, ny, nz}; }
   Precision precision() const {
     return values.index() == 0 ? Precision::float32 : Precision::float64;
   }
-  double at(int x, int y) const {
-    return std::visit([&](const auto& cells) -> double { return cells[std::size_t(y) * nx + x]; },
-                      values);
+  double at(int x, int y, int z = 0) const {
+    return std::visit(
+        [&](const auto& all) -> double { return all[(std::size_t(z) * ny + y) * nx + x]; }, values);
   }
 };
 
+// Calls `visit` for each cell on several threads, with its index in a Field, its centre, and that
+// thread's own copies of the formulas.
+void for_each_centre(
+    const Settings& settings, const std::vector<Formula>& formulas, int threads,
+    const std::function<void(std::size_t, const Event&, std::vector<Expression>&)>& visit);
+
 // The scene's `initial` at the cell centres. Throws InputError where it is not finite.
 Field make_initial_field(const Settings& settings, Precision precision, int threads);
+// Over a field from a file: the regions that set an `initial` of their own.
+void apply_regions_initial(Field& field, const Settings& settings, int threads);
 
 // The same picture on another grid or in another precision. At the same size, values only round.
-Field resample(const Field& field, int nx, int ny, Precision precision);
+Field resample(const Field& field, const Cell& cells, Precision precision);
 
 }  // namespace laplace::heat

@@ -3,6 +3,8 @@
 #include <span>
 
 #include "sim/core/placement.hpp"
+#include "sim/heat/medium.hpp"
+#include "sim/heat/settings.hpp"
 #include "sim/heat/sweep.hpp"
 
 namespace laplace::heat {
@@ -15,11 +17,16 @@ enum class Grids { two, one };
 
 struct Kernel : KernelInfo {
   LaunchSweep* launch;  // null for a CUDA kernel in a CPU build
+  bool takes_any_medium = false;
+  LaunchMediumSweep* launch_medium = nullptr;
   Grids grids = Grids::two;
 };
 
 std::span<const Kernel> kernel_table();
 
-Recommendation recommend_kernels(std::int64_t cells);
+Recommendation recommend_kernels(const Settings& settings);
+
+// Why the kernel cannot run this problem; empty if it can.
+std::string why_unsuited(std::string_view kernel, const Settings& settings);
 
 }  // namespace laplace::heat

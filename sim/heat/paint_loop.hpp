@@ -5,37 +5,39 @@
 
 #include "sim/heat/settings.hpp"
 #include "sim/heat/stroke.hpp"
-#include "sim/heat/sweep.hpp"
 
 namespace laplace::heat {
 
-// Call for each index below cells(): those of the box around the stroke.
-template <class Real>
-class PaintCell {
+// The cells of the box around a stroke, and how much of each it covers.
+class Brush {
  public:
-  PaintCell(const Stroke& stroke, const Settings& settings, Real* field, std::ptrdiff_t pitch)
+  Brush(const Stroke& stroke, const Settings& settings)
       : stroke_(stroke),
-        aspect_(settings.axes[0].size / settings.axes[1].size),
+        aspect_(settings.dimensions() == 1 ? bar_aspect
+                                           : settings.axes[0].size / settings.axes[1].size),
         nx_(settings.nx()),
-        ny_(settings.ny()),
-        field_(field),
-        pitch_(pitch) {
+        ny_(settings.ny()) {
     // On a coarse grid a thin brush would pass between the cells' centres.
-    stroke_.radius = std::max({stroke.radius, aspect_ / nx_, 1.0 / ny_});
+    stroke_.radius = std::max({stroke.radius, aspect_ / nx_, ny_ > 1 ? 1.0 / ny_ : 0});
+    if (ny_ == 1) stroke_.from_y = stroke_.to_y = 0.5;
     columns_ = around(stroke.from_x, stroke.to_x, stroke_.radius / aspect_, nx_);
-    rows_ = around(stroke.from_y, stroke.to_y, stroke_.radius, ny_);
+    rows_ = ny_ == 1 ? Range{0, 1} : around(stroke.from_y, stroke.to_y, stroke_.radius, ny_);
   }
 
   std::int64_t cells() const { return std::int64_t{columns_.size()} * rows_.size(); }
 
-  LAPLACE_PORTABLE void operator()(std::int64_t index) const {
-    const int x = columns_.begin + static_cast<int>(index % columns_.size());
-    const int y = rows_.begin + static_cast<int>(index / columns_.size());
-    // Full strength out to half the radius, and then a smooth fall to nothing.
-    const double edge = std::clamp(2 - 2 * distance(x, y) / stroke_.radius, 0.0, 1.0);
-    const double cover = edge * edge * (3 - 2 * edge);
-    Real& cell = field_[y * pitch_ + x];
-    cell = static_cast<Real>((1 - cover) * cell + cover * stroke_.temperature);
+  constexpr double temperature() const { return stroke_.temperature; }
+
+  // For each index below cells().
+  constexpr Cell cell(std::int64_t index) const {
+    return {columns_.begin + static_cast<int>(index % columns_.size()),
+            rows_.begin + static_cast<int>(index / columns_.size()), 0};
+  }
+
+  // Whole out to half the radius, and then a smooth fall to nothing.
+  LAPLACE_PORTABLE double cover(const Cell& cell) const {
+    const double edge = std::clamp(2 - 2 * distance(cell[0], cell[1]) / stroke_.radius, 0.0, 1.0);
+    return edge * edge * (3 - 2 * edge);
   }
 
  private:
@@ -60,9 +62,21 @@ class PaintCell {
   Stroke stroke_;
   double aspect_;
   int nx_, ny_;
-  Real* field_;
-  std::ptrdiff_t pitch_;
   Range columns_, rows_;
+};
+
+template <class Real>
+struct PaintCell {
+  Brush brush;
+  Real* field;
+  std::ptrdiff_t pitch;
+
+  LAPLACE_PORTABLE void operator()(std::int64_t index) const {
+    const Cell cell = brush.cell(index);
+    const double cover = brush.cover(cell);
+    Real& value = field[cell[1] * pitch + cell[0]];
+    value = static_cast<Real>((1 - cover) * value + cover * brush.temperature());
+  }
 };
 
 }  // namespace laplace::heat

@@ -3,15 +3,19 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "sim/core/expression.hpp"
+#include "sim/heat/wall_law.hpp"
 
 namespace laplace::heat {
 
 inline constexpr std::int64_t max_cells_per_axis = 100'000'000;
+// A cell's region fits a byte, with 0 for none.
+inline constexpr std::size_t max_regions = 255;
 
 struct Axis {
   int cells = 1;
@@ -27,22 +31,48 @@ struct Axis {
   }
 };
 
-enum class WallKind { flux, temperature, periodic };
-
 struct Wall {
   WallKind kind = WallKind::flux;
-  Formula value = 0.0;
+  Formula value = 0.0;        // the flux, the temperature, or that of the surroundings
+  Formula coefficient = 0.0;  // of convection
 };
 
-// Where a wall's temperature holds: on the boundary, or half a cell outside it.
-enum class WallPosition { face, ghost };
+inline constexpr std::array<std::string_view, most_walls> wall_names{"left", "right", "bottom",
+                                                                     "top",  "back",  "front"};
 
-// Wall 2 * axis is at the low end of the axis, and the next one at its high end.
-inline constexpr std::array<std::string_view, 4> wall_names{"left", "right", "bottom", "top"};
+// What it leaves out comes from the Settings.
+struct Region {
+  std::string name;
+  Formula where = 0.0;
+  std::optional<double> conductivity;
+  std::optional<double> density;
+  std::optional<double> specific_heat;
+  std::optional<Formula> initial;
+  std::optional<Formula> source;
+};
+
+struct Material {
+  double conductivity = 1;
+  double capacity = 1;  // J/m³K
+};
+
+// The conductivity from the middle of one cell to the middle of the next: the harmonic mean.
+constexpr double in_series(double a, double b) {
+  return a == b ? a : 2 / (1 / a + 1 / b);
+}
+
+struct Probe {
+  std::string name;
+  std::array<double, 3> at{};
+};
+
+enum class Method { forward_euler, implicit, steady };
+
+struct RegionMap;
 
 // A scene's [heat] table.
 struct Settings {
-  std::vector<Axis> axes;  // x, y
+  std::vector<Axis> axes;  // x, and perhaps y and z
   double conductivity = 1;
   double density = 1;
   double specific_heat = 1;
@@ -50,15 +80,41 @@ struct Settings {
   std::filesystem::path initial_file;                  // if set, it stands in for `initial`
   std::optional<std::array<double, 2>> initial_range;  // of a picture, from black to white
   bool awaits_cells = false;  // the axes have one cell each until initial_file is read
-  std::array<Wall, wall_names.size()> walls;
+  Formula source = 0.0;
+  std::array<Wall, most_walls> walls{};
   WallPosition wall_position = WallPosition::face;
   Parameters parameters;
 
-  int nx() const { return axes[0].cells; }
-  int ny() const { return axes[1].cells; }
-  std::int64_t cell_count() const { return std::int64_t{nx()} * ny(); }
+  std::vector<Region> regions;
+  std::filesystem::path regions_file;           // if set, it stands in for every `where`
+  std::shared_ptr<const RegionMap> region_map;  // if there are regions, once the scene is loaded
+  std::vector<Probe> probes;
+
+  Method method = Method::forward_euler;
+  double tolerance = 1e-10;  // of a solve: its last residual over its first
+  int max_iterations = 1000;
+
+  int dimensions() const { return static_cast<int>(axes.size()); }
+  Axis axis(int index) const { return index < dimensions() ? axes[index] : Axis{}; }
+  int nx() const { return axis(0).cells; }
+  int ny() const { return axis(1).cells; }
+  int nz() const { return axis(2).cells; }
+  Cell cells() const { return {nx(), ny(), nz()}; }
+  std::int64_t cell_count() const { return std::int64_t{nx()} * ny() * nz(); }
   double diffusivity() const { return conductivity / (density * specific_heat); }
-  bool is_periodic(std::size_t axis) const { return walls.at(2 * axis).kind == WallKind::periodic; }
+  bool is_periodic(std::size_t index) const {
+    return walls.at(2 * index).kind == WallKind::periodic;
+  }
+
+  Grid grid() const;
+  WallLaw law(int wall) const;
+  Term term(const Formula& formula) const { return Expression(formula, parameters).term(); }
+  // Entry 0 is for the cells in no region.
+  std::vector<Material> materials() const;
+  std::vector<Formula> sources() const;
+
+  // What it has that the kernels for a uniform plate cannot take, as "a source"; empty if nothing.
+  std::string beyond_a_plate() const;
 };
 
 }  // namespace laplace::heat

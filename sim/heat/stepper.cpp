@@ -1,19 +1,38 @@
 #include "sim/heat/stepper.hpp"
 
+#include <fmt/format.h>
+
 #include "sim/core/build.hpp"
 #include "sim/core/cpu_backend.hpp"
 #include "sim/core/table.hpp"
 #include "sim/heat/backend_stepper.hpp"
-#include "sim/heat/kernel_table.hpp"
 
 namespace laplace::heat {
 
+void require_convergence(const Convergence& reached, const Settings& settings, double time) {
+  if (reached.residual <= settings.tolerance) return;
+  const std::string solve = settings.method == Method::steady
+                                ? "the steady solve"
+                                : fmt::format("the solve at t = {:.6g}", time);
+  if (!std::isfinite(reached.residual)) {
+    throw RunError(solve +
+                   " failed to converge: it met a value that is not finite. Look at the walls and "
+                   "the sources");
+  }
+  throw RunError(
+      fmt::format("{} failed to converge: after {} iterations its residual is {:.1e} of the first, "
+                  "and heat.tolerance is {:.1e}. Raise that, or heat.max_iterations",
+                  solve, reached.iterations, reached.residual, settings.tolerance));
+}
+
 std::unique_ptr<Stepper> make_stepper(const Field& field, const Settings& settings,
-                                      const Placement& placement) {
+                                      const Placement& placement, double time,
+                                      const Pacing& pacing) {
+  check_walls(settings, time);
   const Kernel& kernel = find_row(kernel_table(), "kernel", placement.kernel.name);
   const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_stepper)
                                                : make_backend_stepper<CpuBackend>;
-  return make({field, settings, placement, kernel});
+  return make({field, settings, placement, kernel, time, pacing});
 }
 
 }  // namespace laplace::heat

@@ -1,4 +1,4 @@
-// A temperature field on a device, advanced by the explicit scheme.
+// A temperature field on a device, and the method that advances it.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,8 @@
 
 #include "sim/core/frame.hpp"
 #include "sim/core/kernel.hpp"
+#include "sim/core/pacer.hpp"
+#include "sim/core/timeline.hpp"
 #include "sim/heat/field.hpp"
 #include "sim/heat/stroke.hpp"
 
@@ -33,25 +35,61 @@ struct RoundingLoss {
   }
 };
 
+// In watts into the body; in 2D for each metre of depth, and in 1D for each square metre.
+struct Powers {
+  std::array<double, most_walls> walls{};
+  double source = 0;
+  double gross = 0;  // the sizes of the terms behind these, which rounding is relative to
+
+  double net() const {
+    double sum = source;
+    for (const double wall : walls) sum += wall;
+    return sum;
+  }
+};
+
+struct Audit {
+  Powers powers;
+  double energy = 0;
+  // What a step stores less what comes in, over all the heat in the body. For a steady state, the
+  // net power over the gross.
+  double imbalance = 0;
+};
+
+struct Convergence {
+  int iterations = 0;
+  double residual = 0;  // the last over the first
+};
+
 class Stepper {
  public:
   virtual ~Stepper() = default;
 
   // Waits for the device, and returns the device time.
-  virtual double advance(std::int64_t steps, double dt) = 0;
+  virtual double advance(std::int64_t steps, const Timeline& times) = 0;
+  // For the steady method: replaces the field with the steady state.
+  virtual void settle() {}
+  // Of the slowest solve in the last step, for the methods that solve.
+  virtual std::optional<Convergence> convergence() const { return std::nullopt; }
 
   virtual Summary summary() = 0;
+  virtual std::vector<double> values_at(const std::vector<Cell>& cells) = 0;
+  // Tries the next step, and leaves the field as it was.
+  virtual Audit audit(const Timeline& times) = 0;
   // Means over the cells, of sizes taken tile by tile so that unbiased noise cancels.
-  virtual RoundingLoss rounding_loss(double dt) = 0;
+  virtual RoundingLoss rounding_loss(const Timeline& /*times*/) { return {}; }
   virtual Field field() = 0;
   virtual void draw(Frame& frame) = 0;
   virtual void paint(const Stroke& stroke) = 0;
-  // The first pass of so many steps, on a card.
-  virtual std::optional<LaunchFacts> inspect(std::int64_t steps, double dt) = 0;
+  // The first pass of so many explicit steps, on a card.
+  virtual std::optional<LaunchFacts> inspect(std::int64_t /*steps*/, const Timeline& /*times*/) {
+    return std::nullopt;
+  }
 };
 
-// `field` must have the settings' shape and the placement's precision.
+// `field` must have the settings' shape and the placement's precision, and is that at `time`.
 std::unique_ptr<Stepper> make_stepper(const Field& field, const Settings& settings,
-                                      const Placement& placement);
+                                      const Placement& placement, double time = 0,
+                                      const Pacing& pacing = {});
 
 }  // namespace laplace::heat

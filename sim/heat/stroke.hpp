@@ -2,6 +2,9 @@
 
 namespace laplace::heat {
 
+// A 1D grid is drawn, and painted on, as a bar this many times as wide as it is high.
+inline constexpr double bar_aspect = 2;
+
 // One movement of a round, soft brush. Places are shares of the grid's width and height, from its
 // low corner, and the radius is a share of its height.
 struct Stroke {

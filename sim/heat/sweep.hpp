@@ -6,12 +6,9 @@
 #include <variant>
 
 #include "sim/core/kernel.hpp"
-#include "sim/core/portable.hpp"
+#include "sim/heat/grid.hpp"
 
 namespace laplace::heat {
-
-// Rows start on a multiple of this many cells, so that kernels can read whole vectors.
-inline constexpr int row_alignment = 32;
 
 // A wall's offsets go on this far past both its ends, wrapped round, for kernels that take many
 // steps in a pass.

@@ -53,7 +53,9 @@ std::uint32_t state_checksum(const State& state, std::string_view scene_text) {
   } else {
     std::visit([&](const auto& cells) { crc.add(cells); },
                std::get<heat::Field>(state.matter).values);
+    crc.add(std::get<heat::Field>(state.matter).regions);
   }
+  crc.add(state.integrator_memory);
   return crc.sum();
 }
 

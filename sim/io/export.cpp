@@ -45,7 +45,7 @@ void write_bodies(OutputStream& out, const gravity::Bodies& bodies,
 
 void write_field(OutputStream& out, const heat::Field& field, std::string_view separator) {
   std::vector<double> row(field.nx);
-  for (int y = 0; y < field.ny; ++y) {
+  for (int y = 0; y < field.ny * field.nz; ++y) {
     for (int x = 0; x < field.nx; ++x) row[x] = field.at(x, y);
     // Always with a point, so that "1,5" cannot be taken for one number with a decimal comma.
     out.write(fmt::format("{:.16e}\n", fmt::join(row, separator)));

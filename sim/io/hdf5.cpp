@@ -42,6 +42,8 @@ Result check(Result result, const std::string& doing) {
 
 hid_t native(Type type) {
   switch (type) {
+    case Type::uint8:
+      return H5T_NATIVE_UINT8;
     case Type::int32:
       return H5T_NATIVE_INT32;
     case Type::uint32:

@@ -38,10 +38,12 @@ class Handle {
   Id id_;
 };
 
-enum class Type { int32, uint32, int64, uint64, float32, float64, text, other };
+enum class Type { uint8, int32, uint32, int64, uint64, float32, float64, text, other };
 
 template <class T>
 inline constexpr Type type_of = Type::other;
+template <>
+inline constexpr Type type_of<std::uint8_t> = Type::uint8;
 template <>
 inline constexpr Type type_of<std::int32_t> = Type::int32;
 template <>

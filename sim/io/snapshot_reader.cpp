@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "sim/core/memory.hpp"
+#include "sim/gravity/ias15.hpp"
 #include "sim/io/checksum.hpp"
 #include "sim/io/hdf5_input.hpp"
 #include "sim/io/scene_file.hpp"
@@ -87,9 +88,10 @@ gravity::Bodies read_bodies(const Group& group) {
   return bodies;
 }
 
-heat::Field read_field(const Dataset& temperature) {
+heat::Field read_field(const Group& group) {
+  const Dataset temperature = group.dataset("Temperature");
   const Shape shape = temperature.shape();
-  if (shape.size() != 2 || std::ranges::min(shape) == 0 ||
+  if (shape.empty() || shape.size() > 3 || std::ranges::min(shape) == 0 ||
       std::ranges::max(shape) > heat::max_cells_per_axis) {
     throw hdf5::Error(
         fmt::format("Temperature has the impossible shape ({})", fmt::join(shape, ", ")));
@@ -99,7 +101,11 @@ heat::Field read_field(const Dataset& temperature) {
   require_memory(cpu_device(),
                  static_cast<double>(hdf5::element_count(shape) * bytes_of(precision)),
                  "the snapshot's grid");
-  heat::Field field(static_cast<int>(shape[1]), static_cast<int>(shape[0]), precision);
+  Cell counts{1, 1, 1};
+  std::ranges::transform(shape.rbegin(), shape.rend(), counts.begin(),
+                         [](std::uint64_t count) { return static_cast<int>(count); });
+  heat::Field field(counts, precision);
+  if (group.has("Region")) field.regions = open_shaped(group, "Region", shape).read<std::uint8_t>();
   std::visit(
       [&]<class Real>(std::vector<Real>& cells) {
         temperature.read(hdf5::type_of<Real>, cells.data());
@@ -152,9 +158,19 @@ State read_snapshot(const path& file, Verify verify) {
     State state{.clock = read_clock(run)};
     if (run.has_attribute("InitialEnergy")) state.initial_energy = run.number("InitialEnergy");
     if (root.has("Heat")) {
-      state.matter = read_field(root.dataset("Heat/Temperature"));
+      state.matter = read_field(root.group("Heat"));
     } else {
       state.matter = read_bodies(root.group("PartType1"));
+      if (run.has("IntegratorMemory")) {
+        const std::size_t size =
+            gravity::Ias15::memory_size(std::get<gravity::Bodies>(state.matter).size());
+        // That of bodies which have since been edited is of no use, and only a resumed run needs
+        // it.
+        if (run.dataset("IntegratorMemory").shape() == Shape{size})
+          state.integrator_memory = run.dataset("IntegratorMemory").read<double>();
+        require_all(state.integrator_memory, "IntegratorMemory",
+                    [](double value) { return std::isfinite(value); });
+      }
     }
     if (verify == Verify::whole) verify_whole(root, state);
     return state;

@@ -56,8 +56,10 @@ void write_bodies(const Group& file, const gravity::Bodies& bodies, const Snapsh
 
 void write_field(const Group& file, const heat::Settings& settings, const heat::Field& field) {
   const Group group = file.add_group("Heat");
-  const hdf5::Shape shape{static_cast<std::uint64_t>(field.ny),
-                          static_cast<std::uint64_t>(field.nx)};
+  hdf5::Shape shape;
+  for (const heat::Axis& axis : settings.axes) shape.insert(shape.begin(), axis.cells);
+  if (!field.regions.empty())
+    group.add_dataset("Region", hdf5::Type::uint8, shape, field.regions.data());
   const hdf5::Dataset temperature = std::visit(
       [&]<class Real>(const std::vector<Real>& cells) {
         return group.add_dataset("Temperature", hdf5::type_of<Real>, shape, cells.data());
@@ -81,6 +83,8 @@ void write_run(const Group& file, const Scene& scene, const State& state,
   run.set_number("OriginTime", state.clock.origin.time);
   if (state.initial_energy) run.set_number("InitialEnergy", *state.initial_energy);
   if (extras.snapshots_before) run.set_number("SnapshotsBefore", *extras.snapshots_before);
+  if (!state.integrator_memory.empty())
+    run.add_dataset("IntegratorMemory", state.integrator_memory);
   const std::string text = stored_scene_text(scene);
   run.set_text("Scene", text);
   run.set_number("Checksum", state_checksum(state, text));

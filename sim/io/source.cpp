@@ -8,6 +8,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/gravity/models.hpp"
+#include "sim/heat/regions.hpp"
 #include "sim/io/body_file.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/hdf5.hpp"
@@ -73,11 +74,38 @@ void require_same_size(const Scene& scene, const State& state, const path& snaps
   const auto* gravity = scene.gravity();
   const auto* heat = scene.heat();
   if (gravity != nullptr ? bodies != nullptr && (gravity->n == 0 || gravity->n == bodies->size())
-                         : field != nullptr && field->nx == heat->nx() && field->ny == heat->ny()) {
+                         : field != nullptr && field->cells() == heat->cells()) {
     return;
   }
   throw InputError(fmt::format("{} does not hold {}: a snapshot keeps its size", snapshot.string(),
                                describe_size(scene)));
+}
+
+// `stored` is the state of a snapshot of this very scene, which has its own copy of a regions_file.
+void settle_regions(Scene& scene, const State* stored, int threads) {
+  auto* heat = std::get_if<heat::Settings>(&scene.problem);
+  if (heat == nullptr) return;
+  if (heat->regions_file.empty()) return locate_regions(*heat, threads);
+  const path file = scene.folder / heat->regions_file;
+  const State state = stored != nullptr ? *stored : read_snapshot(file);
+  const auto* field = std::get_if<heat::Field>(&state.matter);
+  if (field == nullptr || field->regions.empty() || field->cells() != heat->cells()) {
+    throw InputError(fmt::format("heat.regions_file: {} has no /Heat/Region of {}", file.string(),
+                                 describe_size(scene)));
+  }
+  set_regions(*heat, field->regions);
+}
+
+Start place_state(Scene scene, State state, const path& file, bool is_snapshot) {
+  require_same_size(scene, state, file);
+  if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
+    gravity->n = std::get<gravity::Bodies>(state.matter).size();
+  }
+  const Placement placement = place_scene(scene);
+  settle_regions(scene, is_snapshot ? &state : nullptr, placement.threads);
+  if (scene.heat() != nullptr && !is_snapshot)
+    apply_regions_initial(std::get<heat::Field>(state.matter), *scene.heat(), placement.threads);
+  return {std::move(scene), std::move(state), placement};
 }
 
 }  // namespace
@@ -114,12 +142,7 @@ void refuse_to_replace_input(const Source& source, const path& output) {
 }
 
 Start start_from(Scene scene, State state, const path& snapshot) {
-  require_same_size(scene, state, snapshot);
-  if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
-    gravity->n = std::get<gravity::Bodies>(state.matter).size();
-  }
-  const Placement placement = place_scene(scene);
-  return {std::move(scene), std::move(state), placement};
+  return place_state(std::move(scene), std::move(state), snapshot, true);
 }
 
 Source open_source(const std::string& name, const Overrides& overrides) {
@@ -142,12 +165,15 @@ Start load_start(const Source& source) {
   Scene scene = source.scene;
   auto* gravity = std::get_if<gravity::Settings>(&scene.problem);
   auto* heat = std::get_if<heat::Settings>(&scene.problem);
-  if (heat != nullptr && !heat->awaits_cells) check_dt(scene);
+  if (heat != nullptr && !heat->awaits_cells && heat->regions.empty()) check_dt(scene);
   State state;
   const path file = input_file(source);
   if (file.empty()) {
     const Placement placement = place_scene(scene);
-    if (gravity != nullptr) {
+    settle_regions(scene, nullptr, placement.threads);
+    if (gravity != nullptr && gravity->listed.size() > 0) {
+      state.matter = gravity->listed;
+    } else if (gravity != nullptr) {
       state.matter = gravity::make_model(gravity->model, gravity->n, gravity->seed, gravity->g());
     } else {
       state.matter = heat::make_initial_field(*heat, placement.precision, placement.threads);
@@ -161,7 +187,7 @@ Start load_start(const Source& source) {
   } else {
     state.matter = read_initial_field(file, *heat, scene.compute.precision);
   }
-  return start_from(std::move(scene), std::move(state), file);
+  return place_state(std::move(scene), std::move(state), file, !source.snapshot.empty());
 }
 
 }  // namespace laplace::io

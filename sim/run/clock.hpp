@@ -29,12 +29,16 @@ struct Clock : Moment {
   void restart_at(Moment moment) { origin = static_cast<Moment&>(*this) = moment; }
 };
 
+// An adaptive run ends at the step or the time, whichever comes first.
 struct End {
   std::int64_t step = 0;
-  std::optional<double> shortened_to;  // the time at which the last step ends, if it is not whole
+  std::optional<double> time;  // at which the last step ends, if that is shortened to do so
+
+  bool is_reached_by(Moment now) const { return now.step >= step || (time && now.time >= *time); }
 };
 
-// Nothing if the scene has no end. An end that has passed gives the clock's own step.
+// For fixed steps. Nothing if the scene has no end. An end that has passed gives the clock's own
+// step.
 std::optional<End> plan_end(const TimeSettings& time, const Clock& clock, double dt);
 
 // Throws InputError if the interval is no multiple of dt.

@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/gravity/ias15.hpp"
 #include "sim/gravity/inspect.hpp"
-#include "sim/gravity/leapfrog.hpp"
 #include "sim/gravity/resolution.hpp"
+#include "sim/gravity/splitting.hpp"
+#include "sim/gravity/structure.hpp"
 #include "sim/run/solver.hpp"
 
 namespace laplace {
@@ -16,23 +18,29 @@ using gravity::Want;
 
 class GravitySolver final : public Solver {
  public:
-  GravitySolver(gravity::Law law, State start, const Placement& placement, const Pacing& pacing)
-      : law_(law),
+  GravitySolver(const gravity::Settings& settings, State start, const Placement& placement,
+                const Pacing& pacing)
+      : law_(settings.law()),
+        integrator_(settings.integrator),
         precision_(placement.precision),
         bodies_(std::get<gravity::Bodies>(std::move(start.matter))),
+        sources_(count_sources(bodies_)),
         initial_energy_(start.initial_energy),
-        engine_(gravity::make_engine(bodies_, law, placement, pacing)) {
-    if (start.trusts_potential && !bodies_.potential.empty())
+        stored_memory_(std::move(start.integrator_memory)),
+        engine_(gravity::make_engine(bodies_, law_, placement, pacing)) {
+    if (start.is_replayed && !bodies_.potential.empty())
       engine_->assume_potential(bodies_.potential);
     bodies_.potential.clear();
   }
 
-  double advance(LongRange steps, double dt, bool will_measure) override {
-    if (!initial_energy_) measure();
+  double advance(LongRange steps, const Timeline& times, bool will_measure) override {
+    if (!initial_energy_) measure(times, Detail::glance);
     // A pass that no step of this stride owns must not count towards its time.
     engine_->timed([&] { engine_->evaluate(Want::acceleration); });
-    const double seconds = engine_->timed(
-        [&] { leapfrog(*engine_, steps, dt, will_measure ? Want::both : Want::acceleration); });
+    const double seconds = engine_->timed([&] {
+      kick_drift_kick(*engine_, leapfrog_shares(integrator_), steps, times.dt,
+                      will_measure ? Want::both : Want::acceleration);
+    });
     if (const auto step = engine_->first_broken_step()) {
       throw RunError(fmt::format(
           "a position or velocity became non-finite at step {}; bodies probably collided. Use "
@@ -42,23 +50,64 @@ class GravitySolver final : public Solver {
     return seconds;
   }
 
-  Diagnostics measure() override {
+  double adapt(Moment& now, const End& goal, double first_dt) override {
+    if (!initial_energy_) measure({}, Detail::glance);
+    if (!ias15_) ias15_.emplace(bodies_.size(), first_dt, stored_memory_);
+    const gravity::Ias15::Accelerate accelerate = [&](const std::vector<Vec3>& positions,
+                                                      std::vector<Vec3>& accelerations) {
+      engine_->place(positions, {});
+      engine_->evaluate(Want::acceleration);
+      std::ranges::transform(engine_->influences(), accelerations.begin(),
+                             &gravity::Influence::acceleration);
+    };
+    return engine_->timed([&] {
+      while (!goal.is_reached_by(now)) {
+        const double left = goal.time ? *goal.time - now.time : INFINITY;
+        const double taken = ias15_->step(bodies_.position, bodies_.velocity, left, accelerate);
+        if (now.time + taken == now.time || !std::ranges::all_of(bodies_.position, is_finite))
+          refuse_to_go_on(now, taken);
+        now = {now.step + 1, taken == left ? *goal.time : now.time + taken};
+      }
+      engine_->place(bodies_.position, bodies_.velocity);
+    });
+  }
+
+  Diagnostics measure(const Timeline& /*times*/, Detail detail) override {
     // The forces come with it for next to nothing.
     if (!engine_->has(Want::potential)) engine_->timed([&] { engine_->evaluate(Want::both); });
     const gravity::Totals sum = engine_->totals();
     const double initial = initial_energy_.value_or(sum.energy());
     initial_energy_ = initial;
     // With no energy to compare with, the error is absolute.
-    const double error = std::abs(sum.energy() - initial) / (initial == 0 ? 1 : std::abs(initial));
-    return {{"mass", sum.mass, false},      {"kinetic", sum.kinetic},
-            {"potential", sum.potential},   {"energy", sum.energy()},
-            {"energy_error", error},        {"px", sum.momentum.x},
-            {"py", sum.momentum.y},         {"pz", sum.momentum.z},
-            {"lx", sum.angular_momentum.x}, {"ly", sum.angular_momentum.y},
-            {"lz", sum.angular_momentum.z}};
+    energy_error_ = std::abs(sum.energy() - initial) / (initial == 0 ? 1 : std::abs(initial));
+    Diagnostics readings{{"mass", sum.mass, false},       {"kinetic", sum.kinetic},
+                         {"potential", sum.potential},    {"energy", sum.energy()},
+                         {"energy_error", energy_error_}, {"px", sum.momentum.x},
+                         {"py", sum.momentum.y},          {"pz", sum.momentum.z},
+                         {"lx", sum.angular_momentum.x},  {"ly", sum.angular_momentum.y},
+                         {"lz", sum.angular_momentum.z}};
+    if (detail == Detail::glance) return readings;
+    engine_->read_motion(bodies_);
+    const double bulk = sum.mass > 0 ? dot((0.5 / sum.mass) * sum.momentum, sum.momentum) : 0;
+    readings.push_back({"half_mass_radius", half_mass_radius(bodies_)});
+    readings.push_back(
+        {"virial_ratio",
+         sum.potential == 0 ? 0 : -2 * std::max(sum.kinetic - bulk, 0.0) / sum.potential});
+    return readings;
   }
 
-  std::optional<std::string> find_concern(double /*dt*/) override {
+  std::optional<std::string> alarm() const override {
+    if (!(energy_error_ > 0.01)) return std::nullopt;
+    std::string remedy =
+        "Use a smaller --dt; or, if bodies come close, --softening or --set "
+        "gravity.integrator=ias15";
+    if (law_.softening > 0) remedy = "Use a smaller --dt, or a larger --softening";
+    if (integrator_ == gravity::Integrator::ias15)
+      remedy = "An encounter was too close even for ias15: use --softening";
+    return "the energy error has passed 1%, so the orbits cannot be trusted. " + remedy;
+  }
+
+  std::optional<std::string> find_concern(const Timeline& /*times*/) override {
     if (precision_ != Precision::float32) return std::nullopt;
     engine_->read_motion(bodies_);
     return find_float_trouble(bodies_, law_);
@@ -72,7 +121,10 @@ class GravitySolver final : public Solver {
       std::ranges::transform(engine_->influences(), bodies.potential.begin(),
                              &gravity::Influence::potential);
     }
-    return {.matter = std::move(bodies), .initial_energy = initial_energy_};
+    State now{.matter = std::move(bodies), .initial_energy = initial_energy_};
+    if (integrator_ == gravity::Integrator::ias15)
+      now.integrator_memory = ias15_ ? ias15_->memory() : stored_memory_;
+    return now;
   }
 
   void draw(Frame& frame, const gravity::Framing& framing) override {
@@ -83,22 +135,40 @@ class GravitySolver final : public Solver {
     engine_->draw_potential(frame, framing);
   }
 
-  std::optional<LaunchFacts> inspect(std::int64_t steps, double /*dt*/) override {
+  std::optional<LaunchFacts> inspect(std::int64_t steps, const Timeline& /*times*/) override {
     return engine_->inspect(steps == 1 ? Want::both : Want::acceleration);
   }
 
+  // The passes in a step of ias15 vary, and count as one.
   Work work_per_step() const override {
-    return {static_cast<double>(bodies_.size()) * bodies_.size(), "interactions"};
+    const auto passes = static_cast<double>(leapfrog_shares(integrator_).size());
+    return {passes * bodies_.size() * sources_, "interactions"};
   }
 
   int best_stride() const override { return 1; }
   bool takes_steps_in_slices() const override { return true; }
 
  private:
+  [[noreturn]] static void refuse_to_go_on(Moment now, double dt) {
+    if (dt > 1e100)
+      throw RunError(
+          "nothing limits the steps of ias15, since no force acts: end the run with --until, and "
+          "not --steps");
+    throw RunError(
+        fmt::format("the step of ias15 fell to {:.1e} at t = {:.10g}, step {}: bodies have "
+                    "collided. Use --softening",
+                    dt, now.time, now.step));
+  }
+
   gravity::Law law_;
+  gravity::Integrator integrator_;
   Precision precision_;
-  gravity::Bodies bodies_;  // the engine has the current motion
+  gravity::Bodies bodies_;  // the engine has the current motion; under ias15, so has this
+  int sources_;
   std::optional<double> initial_energy_;
+  double energy_error_ = 0;
+  std::vector<double> stored_memory_;
+  std::optional<gravity::Ias15> ias15_;
   std::unique_ptr<gravity::Engine> engine_;
 };
 
@@ -107,7 +177,7 @@ class GravitySolver final : public Solver {
 std::unique_ptr<Solver> make_solver(const gravity::Settings& settings, State start,
                                     const Placement& placement, const Pacing& pacing) {
   refuse_coincident_bodies(std::get<gravity::Bodies>(start.matter), settings.law());
-  return std::make_unique<GravitySolver>(settings.law(), std::move(start), placement, pacing);
+  return std::make_unique<GravitySolver>(settings, std::move(start), placement, pacing);
 }
 
 }  // namespace laplace

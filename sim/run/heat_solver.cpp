@@ -6,7 +6,8 @@
 
 #include "sim/core/error.hpp"
 #include "sim/heat/kernel_table.hpp"
-#include "sim/heat/stepper.hpp"
+#include "sim/heat/probes.hpp"
+#include "sim/heat/regions.hpp"
 #include "sim/heat/walls.hpp"
 #include "sim/run/solver.hpp"
 
@@ -15,18 +16,26 @@ namespace {
 
 class HeatSolver final : public Solver {
  public:
-  HeatSolver(const heat::Settings& settings, const heat::Field& field, const Placement& placement)
+  HeatSolver(const heat::Settings& settings, const heat::Field& field, const State& start,
+             const Placement& placement, const Pacing& pacing)
       : settings_(settings),
         precision_(placement.precision),
-        wall_input_(heat::largest_wall_input(settings)),
-        stepper_(heat::make_stepper(field, settings, placement)) {}
+        is_plate_(settings.beyond_a_plate().empty()),
+        awaits_settling_(settings.method == heat::Method::steady && !start.is_replayed),
+        stepper_(heat::make_stepper(field, settings, placement, start.clock.time, pacing)),
+        wall_input_(is_plate_ ? heat::largest_wall_input(settings) : 0) {}
 
-  double advance(LongRange steps, double dt, bool /*will_measure*/) override {
+  double advance(LongRange steps, const Timeline& times, bool /*will_measure*/) override {
+    if (!is_plate_) {
+      const double seconds = stepper_->advance(steps.size(), times);
+      if (!is_finite(stepper_->summary())) explain_breakdown(steps, times);
+      return seconds;
+    }
     double seconds = 0;
     for (std::int64_t step = steps.begin; step < steps.end;) {
       if (safe_steps_ == 0) safe_steps_ = count_safe_steps(step - 1);
       const std::int64_t count = std::clamp<std::int64_t>(safe_steps_, 1, steps.end - step);
-      seconds += stepper_->advance(count, dt);
+      seconds += stepper_->advance(count, times);
       step += count;
       safe_steps_ -= std::min(safe_steps_, count);
     }
@@ -34,34 +43,49 @@ class HeatSolver final : public Solver {
     return seconds;
   }
 
-  Diagnostics measure() override {
+  Diagnostics measure(const Timeline& times, Detail detail) override {
+    if (awaits_settling_) stepper_->settle();
+    awaits_settling_ = false;
     const heat::Summary summary = stepper_->summary();
     widest_range_ = std::max(widest_range_, summary.max - summary.min);
-    return {{"mean", summary.sum / static_cast<double>(settings_.cell_count())},
-            {"min", summary.min},
-            {"max", summary.max}};
+    Diagnostics readings{{"mean", summary.sum / static_cast<double>(settings_.cell_count())},
+                         {"min", summary.min},
+                         {"max", summary.max}};
+    const std::vector<double> probes = read_probes(settings_, *stepper_, times.after(0));
+    for (std::size_t k = 0; k < probes.size(); ++k) {
+      readings.push_back({std::string(probe_prefix) + settings_.probes[k].name, probes[k]});
+    }
+    if (const auto solve = stepper_->convergence()) {
+      readings.push_back({"iterations", static_cast<double>(solve->iterations), false});
+      readings.push_back({"residual", solve->residual, false});
+    }
+    if (detail == Detail::summary) add_audit(readings, stepper_->audit(times));
+    return readings;
   }
 
   // Every field stops changing in the end. That is a stall only if rounding drops a real share of
   // each step, and the loss would add up to something visible before the field had settled.
-  std::optional<std::string> find_concern(double dt) override {
+  std::optional<std::string> find_concern(const Timeline& times) override {
     constexpr double worrying_share = 0.01;
     constexpr double visible = 1e-3;
     if (precision_ != Precision::float32) return std::nullopt;
-    measure();
-    const heat::RoundingLoss loss = stepper_->rounding_loss(dt);
-    if (loss.lost <= worrying_share * loss.wanted ||
-        loss.lost * settling_time() / dt <= visible * widest_range_) {
+    measure(times, Detail::glance);
+    const heat::RoundingLoss loss = stepper_->rounding_loss(times);
+    if (!(loss.lost > worrying_share * loss.wanted &&
+          loss.lost * settling_time() / times.dt > visible * widest_range_)) {
       return std::nullopt;
     }
     return fmt::format(
         "single precision is stalling: a step changes cells by too little for floats to hold, and "
-        "{:.0f}% "
-        "of the change is lost. Use --precision double",
+        "{:.0f}% of the change is lost. Use --precision double",
         100 * std::min(1.0, loss.lost / loss.wanted));
   }
 
-  State state() override { return {.matter = stepper_->field()}; }
+  State state() override {
+    heat::Field field = stepper_->field();
+    if (!settings_.regions_file.empty()) field.regions = settings_.region_map->numbers;
+    return {.matter = std::move(field)};
+  }
 
   void draw(Frame& frame, const gravity::Framing& /*framing*/) override { stepper_->draw(frame); }
 
@@ -70,32 +94,70 @@ class HeatSolver final : public Solver {
     safe_steps_ = 0;
   }
 
-  std::optional<LaunchFacts> inspect(std::int64_t steps, double dt) override {
-    return stepper_->inspect(steps, dt);
+  std::optional<LaunchFacts> inspect(std::int64_t steps, const Timeline& times) override {
+    return stepper_->inspect(steps, times);
   }
 
   Work work_per_step() const override {
     return {static_cast<double>(settings_.cell_count()), "cells"};
   }
 
-  int best_stride() const override { return heat::whole_passes; }
-  bool takes_steps_in_slices() const override { return false; }
+  int best_stride() const override { return is_plate_ ? heat::whole_passes : 1; }
+  bool takes_steps_in_slices() const override {
+    return settings_.method != heat::Method::forward_euler;
+  }
 
  private:
-  // A stable scheme turns non-finite only by overflow, and a step adds no more than the walls bring
-  // in. So the field needs a look only when it could be near the largest number; from there it gets
-  // one after every step, which lets the error name the step.
+  static bool is_finite(const heat::Summary& summary) {
+    return !std::isnan(summary.sum) && std::isfinite(std::max(-summary.min, summary.max));
+  }
+
+  std::string_view remedy_for_overflow() const {
+    return precision_ == Precision::float32 ? "--precision double" : "larger units";
+  }
+
+  // A wall or a source may be undefined at the very end, where no step needs it.
+  void add_audit(Diagnostics& readings, const heat::Audit& audit) const {
+    const auto add = [&](const std::string& name, double value) {
+      if (std::isfinite(value)) readings.push_back({name, value, false});
+    };
+    for (int wall = 0; wall < 2 * settings_.dimensions(); ++wall) {
+      add(fmt::format("{}{}", heat_flow_prefix, heat::wall_names.at(wall)),
+          audit.powers.walls.at(wall));
+    }
+    add("source_power", audit.powers.source);
+    add("stored_heat", audit.energy);
+    add("energy_balance", audit.imbalance);
+  }
+
+  [[noreturn]] void explain_breakdown(LongRange steps, const Timeline& times) const {
+    std::string cause =
+        fmt::format("a wall or a source is not finite there, or it overflowed and needs {}",
+                    remedy_for_overflow());
+    try {
+      heat::check_walls(settings_, times.after(steps.size() - 1));
+    } catch (const InputError& error) {
+      cause = error.what();
+    }
+    throw RunError(
+        fmt::format("a temperature became non-finite between t = {:.6g} and {:.6g}, by step {}: {}",
+                    times.after(0), times.after(steps.size()), steps.end - 1, cause));
+  }
+
+  // A stable scheme turns a plate non-finite only by overflow, and a step adds no more than the
+  // walls bring in. So the field needs a look only when it could be near the largest number; from
+  // there it gets one after every step, which lets the error name the step.
   std::int64_t count_safe_steps(std::int64_t step) {
     const heat::Summary summary = stepper_->summary();
-    const double largest = std::max(-summary.min, summary.max);
-    const bool is_single = precision_ == Precision::float32;
-    if (std::isnan(summary.sum) || !std::isfinite(largest)) {
+    if (!is_finite(summary)) {
       throw RunError(
           fmt::format("a temperature became non-finite at step {}: it overflowed. Use {}", step,
-                      is_single ? "--precision double" : "larger units"));
+                      remedy_for_overflow()));
     }
-    const double ceiling =
-        (is_single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max()) / 64;
+    const double largest = std::max(-summary.min, summary.max);
+    const double ceiling = (precision_ == Precision::float32 ? std::numeric_limits<float>::max()
+                                                             : std::numeric_limits<double>::max()) /
+                           64;
     if (largest >= ceiling) return 0;
     return static_cast<std::int64_t>(
         std::min((ceiling - largest) / wall_input_, static_cast<double>(max_steps)));
@@ -112,21 +174,22 @@ class HeatSolver final : public Solver {
 
   heat::Settings settings_;
   Precision precision_;
+  bool is_plate_;
+  bool awaits_settling_;
+  std::unique_ptr<heat::Stepper> stepper_;
   double wall_input_;
   std::int64_t safe_steps_ = 0;
-  std::unique_ptr<heat::Stepper> stepper_;
   double widest_range_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Solver> make_solver(const heat::Settings& settings, State start,
-                                    const Placement& placement, const Pacing& /*pacing*/) {
+                                    const Placement& placement, const Pacing& pacing) {
   auto field = std::get<heat::Field>(std::move(start.matter));
-  if (field.precision() != placement.precision) {
-    field = resample(field, field.nx, field.ny, placement.precision);
-  }
-  return std::make_unique<HeatSolver>(settings, field, placement);
+  if (field.precision() != placement.precision)
+    field = resample(field, field.cells(), placement.precision);
+  return std::make_unique<HeatSolver>(settings, field, start, placement, pacing);
 }
 
 }  // namespace laplace

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/core/error.hpp"
 #include "sim/core/memory.hpp"
@@ -21,10 +22,49 @@ struct Footprint {
 };
 
 Footprint footprint(const Scene& scene) {
-  if (const auto* gravity = scene.gravity()) return {190.0 * gravity->n, 200.0 * gravity->n};
+  if (const auto* gravity = scene.gravity()) {
+    const double ias15_bytes = scene.is_adaptive() ? 1000 : 0;
+    return {190.0 * gravity->n, (200 + ias15_bytes) * gravity->n};
+  }
   const heat::Settings& heat = *scene.heat();
-  const double row_bytes = static_cast<double>(bytes_of(scene.compute.precision)) * heat.ny();
-  return {2 * row_bytes * round_up(heat.nx(), heat::row_alignment), row_bytes * heat.nx()};
+  const auto real_bytes = static_cast<double>(bytes_of(scene.compute.precision));
+  const double rows = static_cast<double>(heat.ny()) * heat.nz();
+  const double padded = rows * round_up(heat.nx(), heat::row_alignment);
+  // Two grids; then a source and the regions; then the multigrid, whose levels may halve one axis
+  // at a time.
+  double solver = 2 * real_bytes * padded;
+  if (!heat.beyond_a_plate().empty()) solver += (real_bytes + 1) * padded;
+  if (heat.method != heat::Method::forward_euler) {
+    double rimmed = 1;
+    for (const heat::Axis& axis : heat.axes) rimmed *= axis.cells + 2;
+    solver += real_bytes * (padded + rimmed * (2 * (heat.dimensions() + 3) + 2));
+  }
+  return {solver, (real_bytes + (heat.regions.empty() ? 0 : 1)) * rows * heat.nx()};
+}
+
+// The implicit method is stable at any step, and of second order, so 200 give some five digits.
+double suggest_heat_dt(const Scene& scene) {
+  const double safe = heat::safe_dt(*scene.heat());
+  if (has_stability_limit(scene)) return safe;
+  return scene.time.until > 0 ? *scene.time.until / 200 : 100 * safe;
+}
+
+void refuse_unsuited_compute(const Scene& scene) {
+  if (const auto& name = scene.compute.kernel) {
+    if (find_kernel(kernels_for(scene), *name).is_wrong && !scene.liberties.wrong_kernels) {
+      throw InputError(fmt::format(
+          "kernel '{}' is wrong on purpose, to teach from: only `laplace view` runs it", *name));
+    }
+    if (const std::string reason = why_unsuited(*name, scene); !reason.empty()) {
+      throw InputError(fmt::format(
+          "kernel '{}' cannot run this: {}. Use --kernel auto, direct or cpu-simd", *name, reason));
+    }
+  }
+  if (scene.compute.precision == Precision::float64) return;
+  if (scene.is_adaptive()) throw InputError("ias15 keeps 16 digits, and needs --precision double");
+  if (scene.heat() != nullptr && scene.heat()->method != heat::Method::forward_euler) {
+    throw InputError("the implicit and steady methods solve in double precision");
+  }
 }
 
 }  // namespace
@@ -41,6 +81,14 @@ std::vector<KernelInfo> kernels_for(const Scene& scene) {
   return scene.gravity() != nullptr ? gravity_kernels() : heat_kernels();
 }
 
+std::string why_unsuited(std::string_view kernel, const Scene& scene) {
+  return scene.heat() != nullptr ? heat::why_unsuited(kernel, *scene.heat()) : "";
+}
+
+bool has_stability_limit(const Scene& scene) {
+  return scene.heat() != nullptr && scene.heat()->method == heat::Method::forward_euler;
+}
+
 std::string_view problem_name(const Scene& scene) {
   return scene.gravity() != nullptr ? "gravity" : "heat";
 }
@@ -49,7 +97,9 @@ std::string describe_size(const Scene& scene) {
   if (const auto* gravity = scene.gravity()) {
     return format_count(gravity->n) + (gravity->n == 1 ? " body" : " bodies");
   }
-  return fmt::format("{}×{} cells", scene.heat()->nx(), scene.heat()->ny());
+  std::vector<int> counts;
+  for (const heat::Axis& axis : scene.heat()->axes) counts.push_back(axis.cells);
+  return fmt::format("{} cells", fmt::join(counts, "×"));
 }
 
 double state_bytes(const Scene& scene) {
@@ -69,15 +119,11 @@ Division divide_work(const Scene& scene, const Placement& placement,
 }
 
 Placement place_scene(const Scene& scene) {
-  const auto& named = scene.compute.kernel;
-  if (named && find_kernel(kernels_for(scene), *named).is_wrong && !scene.liberties.wrong_kernels) {
-    throw InputError(fmt::format(
-        "kernel '{}' is wrong on purpose, to teach from: only `laplace view` runs it", *named));
-  }
+  refuse_unsuited_compute(scene);
   Placement placement =
       place(scene.compute, kernels_for(scene),
             scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n)
-                                       : heat::recommend_kernels(scene.heat()->cell_count()));
+                                       : heat::recommend_kernels(*scene.heat()));
   const Footprint bytes = footprint(scene);
   const bool on_card = placement.device.is_cuda();
   if (on_card) require_memory(placement.device, bytes.solver, describe_size(scene));
@@ -94,12 +140,12 @@ void pin_placement(Scene& scene, const Placement& placement) {
 
 void check_dt(const Scene& scene) {
   constexpr double rounding = 1e-12;
-  if (scene.heat() == nullptr || !scene.time.dt || scene.liberties.unstable_dt) return;
+  if (!has_stability_limit(scene) || !scene.time.dt || scene.liberties.unstable_dt) return;
   const double limit = heat::stability_limit(*scene.heat());
   if (*scene.time.dt <= limit * (1 + rounding)) return;
   throw InputError(fmt::format(
       "dt = {} is unstable: the explicit scheme's stability limit on this grid is {:.14g}. Use a "
-      "smaller --dt, or --dt auto",
+      "smaller --dt, --dt auto, or method = \"implicit\"",
       *scene.time.dt, limit));
 }
 
@@ -109,12 +155,12 @@ double choose_dt(const Scene& scene, const State& start) {
   const double longest =
       scene.gravity() != nullptr
           ? gravity::suggest_dt(std::get<gravity::Bodies>(start.matter), scene.gravity()->law())
-          : heat::safe_dt(*scene.heat());
+          : suggest_heat_dt(scene);
   if (!std::isnormal(longest)) {
     throw InputError("the scene's sizes are too extreme to choose a step for: set --dt");
   }
   const auto interval = scene.output.interval;
-  return interval ? *interval / std::ceil(*interval / longest) : longest;
+  return interval && !scene.is_adaptive() ? *interval / std::ceil(*interval / longest) : longest;
 }
 
 }  // namespace laplace

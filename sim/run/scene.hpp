@@ -33,6 +33,8 @@ struct OutputSettings {
 
 inline constexpr double max_zoom = 4096;
 
+inline constexpr std::array<std::string_view, 4> slice_names{"x", "y", "z", "none"};
+
 struct ViewSettings {
   std::optional<std::int64_t> steps_per_frame;
   bool fit_to_machine = false;  // the window chooses gravity.n
@@ -43,11 +45,16 @@ struct ViewSettings {
   // Gravity.
   bool by_speed = false;  // or else coloured by potential
   bool well = false;
+  bool trails = false;  // with the bodies' names
+
+  // Gravity, and heat in 3D.
   double brightness = 1;
   double azimuth = -90;  // of the camera, in degrees
   double elevation = 66;
 
   // Heat.
+  int slice = 2;          // the axis that it is across, or 3 for none
+  double slice_at = 0.5;  // as a share of that axis
   bool isotherms = false;
   std::optional<std::array<double, 2>> range;  // of the colours, in place of the widest so far
   bool follows_range = false;  // the colours span the field as it is now, and not at its widest
@@ -69,6 +76,12 @@ struct Scene {
   OutputSettings output;
   ViewSettings view;
   Liberties liberties;
+
+  bool is_adaptive() const {
+    return gravity() != nullptr && gravity()->integrator == gravity::Integrator::ias15;
+  }
+  bool is_volume() const { return heat() != nullptr && heat()->dimensions() == 3; }
+  bool is_steady() const { return heat() != nullptr && heat()->method == heat::Method::steady; }
 
   // Null for the other problem.
   const gravity::Settings* gravity() const { return std::get_if<gravity::Settings>(&problem); }

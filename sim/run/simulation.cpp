@@ -31,6 +31,7 @@ Simulation::Simulation(Scene scene, State start, const Placement& placement, Pac
 }
 
 void Simulation::build_solver(State state) {
+  state.clock = clock_;
   solver_.reset();
   solver_ = std::visit(
       [&](const auto& settings) {
@@ -66,18 +67,37 @@ std::int64_t Simulation::steps_within(double seconds) const {
   return steps > best ? steps - steps % best : std::max<std::int64_t>(steps, 1);
 }
 
+std::optional<End> Simulation::end_for(const TimeSettings& time) const {
+  if (is_adaptive() && time.until) return End{max_steps, time.until};
+  return plan_end(time, clock_, dt_);
+}
+
+Stride Simulation::advance_adaptively(const End& goal, double seconds) {
+  Moment now = clock_;
+  Stride stride;
+  escapably([&] {
+    stride.kernel_seconds = solver_->adapt(
+        now, {std::min(goal.step, now.step + steps_within(seconds)), goal.time}, dt_);
+  });
+  stride.steps = now.step - clock_.step;
+  clock_.restart_at(now);
+  return last_stride_ = stride;
+}
+
 Stride Simulation::advance(const End& goal, double seconds, bool will_measure) {
+  if (is_adaptive()) return advance_adaptively(goal, seconds);
   const std::int64_t left = goal.step - clock_.step;
   const std::int64_t next = clock_.step + 1;
-  const bool is_shortened = goal.shortened_to && left == 1;
-  const double dt = is_shortened ? *goal.shortened_to - clock_.time : dt_;
-  Stride stride{std::min(steps_within(seconds), goal.shortened_to && left > 1 ? left - 1 : left)};
+  const bool is_shortened = goal.time && left == 1;
+  const Timeline times =
+      is_shortened ? Timeline{*goal.time - clock_.time, clock_.time} : timeline();
+  Stride stride{std::min(steps_within(seconds), goal.time && left > 1 ? left - 1 : left)};
   escapably([&] {
     stride.kernel_seconds =
-        solver_->advance({next, next + stride.steps}, dt, will_measure && stride.steps == left);
+        solver_->advance({next, next + stride.steps}, times, will_measure && stride.steps == left);
   });
   if (is_shortened) {
-    clock_.restart_at({next, *goal.shortened_to});
+    clock_.restart_at({next, *goal.time});
   } else {
     clock_.tick(stride.steps, dt_);
   }
@@ -85,9 +105,10 @@ Stride Simulation::advance(const End& goal, double seconds, bool will_measure) {
   return stride;
 }
 
-Diagnostics Simulation::measure() {
+Diagnostics Simulation::measure(Detail detail) {
   Diagnostics readings;
-  escapably([&] { readings = solver_->measure(); });
+  escapably([&] { readings = solver_->measure(timeline(), detail); });
+  if (const auto alarm = solver_->alarm()) concern_ = alarm;
   for (const Reading& reading : readings) {
     if (std::isfinite(reading.value)) continue;
     const std::string message =
@@ -109,7 +130,7 @@ State Simulation::state() {
 
 const std::optional<std::string>& Simulation::concern(bool look_now) {
   if (!concern_ && (look_now || clock_.step >= next_look_)) {
-    concern_ = solver_->find_concern(dt_);
+    concern_ = solver_->find_concern(timeline());
     next_look_ = clock_.step + std::max<std::int64_t>(256, clock_.step - first_step_);
   }
   return concern_;

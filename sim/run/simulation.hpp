@@ -33,6 +33,10 @@ class Simulation {
   Work work_per_step() const { return solver_->work_per_step(); }
   int best_stride() const { return solver_->best_stride(); }
 
+  bool is_adaptive() const { return scene_.is_adaptive(); }
+  // Nothing if there is no end. One that has passed is reached already.
+  std::optional<End> end_for(const TimeSettings& time) const;
+
   // How many steps take about `seconds`, going by the last stride. At least one.
   std::int64_t steps_within(double seconds) const;
 
@@ -41,7 +45,7 @@ class Simulation {
   Stride advance(const End& goal, double seconds, bool will_measure);
 
   // Throws RunError if the state is no longer finite.
-  Diagnostics measure();
+  Diagnostics measure(Detail detail = Detail::glance);
 
   State state();
   void draw(Frame& frame, const gravity::Framing& framing) { solver_->draw(frame, framing); }
@@ -49,7 +53,9 @@ class Simulation {
     solver_->draw_potential(frame, framing);
   }
   void paint(const heat::Stroke& stroke) { solver_->paint(stroke); }
-  std::optional<LaunchFacts> inspect(std::int64_t steps) { return solver_->inspect(steps, dt_); }
+  std::optional<LaunchFacts> inspect(std::int64_t steps) {
+    return solver_->inspect(steps, timeline());
+  }
 
   // Advice that has come up, such as that single precision is stalling. It is looked for ever more
   // rarely as the run goes on, and at once with `look_now`.
@@ -62,6 +68,8 @@ class Simulation {
     std::optional<State> before;
   };
 
+  Timeline timeline() const { return {dt_, clock_.origin.time, clock_.step - clock_.origin.step}; }
+  Stride advance_adaptively(const End& goal, double seconds);
   void build_solver(State state);
   void escapably(const std::function<void()>& work);
 

@@ -9,6 +9,7 @@
 
 #include "sim/core/frame.hpp"
 #include "sim/core/pacer.hpp"
+#include "sim/core/timeline.hpp"
 #include "sim/heat/stroke.hpp"
 #include "sim/run/scene.hpp"
 #include "sim/run/state.hpp"
@@ -19,6 +20,17 @@ struct Reading {
   std::string name;
   double value = 0;
   bool is_column = true;  // of diagnostics.csv; constants are only in the summary
+};
+
+// The readings whose names begin so are lists of their own in a run's summary.
+inline constexpr std::string_view probe_prefix = "probe_";
+inline constexpr std::string_view heat_flow_prefix = "heat_flow_";
+
+// Each has what the one before has, and costs more.
+enum class Detail {
+  glance,   // for every frame
+  row,      // of diagnostics.csv
+  summary,  // of a run
 };
 
 using Diagnostics = std::vector<Reading>;
@@ -37,12 +49,17 @@ class Solver {
 
   // Takes the steps with these numbers, and returns the device time. `will_measure` lets it work
   // ahead for measure(), and changes no result.
-  virtual double advance(LongRange steps, double dt, bool will_measure) = 0;
+  virtual double advance(LongRange steps, const Timeline& times, bool will_measure) = 0;
+  // The same for an integrator that chooses its own steps: takes them to the goal, and moves `now`.
+  virtual double adapt(Moment& /*now*/, const End& /*goal*/, double /*first_dt*/) { return 0; }
 
-  virtual Diagnostics measure() = 0;
+  // `times` is of the steps to come, here and below.
+  virtual Diagnostics measure(const Timeline& times, Detail detail) = 0;
+  // What the last measure() has shown to be badly wrong.
+  virtual std::optional<std::string> alarm() const { return std::nullopt; }
 
   // Advice for the user, if the numbers cannot be trusted as they are.
-  virtual std::optional<std::string> find_concern(double dt) = 0;
+  virtual std::optional<std::string> find_concern(const Timeline& times) = 0;
 
   // Without its clock. Bodies have their potential only after measure().
   virtual State state() = 0;
@@ -54,7 +71,7 @@ class Solver {
   virtual void paint(const heat::Stroke& /*stroke*/) {}
 
   // The launch that does most of a measured stride of so many steps. Nothing on the CPU.
-  virtual std::optional<LaunchFacts> inspect(std::int64_t steps, double dt) = 0;
+  virtual std::optional<LaunchFacts> inspect(std::int64_t steps, const Timeline& times) = 0;
 
   virtual Work work_per_step() const = 0;
 

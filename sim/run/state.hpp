@@ -13,8 +13,9 @@ namespace laplace {
 struct State {
   std::variant<gravity::Bodies, heat::Field> matter;
   Clock clock;
-  std::optional<double> initial_energy;  // gravity, once it has been measured
-  bool trusts_potential = false;         // gravity: the stored one is shown, and not summed again
+  std::optional<double> initial_energy;   // gravity, once it has been measured
+  std::vector<double> integrator_memory;  // what ias15 carries from one step to the next
+  bool is_replayed = false;               // it is shown as stored, with no force pass or solve
 };
 
 }  // namespace laplace

@@ -27,7 +27,9 @@ TEST_F(RunCommand, WritesSnapshotsDiagnosticsAndASummary) {
   const std::string table = folder.read("out/plummer/diagnostics.csv");
   const auto lines = split(trim(table), '\n');
   ASSERT_EQ(lines.size(), 5);
-  EXPECT_EQ(lines[0], "step,time,kinetic,potential,energy,energy_error,px,py,pz,lx,ly,lz");
+  EXPECT_EQ(lines[0],
+            "step,time,kinetic,potential,energy,energy_error,px,py,pz,lx,ly,lz,half_mass_radius,"
+            "virial_ratio");
   EXPECT_EQ(parse_double(split(lines[4], ',')[2]), report["kinetic"].get<double>());
 }
 

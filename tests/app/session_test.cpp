@@ -148,6 +148,47 @@ TEST_F(Live, AClusterWithAThrownMassIsSavedWithItsStateAndUnits) {
   expect_run_follows("plummer-step2", 20);
 }
 
+TEST_F(Live, PaintedMaterialsConductAndAreSavedBesideTheScene) {
+  open(folder.write("bar.toml",
+                    "heat = {cells = [40, 20], method = 'steady', walls = {left.temperature = 1, "
+                    "right.temperature = 0}}"));
+  // A band from wall to wall, eight cells wide, at a hundredth of the conductivity.
+  session.paint_material({0.5, 0, 0.5, 1, 0.1 / 0.75, 0}, "insulator");
+  app::save_scene(session, {}, folder / "saved");
+  EXPECT_NEAR(json("run saved/bar-step0.toml --out a")["heat_flow"]["left"], 1 / (0.8 + 0.2 * 100),
+              1e-9);
+  shell(folder, "rm -r saved");
+  EXPECT_NEAR(json("run a --no-snapshots")["heat_flow"]["left"], 1 / (0.8 + 0.2 * 100), 1e-9);
+
+  open("heat", {{"heat.cells", "90x70"}});
+  session.paint_material({0.2, 0.2, 0.9, 0.6, 0.1, 0}, "conductor");
+  session.set_size(64);
+  expect_run_follows("heat-step0", 30);
+}
+
+TEST_F(Live, ASavedSceneKeepsThePhaseOfItsWalls) {
+  open("nafems-t3", {{"heat.cells", "20"}});
+  take_steps(10);
+  session.paint({0.2, 0.2, 0.3, 0.6, 0.1, 30});
+  app::save_scene(session, {}, folder.path());
+  take_steps(10);
+  EXPECT_NEAR(json("run nafems-t3-step10.toml --steps 10 --no-snapshots")["max"],
+              status.reading("max").value_or(0), 1e-11);
+}
+
+TEST_F(Live, AdaptiveFramesAreEvenInTimeAndLeaveTrails) {
+  open("figure-eight");
+  for (int frame = 0; frame < 50; ++frame) session.advance(session.next_frame());
+  EXPECT_NEAR(status.now.time, 1, 1e-12);
+  ASSERT_EQ(status.trails.all().size(), 3);
+  EXPECT_EQ(status.trails.all()[1].name, "B");
+  EXPECT_GT(status.trails.all()[1].points.size(), 10);
+  session.throw_body(0.01, {3, 0, 0}, {0, 1, 0});
+  take_steps(5);
+  app::save_snapshot(session, folder.path());
+  EXPECT_EQ(json("info figure-eight-step*.h5")["n"], 4);
+}
+
 TEST_F(Live, AFailedChangeLeavesEverythingAsItWas) {
   open("heat", {{"heat.cells", "64x48"}});
   take_steps(5);

@@ -47,20 +47,26 @@ class Soak : public InWindow {
       return static_cast<int>(low * std::pow(high / low, random.uniform()));
     };
     const bool on_card = model.status.placement.device.is_cuda();
+    const Scene& scene = model.status.scene;
     const double kind = random.uniform();
     if (kind < 0.15) {
       app::open_by_name(model, pick(io::built_in_scenes()));
-    } else if (kind < 0.35) {
-      app::choose_size(model, model.status.is_gravity() ? between(1, on_card ? 40'000 : 4000)
-                                                        : between(1, on_card ? 3000 : 700));
+    } else if (kind < 0.35 && model.status.can_resize) {
+      app::choose_size(
+          model, model.status.is_gravity()
+                     ? between(1, on_card ? 40'000 : 4000)
+                     : between(1, model.status.scene.is_volume() ? 60 : (on_card ? 3000 : 700)));
     } else if (kind < 0.55) {
-      app::choose_kernel(model, pick(kernels_for(model.status.scene)));
+      const KernelInfo kernel = pick(kernels_for(model.status.scene));
+      if (why_unsuited(kernel.name, model.status.scene).empty()) app::choose_kernel(model, kernel);
     } else if (kind < 0.7) {
       model.window.resize({between(40, 1280), between(40, 720)});
+    } else if (kind < 0.73 && !scene.is_adaptive() && !scene.is_steady()) {
+      app::press_key(model, "p");
     } else {
       app::press_key(
-          model, pick(std::vector<std::string>{"p", "[", "]", "o", "w", "t", "h", "Tab", "Tab", "?",
-                                               "l", "r", "Ctrl+-", "Ctrl++"}));
+          model, pick(std::vector<std::string>{"[", "]", "o", "w", "t", "h", "Tab", "Tab", "?", "l",
+                                               "r", "Ctrl+-", "Ctrl++"}));
     }
   }
 

@@ -22,7 +22,7 @@ TEST_F(Export, BodiesReadBackExactly) {
   succeed("run collision --n 50 --steps 3 --precision double --out a");
   for (const std::string file : {"a.csv", "a.txt"}) {
     succeed("export a --out " + file);
-    succeed("run " + file + " --softening 0.03 --steps 0 --out b --overwrite");
+    succeed("run " + file + " --softening 0.04 --steps 0 --out b --overwrite");
     succeed("diff b/snap_000000.h5 a/snap_000001.h5 --tol Time:atol=1");
     expect_refusal("export a --out " + file, "--overwrite");
   }

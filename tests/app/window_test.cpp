@@ -106,10 +106,12 @@ TEST_F(Window, KeysChangePrecisionSizeAndScene) {
   window.press("plus");
   ASSERT_TRUE(window.shows("192 cells, cpu-simd, double, paused at step 1$"));
   window.press("n");
-  ASSERT_TRUE(window.shows("plummer, 4,096 bodies, cpu-simd, double, paused at step 0$"));
+  ASSERT_TRUE(window.shows("heat-3d, 64×64×48 cells, cpu-simd, single, paused at step 0$"));
+  window.press("n");
+  ASSERT_TRUE(window.shows("hernquist, 4,096 bodies, cpu-simd, double, paused at step 0$"));
   window.press("minus");
   ASSERT_TRUE(window.shows("2,048 bodies"));
-  EXPECT_EQ(window.close().json()["scene"], "plummer");
+  EXPECT_EQ(window.close().json()["scene"], "hernquist");
 }
 
 TEST_F(Window, MenusAndSlidersChangeTheScene) {

@@ -10,7 +10,7 @@ namespace laplace {
 namespace {
 
 double value_of(const std::string& text, double x = 0, double y = 0) {
-  return Expression(text, {{"power", 5}})(x, y);
+  return Expression(text, {{"power", 5}}, {2, false})({{x, y}});
 }
 
 TEST(Expression, MeansWhatItSays) {

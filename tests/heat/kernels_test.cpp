@@ -58,7 +58,7 @@ struct Plate {
 
   Field after(int steps, const Placement& placement) const {
     const auto stepper = make_stepper(field, settings, placement);
-    stepper->advance(steps, dt);
+    stepper->advance(steps, {dt});
     return stepper->field();
   }
 };

@@ -82,7 +82,8 @@ TEST(Scene, StoredTextReadsBackToItself) {
     EXPECT_EQ(stored_scene_text(again), text);
     EXPECT_EQ(again.title, title);
     EXPECT_EQ(again.time.dt, scene.time.dt);
-    EXPECT_FALSE(again.time.until || again.time.steps || again.output.interval);
+    EXPECT_FALSE(again.time.until || again.output.interval);
+    EXPECT_EQ(again.time.steps, scene.is_steady() ? std::optional<std::int64_t>(0) : std::nullopt);
   }
 }
 

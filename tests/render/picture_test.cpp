@@ -64,6 +64,21 @@ TEST_F(Picture, TheWellHangsBelowTheBodiesOnEitherGround) {
   EXPECT_LT(paper.at(200, 195).brightness(), 235);
 }
 
+TEST_F(Picture, AVolumeShowsItsHotCornerAndTheSliceHidesWhatIsBehindIt) {
+  folder.write("a.toml",
+               "heat = {cells = [20, 20, 20], initial = 'x > 0.6 && y > 0.6 && z < 0.3 ? 1 : 0'}\n"
+               "view = {legend = false, azimuth = -90, elevation = 90}");
+  const auto corners = [&](const std::string& setting) {
+    succeed("render a.toml --size 460x400 --out a.png --overwrite --set " + setting);
+    const Image image(folder / "a.png");
+    return std::pair(is_lit(image.at(290, 140)),
+                     is_lit(image.at(170, 140)) || is_lit(image.at(290, 260)));
+  };
+  EXPECT_EQ(corners("view.slice=none"), std::pair(true, false));
+  EXPECT_EQ(corners("view.slice_at=0.15"), std::pair(true, false));
+  EXPECT_EQ(corners("view.slice_at=0.6"), std::pair(false, false));
+}
+
 TEST_F(Picture, EveryHandOverDrawsTheSame) {
   if (survey_cuda().cards.empty()) GTEST_SKIP() << survey_cuda().why_none;
   for (const std::string scene : {"collision --n 2000 --set view.legend=false", "heat"}) {

@@ -35,7 +35,7 @@ TEST(Clock, IgnoresARemainderOfRounding) {
                                          {7e4, 1e-5, 7'000'000'000}}) {
     const End end = plan_end({.until = until}, {}, dt).value_or(End{-1});
     EXPECT_EQ(end.step, steps);
-    EXPECT_EQ(end.shortened_to, std::nullopt);
+    EXPECT_EQ(end.time, std::nullopt);
   }
 }
 

@@ -12,17 +12,17 @@ Simulation start_scene(std::string_view toml, const io::Overrides& overrides) {
 }
 
 void run_to(Simulation& simulation, const End& goal) {
-  while (simulation.clock().step < goal.step) simulation.advance(goal, 1, false);
+  while (!goal.is_reached_by(simulation.clock())) simulation.advance(goal, 1, false);
 }
 
 void run_to_end(Simulation& simulation) {
-  const auto end = plan_end(simulation.scene().time, simulation.clock(), simulation.dt());
+  const auto end = simulation.end_for(simulation.scene().time);
   if (!end) throw std::logic_error("the scene has no end");
   run_to(simulation, *end);
 }
 
 double reading(Simulation& simulation, std::string_view name) {
-  for (const Reading& found : simulation.measure()) {
+  for (const Reading& found : simulation.measure(Detail::summary)) {
     if (found.name == name) return found.value;
   }
   throw std::logic_error("no such reading");

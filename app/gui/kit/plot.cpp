@@ -33,19 +33,20 @@ void Trace::add(double time, double value) {
   spacing_ = 2 * (time - samples_.front().time) / most;
 }
 
-void draw_plot(const Box& box, const std::vector<Trace::Sample>& samples, Scale scale,
+void draw_plot(const Box& box, const std::vector<Curve>& curves, Scale scale,
                const std::string& title) {
   canvas().AddRectFilled(box.low(), box.high(), palette().sheet, ImGui::GetStyle().FrameRounding);
   Box inside = box.inset(0.45F * em(), 0.3F * em());
   const Box heading = inside.cut_top(1.1F * em());
   write(canvas(), {heading.left, heading.top + 0.45F * em()}, title, palette().dim, Face::small);
-  if (samples.size() < 2 || inside.is_empty()) return;
-
+  const auto scaled = [&](double value) {
+    return scale == Scale::logarithmic ? std::log10(std::max(value, 1e-17)) : value;
+  };
   std::vector<double> values;
-  for (const Trace::Sample& sample : samples) {
-    values.push_back(scale == Scale::logarithmic ? std::log10(std::max(sample.value, 1e-17))
-                                                 : sample.value);
+  for (const Curve& curve : curves) {
+    for (const Trace::Sample& sample : curve.samples) values.push_back(scaled(sample.value));
   }
+  if (values.size() <= curves.size() || inside.is_empty()) return;
   const RangeOf<double> range = choose_range(values, scale);
   const auto label = [&](double end) {
     return scale == Scale::logarithmic ? fmt::format("1e{:.0f}", end) : fmt::format("{:.7g}", end);
@@ -58,18 +59,19 @@ void draw_plot(const Box& box, const std::vector<Trace::Sample>& samples, Scale 
     canvas().AddLine({inside.left, y}, {inside.right, y}, palette().line);
   }
 
-  std::vector<ImVec2> points;
-  const double span = samples.back().time - samples.front().time;
-  for (std::size_t k = 0; k < samples.size(); ++k) {
-    const double across = (samples[k].time - samples.front().time) / span;
-    const double up =
-        range.size() > 0 ? std::clamp((values[k] - range.begin) / range.size(), 0.0, 1.0) : 0.5;
-    points.emplace_back(std::lerp(inside.left, inside.right, static_cast<float>(across)),
-                        std::lerp(inside.bottom, inside.top, static_cast<float>(up)));
-  }
-  // Line by line, since the joints of one polyline spike at sharp turns.
-  for (std::size_t k = 1; k < points.size(); ++k) {
-    canvas().AddLine(points[k - 1], points[k], palette().accent, em() / 13);
+  for (const auto& [samples, colour] : curves) {
+    const auto point = [&, all = samples](std::size_t k) {
+      const double across = (all[k].time - all.front().time) / (all.back().time - all.front().time);
+      const double up =
+          range.size() > 0
+              ? std::clamp((scaled(all[k].value) - range.begin) / range.size(), 0.0, 1.0)
+              : 0.5;
+      return ImVec2{std::lerp(inside.left, inside.right, static_cast<float>(across)),
+                    std::lerp(inside.bottom, inside.top, static_cast<float>(up))};
+    };
+    // Line by line, since the joints of one polyline spike at sharp turns.
+    for (std::size_t k = 1; k < samples.size(); ++k)
+      canvas().AddLine(point(k - 1), point(k), colour, em() / 13);
   }
 }
 

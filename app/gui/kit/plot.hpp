@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,8 +27,13 @@ class Trace {
 
 enum class Scale { linear, from_zero, logarithmic };
 
+struct Curve {
+  std::span<const Trace::Sample> samples;
+  ImU32 colour;
+};
+
 // A small line chart, with its title and the ends of its range written in it.
-void draw_plot(const Box& box, const std::vector<Trace::Sample>& samples, Scale scale,
+void draw_plot(const Box& box, const std::vector<Curve>& curves, Scale scale,
                const std::string& title);
 
 // 1, 2 or 5 times a power of ten, and no less than `least`.

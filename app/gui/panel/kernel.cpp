@@ -12,7 +12,8 @@ namespace {
 void draw_kernel_row(Model& model, const KernelInfo& kernel, int number) {
   const Status& status = model.status;
   const bool is_subject = kernel.name == status.subject.kernel.name;
-  const std::string reason = why_unavailable(kernel);
+  const std::string unsuited = why_unsuited(kernel.name, status.scene);
+  const std::string reason = unsuited.empty() ? why_unavailable(kernel) : unsuited;
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const Box row{at.x, at.y, at.x + std::max(ImGui::GetContentRegionAvail().x, 1.0F),
                 at.y + std::round(1.22F * em())};
@@ -38,7 +39,8 @@ void draw_kernel_row(Model& model, const KernelInfo& kernel, int number) {
   if (seconds) {
     write(canvas(), {inside.right, y}, format_duration(*seconds), quiet, Face::text, Align::right);
   } else if (!reason.empty()) {
-    write(canvas(), {inside.right, y}, "needs a GPU", quiet, Face::small, Align::right);
+    write(canvas(), {inside.right, y}, unsuited.empty() ? "needs a GPU" : "plates only", quiet,
+          Face::small, Align::right);
   }
 }
 

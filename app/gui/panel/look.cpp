@@ -13,6 +13,23 @@ void draw_either(const char* label, const char* off, const char* on, bool& value
   if (const auto k = choose_segment(label, {off, on}, value ? 1 : 0)) value = *k == 1;
 }
 
+void draw_slice_row(ViewSettings& view) {
+  begin_row("Slice");
+  ImGui::SetNextItemWidth(4.4F * em());
+  view.slice = choose_from_menu("##slice", std::string(slice_names.at(view.slice)),
+                                {slice_names.begin(), slice_names.end()}, view.slice)
+                   .value_or(view.slice);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-1);
+  view.slice_at =
+      slide("slice", view.slice_at, {0, 1}, fmt::format("at {:.0f}%", 100 * view.slice_at))
+          .value_or(view.slice_at);
+  begin_row("Haze");
+  view.brightness =
+      slide_in_ratio("haze", view.brightness, {0.01, 10}, fmt::format("{:.2f}", view.brightness))
+          .value_or(view.brightness);
+}
+
 void draw_overlays(Model& model) {
   ViewSettings& view = model.stage.view();
   begin_row("Overlays");
@@ -21,6 +38,10 @@ void draw_overlays(Model& model) {
     ImGui::Checkbox("isotherms", &view.isotherms);
   } else if (ImGui::Checkbox("well", &well)) {
     show_well(model, well);
+  }
+  if (!model.status.trails.all().empty()) {
+    ImGui::SameLine();
+    ImGui::Checkbox("trails", &view.trails);
   }
   if (model.status.replay) return;
   ImGui::SameLine();
@@ -56,6 +77,7 @@ void draw_look_section(Model& model) {
   } else {
     draw_either("Colour range", "widest", "present", view.follows_range);
   }
+  if (model.status.scene.is_volume()) draw_slice_row(view);
   draw_either("Theme", "dark", "light", model.dress.is_light);
   draw_overlays(model);
 }

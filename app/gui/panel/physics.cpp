@@ -3,6 +3,8 @@
 
 #include "app/gui/actions.hpp"
 #include "app/gui/panel/panel.hpp"
+#include "app/gui/stage/annotations.hpp"
+#include "app/live/materials.hpp"
 
 namespace laplace::app {
 namespace {
@@ -14,6 +16,28 @@ void draw_knob(Model& model, const char* label, Knob knob, const std::string& te
   const auto value = slide_in_ratio(label, value_of(knob, status.scene),
                                     range_of(knob, status.scene, status.first_knobs), text, fill);
   if (value) turn_knob(model, knob, *value);
+}
+
+void draw_brush_row(Model& model) {
+  std::vector<std::string> choices = paintable_materials(*model.status.scene.heat());
+  if (!model.status.scene.is_steady()) choices.insert(choices.begin(), "heat");
+  const std::string material = brush_material(model);
+  const auto chosen =
+      material.empty() ? 0
+                       : static_cast<int>(std::ranges::find(choices, material) - choices.begin());
+  begin_row("Brush");
+  ImGui::SetNextItemWidth(7 * em());
+  if (const auto k = choose_from_menu("##paint", choices[chosen], choices, chosen)) {
+    model.tools.material = *k == 0 && !model.status.scene.is_steady() ? "" : choices[*k];
+  }
+  show_tooltip(
+      "Drag on the picture to paint it. The right button or Shift paints cold, or rubs a material "
+      "out.");
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-1);
+  double& radius = model.tools.brush_radius;
+  radius = slide_in_ratio("brush", radius, {0.01, 0.25}, fmt::format("{:.0f}% wide", 200 * radius))
+               .value_or(radius);
 }
 
 std::string digits_of(Knob knob, const Model& model) {
@@ -31,15 +55,25 @@ void draw_dt_row(Model& model) {
 }
 
 void draw_reading_plot(const Model& model, float height) {
+  if (const auto& probes = model.history.probes; !probes.empty()) {
+    std::vector<Curve> curves;
+    for (const Trace& trace : probes)
+      curves.push_back({trace.samples(), colour_of(static_cast<int>(curves.size()))});
+    draw_plot(take_box(height), curves, Scale::linear,
+              fmt::format("probes, up to t = {:.3g}", model.status.now.time));
+    return;
+  }
   const bool is_gravity = model.status.is_gravity();
   const std::vector<Trace::Sample>& samples = model.history.reading.samples();
-  draw_plot(take_box(height), samples, is_gravity ? Scale::logarithmic : Scale::linear,
+  draw_plot(take_box(height), {{samples, palette().accent}},
+            is_gravity ? Scale::logarithmic : Scale::linear,
             fmt::format("{}, t = {:.3g} to {:.3g}", is_gravity ? "energy error" : "mean",
                         samples.empty() ? 0 : samples.front().time, model.status.now.time));
 }
 
 void draw_physics_section(Model& model) {
-  draw_dt_row(model);
+  const Scene& scene = model.status.scene;
+  if (!scene.is_steady() && !scene.is_adaptive()) draw_dt_row(model);
   if (model.status.is_gravity()) {
     draw_knob(model, "Softening", Knob::softening, digits_of(Knob::softening, model));
     begin_row("Thrown mass");
@@ -51,13 +85,9 @@ void draw_physics_section(Model& model) {
   } else {
     draw_knob(model, "Diffusivity", Knob::diffusivity, digits_of(Knob::diffusivity, model));
     show_tooltip("A higher one lowers the stability limit, and the step comes down with that.");
-    begin_row("Brush");
-    double& radius = model.tools.brush_radius;
-    radius = slide_in_ratio("brush", radius, {0.01, 0.25},
-                            fmt::format("{:.0f}% of the picture", 200 * radius))
-                 .value_or(radius);
-    show_tooltip("Drag on the picture to paint heat; with the right button or Shift, cold.");
+    if (!scene.is_volume()) draw_brush_row(model);
   }
+  if (scene.is_steady()) return;
   draw_reading_plot(model, std::clamp(height_left(), 3.5F * em(), 9 * em()));
 }
 

@@ -78,7 +78,11 @@ void draw_scene_section(Model& model) {
   draw_scene_choice(model);
   draw_size_choice(model);
   const Moment now = model.status.now;
-  show_row("Time", fmt::format("{:.5g}   (step {})", now.time, format_count(now.step)));
+  if (const auto iterations = model.status.reading("iterations"); model.status.scene.is_steady()) {
+    show_row("Steady state", iterations ? fmt::format("in {} iterations", *iterations) : "");
+  } else {
+    show_row("Time", fmt::format("{:.5g}   (step {})", now.time, format_count(now.step)));
+  }
   draw_reading_row(model.status);
 }
 

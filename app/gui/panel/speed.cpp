@@ -36,7 +36,7 @@ void draw_speed_section(const Model& model) {
   show_row("Drawing", drawing);
   const Box box = take_box(std::clamp(height_left(), 3.5F * em(), 9 * em()));
   draw_plot(
-      box, history.step_milliseconds, Scale::from_zero,
+      box, {{history.step_milliseconds, palette().accent}}, Scale::from_zero,
       fitted("ms a step on " + status.placement.device.name, box.width() - em(), Face::small));
 }
 

@@ -28,7 +28,7 @@ std::string source_of(const Trial& trial) {
 
 // The lesson's chosen experiment, or else the kernel in question.
 const std::string& follow_subject(Model& model) {
-  std::string path = source_path(model.status.is_gravity(), model.status.subject.kernel);
+  std::string path = source_path(model.status.scene, model.status.subject.kernel);
   if (const auto row = chosen_row(model)) {
     const Trial& trial = model.lecture.lesson()->comparison.trials[*row];
     if (trial.experiment != nullptr) path = source_of(trial);
@@ -112,7 +112,10 @@ void draw_recorded_ptx(Model& model, const std::string& path) {
   begin_heading("PTX of " + file_name(path), 0);
   const std::optional<Recording>& recording = model.measurements.recording();
   if (!path.ends_with(".cu")) {
-    show_text("This runs on the CPU. PTX is what nvcc makes of a GPU kernel.", palette().dim);
+    show_text(path.ends_with(".hpp")
+                  ? "The solver's loops have no PTX of their own."
+                  : "This runs on the CPU. PTX is what nvcc makes of a GPU kernel.",
+              palette().dim);
   } else if (recording && recording->ptx.contains(path)) {
     show_text(fmt::format("This build has no CUDA. In single precision, as recorded on {}:",
                           recording->device()),

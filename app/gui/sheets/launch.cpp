@@ -188,7 +188,10 @@ void draw_launch_sheet(Model& model) {
   if (launch) {
     draw_facts(*launch);
   } else if (status.placement.device.is_cuda()) {
-    show_text("The driver would not describe this launch.", palette().dim);
+    show_text(status.reading("iterations")
+                  ? "A solve is hundreds of small launches, and no one of them stands for it."
+                  : "The driver would not describe this launch.",
+              palette().dim);
   } else if (!status.has_stand_in()) {
     const int threads = status.placement.kernel.threaded ? status.placement.threads : 1;
     show_text(

@@ -11,14 +11,19 @@ namespace laplace::app {
 bool Ownership::follow(const Status& status, const std::optional<LaunchFacts>& launch) {
   const KernelInfo& kernel = status.subject.kernel;
   const Division work = divide_work(status.scene, status.subject, launch);
-  if (kernel.name == kernel_.name && work == work_) return false;
+  const bool is_explicit_plate =
+      status.is_gravity() || (has_stability_limit(status.scene) && !status.scene.is_volume());
+  if (std::exchange(applies_, is_explicit_plate) == is_explicit_plate &&
+      kernel.name == kernel_.name && work == work_)
+    return false;
   kernel_ = kernel;
   work_ = work;
-  owner_ = kernel.anatomy.owners != nullptr ? kernel.anatomy.owners(work) : OwnerMap{};
+  owner_ = applies_ && kernel.anatomy.owners != nullptr ? kernel.anatomy.owners(work) : OwnerMap{};
   return true;
 }
 
 std::string Ownership::caption(bool is_gravity, int block) const {
+  if (!applies_) return "Owners are shown for the explicit method, in 1D and 2D";
   if (kernel_.processor() == Processor::cpu)
     return "A CPU kernel has no blocks or warps: choose a GPU kernel";
   if (kernel_.anatomy.owners == nullptr) return "The library does not say which thread takes what";

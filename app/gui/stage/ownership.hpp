@@ -28,6 +28,7 @@ class Ownership {
   std::vector<render::Marks> warps_of(int block) const;
 
  private:
+  bool applies_ = false;
   KernelInfo kernel_;
   Division work_;
   OwnerMap owner_;

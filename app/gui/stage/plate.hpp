@@ -31,6 +31,10 @@ class Plate {
   // Of the whole grid, in points.
   glm::dvec2 size() const { return whole_; }
 
+  ImVec2 point_at(glm::dvec2 place) const {
+    const glm::vec2 offset = (place - region_.low) * whole_;
+    return {box_.left + offset.x, box_.bottom - offset.y};
+  }
   glm::dvec2 place_at(ImVec2 point) const {
     return region_.low + glm::dvec2(point.x - box_.left, box_.bottom - point.y) / whole_;
   }

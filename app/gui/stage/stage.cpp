@@ -4,7 +4,9 @@
 
 #include "app/gui/kit/plot.hpp"
 #include "app/gui/kit/theme.hpp"
+#include "app/gui/stage/annotations.hpp"
 #include "app/gui/stage/legend.hpp"
+#include "sim/heat/regions.hpp"
 
 namespace laplace::app {
 namespace {
@@ -33,7 +35,10 @@ glm::vec3 to_rgb(ImU32 colour) {
 
 void Stage::show(const Status& status, const Frames& frames) {
   has_frame_ = false;
-  renderer_.show(frames);
+  kind_ =
+      status.is_gravity() ? Kind::bodies : (status.scene.is_volume() ? Kind::volume : Kind::plate);
+  renderer_.show(frames, kind_ == Kind::volume);
+  if (kind_ == Kind::plate) show_regions(*status.scene.heat());
   has_frame_ = true;
   layout_ = frames.matter.layout;
   if (std::exchange(openings_, status.openings) != status.openings) {
@@ -43,12 +48,51 @@ void Stage::show(const Status& status, const Frames& frames) {
   }
   const bool is_anew = std::exchange(loads_, status.loads) != status.loads;
   if (const auto* grid = std::get_if<GridLayout>(&layout_)) {
-    if (is_anew) widest_range_ = {grid->low, grid->high};
+    // A steady state has no history, and what comes before it is only a guess.
+    if (is_anew || status.scene.is_steady()) widest_range_ = {grid->low, grid->high};
     // Colours that followed an explosion would hide it.
     if (share_of_limit(status.scene) > 1.0001 && widest_range_.high > widest_range_.low) return;
     widest_range_ = {std::min(widest_range_.low, grid->low),
                      std::max(widest_range_.high, grid->high)};
   }
+}
+
+void Stage::show_regions(const heat::Settings& settings) {
+  constexpr int most_texels = 2048;
+  if (std::exchange(shown_regions_, settings.region_map) == settings.region_map || !shown_regions_)
+    return;
+  const render::Size size{std::min(settings.nx(), most_texels),
+                          std::min(settings.ny(), most_texels)};
+  std::vector<std::uint8_t> numbers;
+  for (int row = 0; row < size.height; ++row) {
+    for (int column = 0; column < size.width; ++column) {
+      numbers.push_back(
+          shown_regions_->at({static_cast<int>((column + 0.5) * settings.nx() / size.width),
+                              static_cast<int>((row + 0.5) * settings.ny() / size.height), 0}));
+    }
+  }
+  renderer_.show_regions(size, numbers);
+}
+
+render::Camera Stage::camera() const {
+  return {static_cast<float>(view_.azimuth), static_cast<float>(view_.elevation),
+          static_cast<float>(view_.zoom)};
+}
+
+std::optional<glm::dvec3> Stage::place_under(ImVec2 point) const {
+  if (kind_ == Kind::plate && plate_.box().contains(point))
+    return glm::dvec3(plate_.place_at(point), 0.5);
+  if (kind_ != Kind::volume || view_.slice == 3) return std::nullopt;
+  const auto to_shares = [&](glm::vec3 at) {
+    return glm::dvec3(at / (2.0F * volume_look_.half_size) + 0.5F);
+  };
+  const glm::dvec3 eye = to_shares(camera().eye());
+  const glm::dvec3 ray = to_shares(point_under(point)) - eye;
+  const double along = (view_.slice_at - eye[view_.slice]) / ray[view_.slice];
+  const glm::dvec3 place = eye + along * ray;
+  const glm::dvec3 off = glm::abs(place - 0.5);
+  return along > 0 && std::max({off.x, off.y, off.z}) < 0.5001 ? std::optional(place)
+                                                               : std::nullopt;
 }
 
 void Stage::reset_camera() {
@@ -60,7 +104,7 @@ void Stage::reset_camera() {
 }
 
 void Stage::drag(ImVec2 by) {
-  if (std::holds_alternative<GridLayout>(layout_)) {
+  if (kind_ == Kind::plate) {
     centre_ -= glm::dvec2(by.x, -by.y) / plate_.size();
     return;
   }
@@ -70,7 +114,7 @@ void Stage::drag(ImVec2 by) {
 }
 
 void Stage::zoom(double factor, ImVec2 towards) {
-  const bool is_grid = std::holds_alternative<GridLayout>(layout_);
+  const bool is_grid = kind_ == Kind::plate;
   const double before = view_.zoom;
   view_.zoom = std::clamp(before * factor, is_grid ? 1 : 1 / max_zoom, max_zoom);
   if (is_grid) centre_ = glm::mix(plate_.place_at(towards), centre_, before / view_.zoom);
@@ -78,37 +122,59 @@ void Stage::zoom(double factor, ImVec2 towards) {
 
 glm::vec3 Stage::point_under(ImVec2 point) const {
   const ImVec2 centre = box_.centre();
-  return body_look_.camera.point_at(
+  return camera().point_at(
       {2 * (point.x - centre.x) / box_.width(), 2 * (centre.y - point.y) / box_.height()},
       box_.width() / box_.height());
 }
 
-void Stage::compose_grid(Box room, const GridLayout& layout, bool owners_changed) {
-  // Warps are one cell thick, so the overlay comes close enough to see them.
+void Stage::choose_scale(const GridLayout& layout) {
+  render::ValueRange& range = grid_look_.range = widest_range_;
+  if (view_.range) range = {view_.range->front(), view_.range->back()};
+  if (view_.follows_range) range = {layout.low, layout.high};
+  grid_look_.isotherm_spacing = view_.isotherms ? round_spacing((range.high - range.low) / 21) : 0;
+}
 
+void Stage::compose_volume(const Status& status) {
+  const std::vector<heat::Axis>& axes = status.scene.heat()->axes;
+  const glm::vec3 size = glm::normalize(glm::dvec3(axes[0].size, axes[1].size, axes[2].size));
+  volume_look_ = {
+      camera(),         1.25F * glm::max(size, 0.02F),     to_rgb(palette().stage),
+      grid_look_.range, grid_look_.isotherm_spacing,       static_cast<float>(view_.brightness),
+      view_.slice,      static_cast<float>(view_.slice_at)};
+  if (view_.legend) draw_block_outline(box_, volume_look_, status);
+}
+
+void Stage::compose_plate(Box room, const Status& status, bool owners_changed) {
+  const heat::Settings& settings = *status.scene.heat();
+  // Warps are one cell thick, so the overlay comes close enough to see them.
   if (shows_owners() && (owners_changed || zoomed_to_cells_ == 0)) {
     const int cells = ownership_.cells_to_show();
-    const double fitting = static_cast<double>(std::max(layout.nx, layout.ny)) / cells;
+    const double fitting = static_cast<double>(std::max(settings.nx(), settings.ny())) / cells;
     if (std::exchange(zoomed_to_cells_, cells) != cells)
       view_.zoom = std::clamp(fitting, 1.0, max_zoom);
     owners_changed = true;
   } else if (!shows_owners() && std::exchange(zoomed_to_cells_, 0) != 0) {
     view_.zoom = 1;
   }
-  plate_ = Plate(room, layout.aspect, view_.zoom, centre_);
+  plate_ = Plate(
+      room,
+      settings.dimensions() == 1 ? heat::bar_aspect : settings.axes[0].size / settings.axes[1].size,
+      view_.zoom, centre_);
   if (shows_owners() && (owners_changed || plate_.region() != grid_look_.region)) {
     renderer_.show_owners(ownership_.patch(plate_.region()));
   }
-  render::ValueRange range = widest_range_;
-  if (view_.range) range = {view_.range->front(), view_.range->back()};
-  if (view_.follows_range) range = {layout.low, layout.high};
-  grid_look_ = {plate_.region(), range,
-                view_.isotherms ? round_spacing((range.high - range.low) / 21) : 0, shows_owners()};
+  grid_look_.region = plate_.region();
+  grid_look_.shows_owners = shows_owners();
+  grid_look_.shows_regions = shown_regions_ && view_.legend;
+  if (!view_.legend) return;
+  if (settings.dimensions() == 1)
+    draw_profile(plate_, grid_look_.range, [&](double x) { return temperature_at({x, 0.5, 0.5}); });
+  draw_probes(box_, plate_, status);
 }
 
 void Stage::compose_bodies(const Status& status) {
-  body_look_ = {.camera = {static_cast<float>(view_.azimuth), static_cast<float>(view_.elevation),
-                           static_cast<float>(view_.zoom)},
+  if (view_.trails && !view_.owners) draw_trails(box_, camera(), status.trails);
+  body_look_ = {.camera = camera(),
                 .is_on_paper = palette().is_light,
                 .by_speed = view_.by_speed,
                 .brightness = static_cast<float>(view_.brightness)};
@@ -158,11 +224,17 @@ void Stage::compose(const Box& box, const Status& status, const std::optional<La
 
   const bool owners_changed = ownership_.follow(status, launch);
   if (const auto* grid = std::get_if<GridLayout>(&layout_)) {
-    compose_grid(room, *grid, owners_changed);
+    choose_scale(*grid);
+    if (kind_ == Kind::volume) {
+      compose_volume(status);
+    } else {
+      compose_plate(room, status, owners_changed);
+    }
   } else {
     compose_bodies(status);
   }
-  if (is_lettered && view_.well) draw_veil({box.left, strip.top, box.right, box.bottom});
+  if (is_lettered && (view_.well || kind_ == Kind::volume))
+    draw_veil({box.left, strip.top, box.right, box.bottom});
   if (is_lettered) draw_legend(strip);
   if (has_caption)
     draw_caption(box, status.scene.title.empty() ? status.scene.name : status.scene.title, caption);
@@ -170,10 +242,8 @@ void Stage::compose(const Box& box, const Status& status, const std::optional<La
 
 void Stage::draw(render::gl::Name framebuffer) {
   if (box_.is_empty()) return;
-  if (std::holds_alternative<BodyLayout>(layout_)) {
-    renderer_.draw(area_of(box_, framebuffer), body_look_);
-    return;
-  }
+  if (kind_ == Kind::bodies) return renderer_.draw(area_of(box_, framebuffer), body_look_);
+  if (kind_ == Kind::volume) return renderer_.draw(area_of(box_, framebuffer), volume_look_);
   area_of(box_, framebuffer).clear(to_rgb(palette().stage));
   renderer_.draw(area_of(plate_.box(), framebuffer), grid_look_);
 }

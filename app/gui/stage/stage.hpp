@@ -33,13 +33,19 @@ class Stage {
   const Box& box() const { return box_; }
   const Plate& plate() const { return plate_; }
   render::ValueRange range() const { return grid_look_.range; }
-  double temperature_at(glm::dvec2 place) const { return renderer_.value_at(place); }
+  // The place of a grid, or of its slice, that is under a point, in shares of its axes.
+  std::optional<glm::dvec3> place_under(ImVec2 point) const;
+  double temperature_at(glm::dvec3 place) const { return renderer_.value_at(place); }
   // In the framing's radii.
   glm::vec3 point_under(ImVec2 point) const;
   const render::HandOver& hand_over() const { return renderer_.hand_over(); }
 
  private:
-  void compose_grid(Box room, const GridLayout& layout, bool owners_changed);
+  render::Camera camera() const;
+  void show_regions(const heat::Settings& settings);
+  void choose_scale(const GridLayout& layout);
+  void compose_plate(Box room, const Status& status, bool owners_changed);
+  void compose_volume(const Status& status);
   void compose_bodies(const Status& status);
   void draw_legend(const Box& strip) const;
   bool shows_owners() const { return view_.owners && ownership_.is_known(); }
@@ -49,6 +55,7 @@ class Stage {
   bool has_frame_ = false;
   int openings_ = 0;
   int loads_ = 0;
+  enum class Kind { bodies, plate, volume } kind_ = Kind::bodies;
   ViewSettings first_view_;
   ViewSettings view_;
   Ownership ownership_;
@@ -58,6 +65,8 @@ class Stage {
   int marked_block_ = 0;
 
   render::GridLook grid_look_;
+  render::VolumeLook volume_look_;
+  std::shared_ptr<const heat::RegionMap> shown_regions_;
   render::ValueRange widest_range_;
   Plate plate_;
   glm::dvec2 centre_{0.5};

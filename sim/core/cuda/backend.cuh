@@ -26,6 +26,13 @@ __global__ void for_each_index(std::int64_t count, const Body body) {
   if (index < count) body(index);
 }
 
+template <class Body>
+__global__ void for_each_in_rows(Cell cells, unsigned blocks_across, const Body body) {
+  const int x = blockIdx.x % blocks_across * blockDim.x + threadIdx.x;
+  const int row = blockIdx.x / blocks_across * blockDim.y + threadIdx.y;
+  if (x < cells[0] && row < cells[1] * cells[2]) body(Cell{x, row % cells[1], row / cells[1]});
+}
+
 template <class Term, class Sum>
 __global__ void sum_each_chunk(const Term term, Sum* sums) {
   using Reduce = cub::BlockReduce<Sum, helper_block>;
@@ -76,6 +83,16 @@ class Backend {
     const auto blocks = static_cast<unsigned>(divide_up<std::int64_t>(count, helper_block));
     for_each_index<<<blocks, helper_block, 0, stream_.get()>>>(count, body);
     check_launch("a loop");
+  }
+
+  template <class Body>
+  void for_each_cell(const Cell& cells, const Body& body) const {
+    const int rows = cells[1] * cells[2];
+    const dim3 block = rows == 1 ? dim3(helper_block) : dim3(warp_size, helper_block / warp_size);
+    const auto across = divide_up<unsigned>(cells[0], block.x);
+    for_each_in_rows<<<across * divide_up<unsigned>(rows, block.y), block, 0, stream_.get()>>>(
+        cells, across, body);
+    check_launch("a loop over cells");
   }
 
   // For each chunk, the sum of term(chunk, k) over k < chunk_size.

@@ -67,8 +67,12 @@ Columns columns_without_header(const path& file) {
 
 Array read_grid(const path& file) {
   if (hdf5::is_hdf5(file)) {
-    return with_hdf5_input(
+    Array grid = with_hdf5_input(
         file, [](const hdf5::Group& root) { return read_dataset(root, "Heat/Temperature"); });
+    // As text has it: a bar is one row, and a block is its layers one after another.
+    if (!grid.values.empty() && !grid.shape.empty())
+      grid.shape = {grid.values.size() / grid.shape.back(), grid.shape.back()};
+    return grid;
   }
   heat::Field field = read_text_grid(file, NonFinite::allow);
   return {"Temperature",

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
@@ -31,12 +32,25 @@ heat::Field read_field(const std::filesystem::path& file, const heat::Settings& 
   throw InputError(fmt::format("{} holds bodies, not a grid", input.name));
 }
 
-void fit_cells(heat::Settings& settings, const heat::Field& field, const std::string& file) {
-  if (std::exchange(settings.awaits_cells, false)) {
-    settings.axes[0].cells = field.nx;
-    settings.axes[1].cells = field.ny;
+void fit_cells(heat::Settings& settings, heat::Field& field, const std::string& file) {
+  // In text, a bar may be one column, and a block is its layers one after another.
+  if (settings.dimensions() == 1 && field.nx == 1) std::swap(field.nx, field.ny);
+  if (settings.dimensions() == 3 && field.nz == 1 && field.ny == settings.ny() * settings.nz()) {
+    field.ny = settings.ny();
+    field.nz = settings.nz();
   }
-  if (field.nx == settings.nx() && field.ny == settings.ny()) return;
+  if (std::exchange(settings.awaits_cells, false)) {
+    for (int axis = 0; axis < settings.dimensions(); ++axis)
+      settings.axes[axis].cells = field.cells().at(axis);
+  }
+  if (field.cells() == settings.cells()) return;
+  if (settings.dimensions() != 2 || field.nz > 1) {
+    throw InputError(
+        fmt::format("{} has {} cells, and the scene's {}D grid has {}: give cells, and a size with "
+                    "as many axes",
+                    file, fmt::join(field.cells(), "×"), settings.dimensions(),
+                    fmt::join(settings.cells(), "×")));
+  }
   throw InputError(fmt::format(
       "{0} has {1}×{2} cells ({2} rows of {1}), and heat.cells is {3}×{4}: leave cells out, or use "
       "--cells {1}x{2}",
@@ -50,7 +64,7 @@ heat::Field read_initial_field(const std::filesystem::path& file, heat::Settings
   heat::Field field = read_field(file, settings);
   fit_cells(settings, field, file.string());
   if (field.precision() == precision) return field;
-  field = resample(field, field.nx, field.ny, precision);
+  field = resample(field, field.cells(), precision);
   const auto* rounded = std::get_if<std::vector<float>>(&field.values);
   if (rounded != nullptr && std::ranges::any_of(*rounded, [](float t) { return std::isinf(t); })) {
     throw InputError(fmt::format("{} has values that need --precision double", file.string()));

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 
 #include "sim/core/table.hpp"
@@ -7,7 +8,50 @@
 namespace laplace::io {
 namespace {
 
+Vec3 read_vector(const TableReader& table, std::string_view key) {
+  std::vector<double> parts = table.numbers(key, Sign::any);
+  if (parts.size() != 2 && parts.size() != 3) table.fail(key, "expected [x, y, z], or [x, y]");
+  parts.resize(3);
+  return {parts[0], parts[1], parts[2]};
+}
+
+gravity::Bodies read_listed_bodies(const TableReader& gravity) {
+  constexpr std::size_t most = 200;  // more belong in a file
+  gravity::Bodies bodies;
+  for (const TableReader& body : gravity.tables("bodies", most)) {
+    body.allow_only({"name", "mass", "position", "velocity"});
+    const auto mass = body.number("mass", Sign::not_negative);
+    if (!mass) body.fail("mass", "missing: write mass = 0 for a tracer");
+    bodies.add(*mass, read_vector(body, "position"),
+               body.has("velocity") ? read_vector(body, "velocity") : Vec3{});
+    bodies.name.push_back(body.text("name").value_or(""));
+  }
+  if (bodies.size() == 0) gravity.fail("bodies", "it is empty");
+  if (std::ranges::all_of(bodies.name, &std::string::empty)) bodies.name.clear();
+  return bodies;
+}
+
+toml::array to_array(const gravity::Bodies& bodies) {
+  const auto to_list = [](Vec3 vector) { return toml::array{vector.x, vector.y, vector.z}; };
+  toml::array all;
+  for (int i = 0; i < bodies.size(); ++i) {
+    toml::table body{{"mass", bodies.mass[i]},
+                     {"position", to_list(bodies.position[i])},
+                     {"velocity", to_list(bodies.velocity[i])}};
+    if (!bodies.name.empty()) body.insert("name", bodies.name[i]);
+    all.push_back(body);
+  }
+  return all;
+}
+
 void read_origin_of_bodies(const TableReader& table, gravity::Settings& settings) {
+  for (const char* key : {"model", "n", "seed", "file", "columns"})
+    table.forbid_both("bodies", key);
+  if (table.has("bodies")) {
+    settings.listed = read_listed_bodies(table);
+    settings.n = settings.listed.size();
+    return;
+  }
   for (const char* model_key : {"model", "n", "seed"}) table.forbid_both("file", model_key);
   table.forbid_both("model", "columns");
   if (const auto file = table.text("file")) {
@@ -30,7 +74,7 @@ void read_origin_of_bodies(const TableReader& table, gravity::Settings& settings
 
 gravity::Settings read_gravity_table(const TableReader& table) {
   table.allow_only(
-      {"model", "n", "seed", "file", "columns", "units", "G", "softening", "integrator"});
+      {"model", "n", "seed", "file", "columns", "units", "G", "softening", "integrator", "bodies"});
   gravity::Settings settings;
   read_origin_of_bodies(table, settings);
   if (const auto units = table.text("units")) {
@@ -39,18 +83,25 @@ gravity::Settings read_gravity_table(const TableReader& table) {
   }
   settings.custom_g = table.number("G", Sign::positive);
   settings.softening = table.number("softening", Sign::not_negative).value_or(0);
-  if (const auto name = table.text("integrator"); name && *name != "leapfrog") {
-    table.fail("integrator", unknown_name_message("integrator", *name, {"leapfrog"}));
-  }
+  const auto& names = gravity::integrator_names;
+  const std::string name = table.text("integrator").value_or("leapfrog");
+  const auto* found = std::ranges::find(names, name);
+  if (found == names.end())
+    table.fail("integrator",
+               unknown_name_message("integrator", name, {names.begin(), names.end()}));
+  settings.integrator = static_cast<gravity::Integrator>(found - names.begin());
   return settings;
 }
 
 toml::table to_table(const gravity::Settings& settings) {
-  toml::table table{{"units", settings.units.name},
-                    {"softening", settings.softening},
-                    {"integrator", "leapfrog"}};
+  toml::table table{
+      {"units", settings.units.name},
+      {"softening", settings.softening},
+      {"integrator", gravity::integrator_names.at(static_cast<std::size_t>(settings.integrator))}};
   if (settings.custom_g) table.insert("G", *settings.custom_g);
-  if (settings.file.empty()) {
+  if (settings.listed.size() > 0) {
+    table.insert("bodies", to_array(settings.listed));
+  } else if (settings.file.empty()) {
     table.insert("model", settings.model);
     table.insert("n", settings.n);
     table.insert("seed", settings.seed);

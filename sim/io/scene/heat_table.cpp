@@ -1,15 +1,17 @@
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "sim/core/text.hpp"
+#include "sim/io/scene/heat_parts.hpp"
 #include "sim/io/scene/tables.hpp"
 
 namespace laplace::io {
 namespace {
 
-using heat::Wall;
-using heat::WallKind;
+// In the order of heat::Method.
+constexpr std::array<std::string_view, 3> method_names{"explicit", "implicit", "steady"};
 
 bool awaits_cells(const TableReader& table) {
   return !table.has("cells") && table.has("initial_file");
@@ -17,9 +19,15 @@ bool awaits_cells(const TableReader& table) {
 
 std::vector<heat::Axis> read_axes(const TableReader& table) {
   std::vector<std::int64_t> cells = table.integers("cells", 1, heat::max_cells_per_axis);
-  if (awaits_cells(table)) cells = {1, 1};
-  if (cells.size() != 2) {
-    table.fail("cells", "a grid needs two counts: cells = [512, 512], or --cells 512x512");
+  // The file gives the counts, and `size` says how many axes they are for, if not two.
+  if (awaits_cells(table))
+    cells.assign(table.has("size") ? table.numbers("size", Sign::any).size() : 2, 1);
+  if (cells.empty() || cells.size() > 3) {
+    table.fail("cells", "a grid needs one to three counts: cells = [512, 512], or --cells 512x512");
+  }
+  if (cells.size() == 3 && cells[1] * cells[2] > heat::max_cells_per_axis) {
+    table.fail("cells", fmt::format("ny times nz is past the limit of {}",
+                                    format_count(heat::max_cells_per_axis)));
   }
   const auto for_each_axis = [&](std::string_view key, Sign sign, double fallback) {
     if (!table.has(key)) return std::vector<double>(cells.size(), fallback);
@@ -53,7 +61,7 @@ void read_material(const TableReader& table, heat::Settings& settings) {
 
 void read_initial(const TableReader& table, heat::Settings& settings) {
   table.forbid_both("initial_file", "initial");
-  settings.initial = table.formula("initial", settings.parameters).value_or(0.0);
+  settings.initial = formula_of_place(table, "initial", settings).value_or(0.0);
   if (const auto file = table.text("initial_file")) {
     if (file->empty()) table.fail("initial_file", "it is empty");
     settings.initial_file = *file;
@@ -68,37 +76,17 @@ void read_initial(const TableReader& table, heat::Settings& settings) {
   settings.initial_range = {range[0], range[1]};
 }
 
-Wall read_wall(const TableReader& walls, std::string_view name, const Parameters& parameters) {
-  constexpr std::string_view forms = R"(write { temperature = 20 }, { flux = 0 } or "periodic")";
-  if (walls.is_text(name, "periodic")) return {WallKind::periodic};
-  if (!walls.find(name)->is_table()) walls.fail(name, forms);
-  const TableReader wall = walls.table(name);
-  wall.allow_only({"temperature", "flux"});
-  wall.forbid_both("temperature", "flux");
-  if (auto value = wall.formula("temperature", parameters)) return {WallKind::temperature, *value};
-  if (auto value = wall.formula("flux", parameters)) return {WallKind::flux, *value};
-  walls.fail(name, forms);
-}
-
-void read_walls(const TableReader& walls, heat::Settings& settings) {
-  std::vector<std::string> known(heat::wall_names.begin(), heat::wall_names.end());
-  known.emplace_back("all");
-  walls.allow_only(known);
-  if (walls.has("all")) settings.walls.fill(read_wall(walls, "all", settings.parameters));
-  for (std::size_t k = 0; k < settings.walls.size(); ++k) {
-    if (walls.has(known[k])) settings.walls.at(k) = read_wall(walls, known[k], settings.parameters);
-  }
-  for (std::size_t k = 0; k < settings.walls.size(); ++k) {
-    const std::size_t opposite = k ^ 1U;
-    if (settings.walls.at(k).kind == WallKind::periodic &&
-        settings.walls.at(opposite).kind != WallKind::periodic) {
-      walls.fail(known[k], fmt::format("it is periodic, so {} must be too", known[opposite]));
-    }
-  }
-}
-
-void insert_formula(toml::table& table, std::string_view key, const Formula& formula) {
-  std::visit([&](const auto& value) { table.insert(key, value); }, formula);
+void read_method(const TableReader& table, heat::Settings& settings) {
+  const std::string name = table.text("method").value_or("explicit");
+  const auto* found = std::ranges::find(method_names, name);
+  if (found == method_names.end())
+    table.fail("method",
+               unknown_name_message("method", name, {method_names.begin(), method_names.end()}));
+  settings.method = static_cast<heat::Method>(found - method_names.begin());
+  settings.tolerance = table.number("tolerance", Sign::positive).value_or(settings.tolerance);
+  if (settings.tolerance >= 1) table.fail("tolerance", "it must be below 1");
+  settings.max_iterations = static_cast<int>(
+      table.integer("max_iterations", 1, 1'000'000).value_or(settings.max_iterations));
 }
 
 void insert_initial(toml::table& table, const heat::Settings& settings) {
@@ -114,40 +102,44 @@ void insert_initial(toml::table& table, const heat::Settings& settings) {
   if (settings.awaits_cells) table.erase("cells");
 }
 
-toml::table walls_to_table(const heat::Settings& settings) {
-  toml::table walls;
-  for (std::size_t k = 0; k < settings.walls.size(); ++k) {
-    const Wall& wall = settings.walls.at(k);
-    if (wall.kind == WallKind::periodic) {
-      walls.insert(heat::wall_names.at(k), "periodic");
-      continue;
-    }
-    toml::table condition;
-    condition.is_inline(true);
-    insert_formula(condition, wall.kind == WallKind::flux ? "flux" : "temperature", wall.value);
-    walls.insert(heat::wall_names.at(k), condition);
-  }
-  return walls;
+}  // namespace
+
+std::optional<Formula> formula_of_place(const TableReader& table, std::string_view key,
+                                        const heat::Settings& settings) {
+  return table.formula(key, settings.parameters, {settings.dimensions(), false});
 }
 
-}  // namespace
+std::optional<Formula> formula_of_event(const TableReader& table, std::string_view key,
+                                        const heat::Settings& settings) {
+  auto formula = table.formula(key, settings.parameters, {settings.dimensions(), true});
+  if (formula && settings.method == heat::Method::steady && settings.term(*formula).uses_time()) {
+    table.fail(key, "it varies with t, so there is no steady state: use method = \"implicit\"");
+  }
+  return formula;
+}
+
+void insert_formula(toml::table& table, std::string_view key, const Formula& formula) {
+  std::visit([&](const auto& value) { table.insert(key, value); }, formula);
+}
 
 heat::Settings read_heat_table(const TableReader& table, const Parameters& parameters) {
   table.allow_only({"cells", "size", "origin", "conductivity", "density", "specific_heat",
                     "diffusivity", "initial", "initial_file", "initial_range", "method",
-                    "wall_position", "walls"});
+                    "wall_position", "walls", "source", "regions", "regions_file", "probes",
+                    "tolerance", "max_iterations"});
   heat::Settings settings{.axes = read_axes(table), .parameters = parameters};
   read_material(table, settings);
   read_initial(table, settings);
-  if (const auto method = table.text("method"); method && *method != "explicit") {
-    table.fail("method", unknown_name_message("method", *method, {"explicit"}));
-  }
+  read_method(table, settings);
+  settings.source = formula_of_event(table, "source", settings).value_or(0.0);
   const std::string position = table.text("wall_position").value_or("face");
   if (position != "face" && position != "ghost") {
     table.fail("wall_position", unknown_name_message("position", position, {"face", "ghost"}));
   }
   if (position == "ghost") settings.wall_position = heat::WallPosition::ghost;
-  read_walls(table.table("walls"), settings);
+  read_walls(table, settings);
+  read_regions(table, settings);
+  read_probes(table, settings);
   return settings;
 }
 
@@ -167,10 +159,20 @@ toml::table to_table(const heat::Settings& settings) {
       {"conductivity", settings.conductivity},
       {"density", settings.density},
       {"specific_heat", settings.specific_heat},
-      {"method", "explicit"},
+      {"method", method_names.at(static_cast<std::size_t>(settings.method))},
       {"wall_position", settings.wall_position == heat::WallPosition::face ? "face" : "ghost"},
       {"walls", walls_to_table(settings)}};
   insert_initial(table, settings);
+  // Each only where it is used, so that a run stored without the key still matches its scene.
+  if (settings.source != Formula(0.0)) insert_formula(table, "source", settings.source);
+  if (!settings.regions.empty()) table.insert("regions", regions_to_array(settings));
+  if (!settings.regions_file.empty())
+    table.insert("regions_file", settings.regions_file.filename().string());
+  if (!settings.probes.empty()) table.insert("probes", probes_to_array(settings));
+  if (settings.method != heat::Method::forward_euler) {
+    table.insert("tolerance", settings.tolerance);
+    table.insert("max_iterations", settings.max_iterations);
+  }
   return table;
 }
 

@@ -23,6 +23,8 @@ constexpr auto replacements = std::to_array<std::pair<std::string_view, std::str
     {"file", "seed"},
     {"model", "file"},
     {"model", "columns"},
+    {"model", "bodies"},
+    {"file", "bodies"},
     {"units", "G"},
     {"initial_file", "initial"},
     {"initial", "initial_file"},
@@ -33,6 +35,12 @@ constexpr auto replacements = std::to_array<std::pair<std::string_view, std::str
     {"conductivity", "diffusivity"},
     {"temperature", "flux"},
     {"flux", "temperature"},
+    {"temperature", "convection"},
+    {"temperature", "ambient"},
+    {"flux", "convection"},
+    {"flux", "ambient"},
+    {"convection", "temperature"},
+    {"convection", "flux"},
 });
 
 bool is_overridden(const Overrides& overrides, std::string_view key) {
@@ -41,15 +49,18 @@ bool is_overridden(const Overrides& overrides, std::string_view key) {
 
 // Shells strip quotes, so whatever is not a TOML value is taken as text.
 toml::table parse_value(const Override& change) {
-  constexpr std::array always_text{"title", "gravity.file", "gravity.columns", "heat.initial_file",
-                                   "compute.block"};
+  constexpr std::array always_text{
+      "title",        "gravity.file", "gravity.columns", "heat.initial_file", "heat.regions_file",
+      "compute.block"};
   const bool is_quoted = change.value.starts_with('"') || change.value.starts_with('\'');
   if (change.key == "heat.cells" && !parse_shape(change.value).empty()) {
     toml::array cells;
     for (const std::int64_t count : parse_shape(change.value)) cells.push_back(count);
     return toml::table{{"value", cells}};
   }
-  if (is_quoted || std::ranges::find(always_text, change.key) == always_text.end()) {
+  const bool is_text = change.key.ends_with(".name") ||
+                       std::ranges::find(always_text, change.key) != always_text.end();
+  if (is_quoted || !is_text) {
     if (const auto integer = parse_integer(change.value)) return toml::table{{"value", *integer}};
     if (const auto number = parse_double(change.value)) return toml::table{{"value", *number}};
     try {
@@ -141,7 +152,8 @@ void apply_overrides(toml::table& document, const Overrides& overrides) {
   for (Override change : overrides) {
     refuse_other_problem(document, change);
     // A path on the command line is relative to where the user stands, not to the scene.
-    const bool is_path = change.key == "gravity.file" || change.key == "heat.initial_file";
+    const bool is_path = change.key == "gravity.file" || change.key == "heat.initial_file" ||
+                         change.key == "heat.regions_file";
     if (is_path && !change.value.empty()) {
       const std::string file = parse_value(change)["value"].value_or("");
       change.value = std::filesystem::absolute(file).string();

@@ -51,7 +51,8 @@ toml::table compute_table(const Compute& compute) {
 toml::table stored_document(const Scene& scene) {
   toml::table document{{"compute", compute_table(scene.compute)}};
   if (!scene.title.empty()) document.insert("title", scene.title);
-  if (scene.time.dt) document.insert("time", toml::table{{"dt", *scene.time.dt}});
+  if (scene.time.dt && !scene.is_steady())
+    document.insert("time", toml::table{{"dt", *scene.time.dt}});
   if (const auto* gravity = scene.gravity()) document.insert("gravity", to_table(*gravity));
   if (const auto* heat = scene.heat()) {
     document.insert("heat", to_table(*heat));
@@ -74,6 +75,10 @@ void flatten(const toml::table& table, const std::string& prefix,
     const std::string name = prefix + std::string(key.str());
     if (value.is_table()) {
       flatten(*value.as_table(), name + ".", settings);
+    } else if (value.is_array_of_tables()) {
+      int index = 0;
+      for (const toml::node& each : *value.as_array())
+        flatten(*each.as_table(), fmt::format("{}.{}.", name, index++), settings);
     } else {
       settings[name] = to_toml(value);
     }
@@ -122,7 +127,14 @@ Scene parse_scene(std::string_view text, const std::string& origin, const Overri
   root.table("compute").allow_only({"device", "kernel", "block", "threads", "precision"});
   scene.compute = read_compute_table(root.table("compute"), kernels_for(scene));
   scene.output = read_output(root.table("output"));
-  scene.view = read_view_table(root.table("view"), scene.gravity() != nullptr);
+  scene.view = read_view_table(root.table("view"), scene);
+  if (scene.heat() != nullptr && scene.heat()->method != heat::Method::forward_euler)
+    scene.compute.precision = Precision::float64;
+  // A steady state is a run that ends where it begins.
+  if (scene.is_steady()) {
+    scene.time = {.dt = 1, .steps = 0};
+    scene.output.interval.reset();
+  }
   return scene;
 }
 
@@ -135,7 +147,7 @@ std::string scene_text(const Scene& scene) {
   Overrides rest = changeable_settings(scene);
   std::erase_if(rest, [](const Override& change) { return change.key.starts_with("compute."); });
   apply_overrides(document, rest);
-  document.insert("view", to_table(scene.view, scene.gravity() != nullptr));
+  document.insert("view", view_to_table(scene));
   return to_text(document);
 }
 

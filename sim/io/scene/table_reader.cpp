@@ -116,13 +116,30 @@ std::optional<std::string> TableReader::text(std::string_view key) const {
   return find(key)->value_exact<std::string>();
 }
 
-std::optional<Formula> TableReader::formula(std::string_view key,
-                                            const Parameters& parameters) const {
+std::optional<Formula> TableReader::formula(std::string_view key, const Parameters& parameters,
+                                            Variables variables) const {
   if (!has(key)) return std::nullopt;
   const auto* expression = find(key)->as_string();
   if (expression == nullptr) return to_number(key, *find(key), Sign::any);
-  about(key, [&] { return Expression(expression->get(), parameters); });
+  about(key, [&] {
+    std::vector<Instruction> code;
+    const Expression parsed(expression->get(), parameters, variables);
+    if (variables.has_time) compile(parsed.term(), code);
+  });
   return expression->get();
+}
+
+std::vector<TableReader> TableReader::tables(std::string_view key, std::size_t most) const {
+  if (!has(key)) return {};
+  const toml::array* list = find(key)->as_array();
+  if (list == nullptr || (!list->empty() && !list->is_array_of_tables()))
+    fail(key, fmt::format("expected tables, each under [[{}{}]]", prefix_, key));
+  if (list->size() > most)
+    fail(key, fmt::format("there are {}, and the limit is {}", list->size(), most));
+  std::vector<TableReader> all;
+  for (const toml::node& node : *list)
+    all.emplace_back(node.as_table(), fmt::format("{}{}.{}.", prefix_, key, all.size()));
+  return all;
 }
 
 std::vector<const toml::node*> TableReader::elements(std::string_view key) const {

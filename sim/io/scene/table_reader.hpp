@@ -36,7 +36,10 @@ class TableReader {
                                       std::int64_t high) const;
   std::optional<bool> flag(std::string_view key) const;
   std::optional<std::string> text(std::string_view key) const;
-  std::optional<Formula> formula(std::string_view key, const Parameters& parameters) const;
+  std::optional<Formula> formula(std::string_view key, const Parameters& parameters,
+                                 Variables variables) const;
+  // A list of at most so many tables, as [[key]] makes.
+  std::vector<TableReader> tables(std::string_view key, std::size_t most) const;
   // A lone value counts as a list of one.
   std::vector<double> numbers(std::string_view key, Sign sign) const;
   std::vector<std::int64_t> integers(std::string_view key, std::int64_t low,

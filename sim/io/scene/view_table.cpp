@@ -32,17 +32,30 @@ std::vector<std::string> colourings(bool is_gravity) {
 
 }  // namespace
 
-ViewSettings read_view_table(const TableReader& table, bool is_gravity) {
-  std::vector<std::string> keys{"steps_per_frame", "fit_to_machine", "legend",
-                                "owners",          "zoom",           "colours"};
+ViewSettings read_view_table(const TableReader& table, const Scene& scene) {
+  const bool is_gravity = scene.gravity() != nullptr;
+  std::vector<std::string> keys{"steps_per_frame", "fit_to_machine", "legend",  "owners",   "zoom",
+                                "colours",         "brightness",     "azimuth", "elevation"};
   if (is_gravity) {
-    keys.insert(keys.end(), {"well", "brightness", "azimuth", "elevation"});
+    keys.insert(keys.end(), {"well", "trails"});
   } else {
-    keys.insert(keys.end(), {"isotherms", "range"});
+    keys.insert(keys.end(), {"isotherms", "range", "slice", "slice_at"});
   }
   table.allow_only(keys);
 
   ViewSettings view;
+  if (scene.is_volume()) {
+    view.azimuth = -58;
+    view.elevation = 26;
+  }
+  const std::string slice = table.text("slice").value_or("z");
+  const auto* axis = std::ranges::find(slice_names, slice);
+  if (axis == slice_names.end())
+    table.fail("slice",
+               unknown_name_message("slice", slice, {slice_names.begin(), slice_names.end()}));
+  view.slice = static_cast<int>(axis - slice_names.begin());
+  view.slice_at = number_within(table, "slice_at", 0, 1, view.slice_at);
+  view.trails = table.flag("trails").value_or(view.trails);
   view.steps_per_frame = table.integer("steps_per_frame", 1, 1'000'000);
   view.fit_to_machine = table.flag("fit_to_machine").value_or(view.fit_to_machine);
   view.legend = table.flag("legend").value_or(view.legend);
@@ -55,7 +68,8 @@ ViewSettings read_view_table(const TableReader& table, bool is_gravity) {
       table.fail("range", "expected a low and a high temperature, as in [0, 100]");
     view.range = {ends[0], ends[1]};
   }
-  view.zoom = number_within(table, "zoom", is_gravity ? 1 / max_zoom : 1, max_zoom, view.zoom);
+  view.zoom = number_within(table, "zoom", is_gravity || scene.is_volume() ? 1 / max_zoom : 1,
+                            max_zoom, view.zoom);
   view.brightness = number_within(table, "brightness", 0.01, 100, view.brightness);
   view.azimuth = number_within(table, "azimuth", -360, 360, view.azimuth);
   view.elevation = number_within(table, "elevation", -90, 90, view.elevation);
@@ -64,18 +78,27 @@ ViewSettings read_view_table(const TableReader& table, bool is_gravity) {
   return view;
 }
 
-toml::table to_table(const ViewSettings& view, bool is_gravity) {
+toml::table view_to_table(const Scene& scene) {
+  const ViewSettings& view = scene.view;
+  const bool is_gravity = scene.gravity() != nullptr;
   const bool is_second = is_gravity ? view.by_speed : view.follows_range;
   toml::table table{{"legend", view.legend},
                     {"owners", view.owners},
                     {"zoom", view.zoom},
                     {"colours", colourings(is_gravity)[is_second ? 1 : 0]}};
   if (view.steps_per_frame) table.insert("steps_per_frame", *view.steps_per_frame);
-  if (is_gravity) {
-    table.insert("well", view.well);
+  if (is_gravity || scene.is_volume()) {
     table.insert("brightness", view.brightness);
     table.insert("azimuth", view.azimuth);
     table.insert("elevation", view.elevation);
+  }
+  if (scene.is_volume()) {
+    table.insert("slice", slice_names.at(view.slice));
+    table.insert("slice_at", view.slice_at);
+  }
+  if (is_gravity) {
+    table.insert("well", view.well);
+    table.insert("trails", view.trails);
   } else {
     table.insert("isotherms", view.isotherms);
     if (view.range) table.insert("range", toml::array{view.range->front(), view.range->back()});

@@ -21,8 +21,7 @@ void fill_in_open_choices(Scene& requested, const Scene& stored) {
   }
   auto& heat = std::get<heat::Settings>(requested.problem);
   if (!std::exchange(heat.awaits_cells, false)) return;
-  for (std::size_t k = 0; k < heat.axes.size(); ++k)
-    heat.axes[k].cells = stored.heat()->axes[k].cells;
+  for (int k = 0; k < heat.dimensions(); ++k) heat.axes[k].cells = stored.heat()->axis(k).cells;
 }
 
 }  // namespace

@@ -10,6 +10,18 @@ namespace laplace::io {
 
 constexpr std::string_view first_columns = "step,time";
 
+namespace {
+
+// A probe's name is the user's text.
+std::string as_field(const std::string& name) {
+  if (name.find_first_of(",\"") == std::string::npos) return name;
+  std::string quoted = "\"";
+  for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+}  // namespace
+
 DiagnosticsFile::DiagnosticsFile(const path& file, std::int64_t last_step_kept) {
   std::uintmax_t bytes_kept = 0;
   std::ifstream earlier(file, std::ios::binary);
@@ -17,6 +29,7 @@ DiagnosticsFile::DiagnosticsFile(const path& file, std::int64_t last_step_kept) 
   // end of the file has no newline: it was cut short.
   for (std::string line; std::getline(earlier, line) && !earlier.eof();) {
     const auto step = parse_integer(std::string_view(line).substr(0, line.find(',')));
+    if (line.starts_with(first_columns) && line.ends_with(",lz")) last_column_ = "lz";
     if (!step || *step > last_step_kept) continue;
     last_step_ = *step;
     bytes_kept = earlier.tellg();
@@ -31,8 +44,9 @@ void DiagnosticsFile::add(const Moment& moment, const Diagnostics& readings) {
   std::string row = fmt::format("{},{:.17g}", moment.step, moment.time);
   for (const Reading& reading : readings) {
     if (!reading.is_column) continue;
-    header += "," + reading.name;
+    header += "," + as_field(reading.name);
     row += fmt::format(",{:.17g}", reading.value);
+    if (last_step_ >= 0 && reading.name == last_column_) break;
   }
   if (last_step_ < 0) stream_->write(header + '\n');
   stream_->write(row + '\n');

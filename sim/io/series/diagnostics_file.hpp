@@ -20,6 +20,8 @@ class DiagnosticsFile {
   void add(const Moment& moment, const Diagnostics& readings);
 
  private:
+  // Set for a file that was begun with fewer columns, which it keeps.
+  std::string last_column_;
   std::int64_t last_step_ = -1;
   std::optional<OutputStream> stream_;
 };

@@ -1,5 +1,7 @@
 #include "sim/io/series/xdmf.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/io/run_folder.hpp"
@@ -50,18 +52,21 @@ std::string describe_bodies(const std::string& file, int count) {
 // really 2D in the y-z plane.
 std::string describe_grid(const std::string& file, const heat::Settings& settings,
                           Precision precision) {
-  const heat::Axis& x = settings.axes[0];
-  const heat::Axis& y = settings.axes[1];
-  const Item cells{fmt::format("1 {} {}", y.cells, x.cells), "Float", bytes_of(precision),
+  const double thickness = std::ranges::min(settings.axes, {}, &heat::Axis::spacing).spacing();
+  const auto axis = [&](int k) {
+    return k < settings.dimensions() ? settings.axes[k] : heat::Axis{1, thickness};
+  };
+  const auto [x, y, z] = std::array{axis(0), axis(1), axis(2)};
+  const Item cells{fmt::format("{} {} {}", z.cells, y.cells, x.cells), "Float", bytes_of(precision),
                    "Heat/Temperature"};
-  return fmt::format(R"(        <Topology TopologyType="3DCoRectMesh" Dimensions="2 {} {}"/>
+  return fmt::format(R"(        <Topology TopologyType="3DCoRectMesh" Dimensions="{} {} {}"/>
         <Geometry GeometryType="ORIGIN_DXDYDZ">
-          <DataItem Dimensions="3" NumberType="Float" Precision="8" Format="XML">0 {} {}</DataItem>
+          <DataItem Dimensions="3" NumberType="Float" Precision="8" Format="XML">{} {} {}</DataItem>
           <DataItem Dimensions="3" NumberType="Float" Precision="8" Format="XML">{} {} {}</DataItem>
         </Geometry>
 )",
-                     y.cells + 1, x.cells + 1, y.origin, x.origin,
-                     std::min(x.spacing(), y.spacing()), y.spacing(), x.spacing()) +
+                     z.cells + 1, y.cells + 1, x.cells + 1, z.origin, y.origin, x.origin,
+                     z.spacing(), y.spacing(), x.spacing()) +
          attribute(file, cells, "Scalar", "Cell");
 }
 

@@ -18,7 +18,7 @@ Finding push_the_limit(const Setup& setup) {
   constexpr int steps = 2400;
   heat::Settings plate{.axes = {{side}, {side}},
                        .initial = "sin(pi*x) * sin(pi*y)"};
-  plate.walls.fill({heat::WallKind::temperature, 0.0});
+  std::fill_n(plate.walls.begin(), 4, heat::Wall{heat::WallKind::temperature});
   Scene scene{.problem = plate, .liberties = {.unstable_dt = true}};
   scene.time.dt = setup.amount * heat::stability_limit(plate);
   scene.compute.device = {setup.device.processor, setup.device.index};

@@ -1,0 +1,78 @@
+// `laplace bench --forcing`: what walls and sources cost, against a plain step.
+#include <fmt/format.h>
+
+#include "app/bench/bench.hpp"
+#include "app/commands/commands.hpp"
+#include "app/exit_status.hpp"
+#include "app/report.hpp"
+#include "sim/core/log.hpp"
+#include "sim/io/source.hpp"
+#include "sim/run/planning.hpp"
+
+namespace laplace::app {
+namespace {
+
+constexpr std::string_view row_format = "{:<36}{:>10}{:>12}{:>12}\n";
+
+struct Load {
+  std::string_view name;
+  io::Overrides settings;
+};
+
+std::vector<Load> loads() {
+  const io::Override product_wall{"heat.walls.all.temperature", "sin(pi*x + y) * cos(7*t)"};
+  const io::Override product_source{"heat.source", "sin(pi*x) * sin(pi*y) * exp(-t)"};
+  return {{"constant walls", {}},
+          {"walls f(x, y) g(t)", {product_wall}},
+          {"source f(x, y) g(t)", {product_source}},
+          {"both", {product_wall, product_source}},
+          {"walls sin(x - t)", {{"heat.walls.all.temperature", "sin(x - t)"}}},
+          {"source sin(x - t)", {{"heat.source", "sin(x - t)"}}},
+          {"a moving Gaussian source",
+           {{"heat.source", "exp(-((x - cos(t)/4)^2 + (y - sin(t)/4)^2) / 0.01)"}}},
+          {"two materials", {{"heat.regions", "[{where = 'x < y', conductivity = 0.1}]"}}}};
+}
+
+}  // namespace
+
+int bench_forcing_command(const BenchOptions& options) {
+  io::Overrides common{{"heat.cells", options.cells.empty() ? "2048x2048" : options.cells},
+                       {"heat.walls.all.temperature", "1"},
+                       {"heat.initial", "x"}};
+  for (const auto& [key, value] : {std::pair{"compute.block", options.block},
+                                   {"compute.device", options.device},
+                                   {"compute.threads", options.threads}}) {
+    if (!value.empty()) common.push_back({key, value});
+  }
+  const bool on_card = place_scene(bench_scene(false, common)).device.is_cuda();
+  common.push_back({"compute.kernel", on_card ? "direct" : "cpu-simd"});
+  std::vector<std::string> precisions{"single", "double"};
+  if (!options.precision.empty()) precisions = {options.precision};
+
+  if (!options.json) print(fmt::format(row_format, "", "precision", "ms a step", "cost"));
+  Json results = Json::array();
+  for (const std::string& precision : precisions) {
+    double plain_seconds = 0;
+    for (const Load& load : loads()) {
+      io::Overrides settings = common;
+      settings.push_back({"compute.precision", precision});
+      settings.insert(settings.end(), load.settings.begin(), load.settings.end());
+      io::Start start = io::load_start({bench_scene(false, settings)});
+      Simulation simulation(start.scene, std::move(start.state), start.placement);
+      const double seconds = time_steps(simulation, {}).timing.median;
+      if (plain_seconds == 0) plain_seconds = seconds;
+      results.push_back({{"forcing", load.name},
+                         {"size", start.scene.heat()->cell_count()},
+                         {"median_ms", 1e3 * seconds},
+                         {"cost", seconds / plain_seconds}});
+      results.back().update(placement_json(start.placement));
+      if (!options.json)
+        print(fmt::format(row_format, load.name, precision, fmt::format("{:.4g}", 1e3 * seconds),
+                          fmt::format("{:.2f}", seconds / plain_seconds)));
+    }
+  }
+  if (options.json) print(json_text({{"results", results}}));
+  return exit_success;
+}
+
+}  // namespace laplace::app

@@ -1,0 +1,51 @@
+// IAS15 (Rein and Spiegel 2015): an implicit, adaptive integrator of 15th order. Within a step the
+// acceleration is a polynomial of degree 7 in time, fitted at the Gauss-Radau nodes by iteration.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <vector>
+
+#include "sim/core/vec3.hpp"
+
+namespace laplace::gravity {
+
+class Ias15 {
+ public:
+  using Vectors = std::vector<Vec3>;
+  using Accelerate = std::function<void(const Vectors& positions, Vectors& accelerations)>;
+
+  // `memory` is from an earlier one for the same bodies, or else empty, and then the first step
+  // tries `first_dt`.
+  Ias15(std::size_t bodies, double first_dt, const std::vector<double>& memory);
+
+  // Takes one step of at most `longest`, and returns its length; 0 if no step is short enough.
+  double step(Vectors& position, Vectors& velocity, double longest, const Accelerate& accelerate);
+
+  // All that the next step depends on, besides the bodies.
+  std::vector<double> memory() const;
+  static std::size_t memory_size(std::size_t bodies) { return 1 + 3 * (terms + 2) * bodies; }
+
+ private:
+  static constexpr std::size_t terms = 7;
+  using Polynomial = std::array<Vec3, terms>;  // of h, h², ... h⁷, with h the share of the step
+
+  void fit(const Vectors& position, const Vectors& velocity, double dt,
+           const Accelerate& accelerate);
+  double next_dt(double dt) const;
+  void finish(Vectors& position, Vectors& velocity, double dt);
+  void carry_over(double shift, double ratio);
+
+  double dt_;
+  std::vector<Polynomial> b_;
+  // What rounding has dropped from the positions and velocities.
+  Vectors position_carry_;
+  Vectors velocity_carry_;
+
+  Vectors start_;              // the accelerations at the start of the step
+  std::vector<Polynomial> g_;  // the same polynomial in Newton's form
+  Vectors trial_position_;
+  Vectors trial_acceleration_;
+};
+
+}  // namespace laplace::gravity

@@ -1,0 +1,125 @@
+// Forward Euler on any backend: by a kernel for a uniform plate, or else by one for any medium.
+#pragma once
+
+#include <string>
+
+#include "sim/heat/backend_field.hpp"
+#include "sim/heat/walls.hpp"
+
+namespace laplace::heat {
+
+template <class Backend, class Real>
+class ExplicitStepper final : public BackendField<Backend, Real> {
+  using Base = BackendField<Backend, Real>;
+  using Base::backend_, Base::current_, Base::grid_, Base::medium, Base::settings_;
+
+ public:
+  explicit ExplicitStepper(const StepperSetup& setup)
+      : Base(setup),
+        stopwatch_(backend_.make_stopwatch()),
+        kernel_(setup.kernel),
+        is_plate_(settings_.beyond_a_plate().empty()),
+        next_(this->grid_size()) {
+    if (!is_plate_) medium(setup.time);
+    for (int wall = 0; is_plate_ && wall < std::ssize(ghosts_); ++wall) upload_wall(wall);
+  }
+
+  double advance(std::int64_t steps, const Timeline& times) override {
+    stopwatch_->start();
+    for (std::int64_t done = 0; done < steps;) {
+      done += launch_pass(steps - done, times.skipping(done));
+      if (kernel_.grids == Grids::two) std::swap(current_, next_);
+    }
+    return stopwatch_->stop();
+  }
+
+  Audit audit(const Timeline& times) override {
+    auto& whole = medium(times.after(0));
+    const Powers powers = whole.powers(current_.data(), times.after(0));
+    launch_pass(1, times);
+    return {powers, whole.stored(current_.data()).net,
+            this->imbalance(current_.data(), next_.data(), times.dt * powers.net(),
+                            times.dt * powers.gross)};
+  }
+
+  RoundingLoss rounding_loss(const Timeline& times) override {
+    const auto cells = static_cast<double>(grid_.count());
+    RoundingLoss mean;
+    for (const RoundingLoss& tile :
+         is_plate_
+             ? sums_over_tiles(backend_, grid_, PlateRoundingLoss<Real>{plate_sweep(times.dt)})
+             : sums_over_tiles(backend_, grid_, MediumRoundingLoss<Real>{medium_sweep(times)})) {
+      mean = mean + RoundingLoss{std::abs(tile.wanted) / cells, std::abs(tile.lost) / cells};
+    }
+    return mean;
+  }
+
+  std::optional<LaunchFacts> inspect(std::int64_t steps, const Timeline& times) override {
+    // The walls must really be evaluated, and not only captured.
+    if (!is_plate_) medium_sweep(times);
+    int taken = 0;
+    auto facts = backend_.inspect([&] { taken = launch_pass(steps, times); });
+    if (facts) facts->batch = taken;
+    return facts;
+  }
+
+ private:
+  using Buffer = typename Backend::template Buffer<Real>;
+
+  int launch_pass(std::int64_t steps, const Timeline& times) {
+    if (!is_plate_) {
+      kernel_.launch_medium(medium_sweep(times), backend_.launch());
+      return 1;
+    }
+    const auto most = static_cast<int>(std::min<std::int64_t>(steps, whole_passes));
+    return kernel_.launch(plate_sweep(times.dt), most, backend_.launch());
+  }
+
+  void upload_wall(int wall) {
+    const GhostRule rule = ghost_rule(settings_, wall);
+    const int count = static_cast<int>(rule.offsets.size());
+    std::vector<Real> offsets(count + 2 * wall_margin);
+    for (int k = 0; k < static_cast<int>(offsets.size()); ++k) {
+      offsets[k] = static_cast<Real>(rule.offsets[wrap(k - wall_margin, count)]);
+      if (!std::isfinite(offsets[k])) {
+        throw InputError("heat.walls." + std::string(wall_names.at(wall)) +
+                         " is too large for single precision: use --precision double");
+      }
+    }
+    wall_offsets_.at(wall) = upload(backend_, offsets);
+    ghosts_.at(wall) = {static_cast<Real>(rule.gain), wall_offsets_.at(wall).data() + wall_margin};
+  }
+
+  MediumSweep<Real> medium_sweep(const Timeline& times) {
+    const double now = times.after(0);
+    return {medium(now).at(now), current_.data(), next_.data(), static_cast<Real>(times.dt)};
+  }
+
+  Sweep<Real> plate_sweep(double dt) {
+    const auto rate = [&](const Axis& axis) {
+      return static_cast<Real>(settings_.diffusivity() * dt / (axis.spacing() * axis.spacing()));
+    };
+    return {.in = current_.data(),
+            .out = (kernel_.grids == Grids::two ? next_ : current_).data(),
+            .nx = grid_.cells[0],
+            .ny = grid_.cells[1],
+            .pitch = grid_.pitch,
+            .rows = {0, grid_.cells[1]},
+            .rate = {rate(settings_.axes[0]), rate(settings_.axes[1])},
+            .wraps_x = grid_.wraps[0],
+            .wraps_y = grid_.wraps[1],
+            .left = ghosts_[0],
+            .right = ghosts_[1],
+            .bottom = ghosts_[2],
+            .top = ghosts_[3]};
+  }
+
+  std::unique_ptr<Stopwatch> stopwatch_;
+  const Kernel& kernel_;
+  bool is_plate_;
+  Buffer next_;
+  std::array<Buffer, 4> wall_offsets_;
+  std::array<Ghosts<Real>, 4> ghosts_{};
+};
+
+}  // namespace laplace::heat

@@ -1,0 +1,134 @@
+// Materials, methods and integrators, through the command line.
+#include "sim/core/device.hpp"
+#include "sim/core/text.hpp"
+#include "sim/io/snapshot.hpp"
+#include "tests/support/cli.hpp"
+
+namespace laplace::test {
+namespace {
+
+using RealProblems = Cli;
+
+std::vector<std::string> devices() {
+  if (survey_cuda().cards.empty()) return {"cpu"};
+  return {"cpu", "cuda"};
+}
+
+TEST_F(RealProblems, VerifyPassesOnEachDevice) {
+  for (const std::string& device : devices()) {
+    const auto cases = json("verify --device " + device)["cases"];
+    EXPECT_EQ(cases.size(), 30);
+    for (const auto& each : cases) {
+      EXPECT_EQ(each["passed"], true) << each;
+      EXPECT_THAT(each["device"].get<std::string>(), testing::StartsWith(device));
+    }
+  }
+}
+
+TEST_F(RealProblems, VerifyFailsOnAWrongAnswer) {
+  const Outcome outcome = run("verify nafems-t4 --cells 6x10");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("FAIL"));
+  expect_refusal("verify nafems-t5", "did you mean 'nafems-t");
+}
+
+TEST_F(RealProblems, EveryMethodResumesToTheSameBytes) {
+  for (const std::string& device : devices()) {
+    for (const std::string scene :
+         {"heat-3d --cells 12x10x9 --steps 40 --every 10",
+          "heat-3d --cells 12x10x9 --set heat.method=implicit --dt 0.7 --until 5.5 --every 2",
+          "nafems-t3 --cells 30 --until 20 --set output.interval=5",
+          "pythagorean --until 17 --every 100",
+          "pythagorean --until 17 --set output.interval=0.1e1 --set output.diagnostics_every=7",
+          "figure-eight --set gravity.integrator=yoshida4 --until 1.005 --every 20"}) {
+      const std::string command = "run " + scene + " --device " + device;
+      succeed(command + " --out whole --overwrite");
+      shell(
+          folder,
+          "rm -rf part; cp -r whole part; cd part; rm run.json; ls snap* | tail -n +3 | xargs rm");
+      EXPECT_THAT(succeed(command + " --out part --resume --threads 1").err,
+                  HasSubstr("snap_000001"));
+      EXPECT_EQ(shell(folder, "diff -rq -x run.json whole part").out, "") << command;
+    }
+  }
+}
+
+TEST_F(RealProblems, Ias15LandsOnEachInterval) {
+  EXPECT_EQ(json("run figure-eight --until 0.3 --set output.interval=0.1 --out a")["time"], 0.3);
+  EXPECT_THAT(folder.list("a"), testing::Contains("snap_000003.h5"));
+  EXPECT_THAT(folder.list("a"), Not(testing::Contains("snap_000004.h5")));
+  EXPECT_EQ(io::read_snapshot_header(folder / "a/snap_000002.h5").clock.time, 0.2);
+  EXPECT_EQ(json("run figure-eight --steps 5 --no-snapshots")["steps"], 5);
+}
+
+TEST_F(RealProblems, ProbesAndFlowsAreInTheSummaryAndTheDiagnostics) {
+  const auto report =
+      json(R"(run nafems-t4 --cells 60x100 --set 'heat.probes.0.name=E, "edge"' --out a)");
+  EXPECT_NEAR(report["probes"]["E, \"edge\""], 18.25, 0.02);
+  const auto& flow = report["heat_flow"];
+  EXPECT_EQ(flow["left"], 0);
+  EXPECT_NEAR(
+      flow["bottom"].get<double>() + flow["right"].get<double>() + flow["top"].get<double>(), 0,
+      1e-8);
+  EXPECT_THAT(folder.read("a/diagnostics.csv"),
+              testing::StartsWith(R"(step,time,mean,min,max,"probe_E, ""edge""")"
+                                  "\n0,0,"));
+  EXPECT_THAT(folder.list("a"),
+              ElementsAre("diagnostics.csv", "run.json", "run.xdmf", "snap_000000.h5"));
+  succeed("export nafems-t4 --cells 60x100 --out a.txt");
+  succeed("diff a.txt a/snap_000000.h5 --scale 1e-9");
+}
+
+TEST_F(RealProblems, BarsAndBlocksReadBackWhatTheyExport) {
+  for (const std::string scene :
+       {"nafems-t3 --cells 9", "heat-3d --cells 5x4x3 --precision double"}) {
+    succeed("run " + scene + " --steps 3 --out a --overwrite");
+    succeed("export a --out a.csv --overwrite");
+    for (const std::string file : {"a.csv", "a/snap_000001.h5"}) {
+      succeed("run " + scene + " --steps 0 --out b --overwrite --set heat.initial_file=" + file);
+      succeed("diff a.csv b/snap_000000.h5");
+    }
+  }
+}
+
+TEST_F(RealProblems, AnOlderRunKeepsItsColumns) {
+  succeed("run plummer --n 20 --steps 2 --out a");
+  shell(folder, "cut -d, -f1-12 a/diagnostics.csv >old; mv old a/diagnostics.csv");
+  succeed("run plummer --n 20 --steps 4 --out a --resume");
+  const std::string rows = folder.read("a/diagnostics.csv");
+  for (const std::string_view row : split(trim(rows), '\n')) EXPECT_EQ(split(row, ',').size(), 12);
+}
+
+TEST_F(RealProblems, ALargeEnergyErrorGetsAWarningAndARemedy) {
+  const std::string messages =
+      succeed("run pythagorean --set gravity.integrator=leapfrog --until 20 --no-snapshots").err;
+  EXPECT_THAT(messages, testing::AllOf(HasSubstr("passed 1%"), HasSubstr("ias15")));
+  EXPECT_THAT(succeed("run pythagorean --until 20 --no-snapshots").err, Not(HasSubstr("warning")));
+}
+
+TEST_F(RealProblems, MistakesAreNamed) {
+  for (const auto& [arguments, reason] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"nafems-t3 --set heat.walls.top.flux=1", "a 1D grid has no such wall"},
+           {"nafems-t3 --set heat.source=y", "no y axis"},
+           {"nafems-t3 --set heat.initial=t", "cannot vary with t"},
+           {"nafems-t3 --set heat.method=steady", "no steady state"},
+           {"nafems-t3 --set heat.probes.0.at=0.2", "outside the body"},
+           {"nafems-t3 --set heat.walls.left.convection=5", "ambient = 20"},
+           {"nafems-t3 --set 'heat.source=1/(x-x)'", "source is not finite"},
+           {"nafems-t3 --kernel fused", "this scene has a 1D grid"},
+           {"nafems-t4 --set heat.walls.top.convection=-1", "0 or more"},
+           {"nafems-t4 --set heat.walls.top.convection=x-0.3",
+            "heat.walls.top.convection is -0.29"},
+           {"iso-10211 --set heat.regions.1.conductivty=1", "did you mean 'conductivity'"},
+           {"iso-10211 --set heat.probes.1.name=A", "another probe"},
+           {"heat-3d --cells 9000x9000x9000", "9000×9000×9000"},
+           {"pythagorean --n 5", "cannot go with bodies"},
+           {"pythagorean --set gravity.bodies.0.position=1", "[x, y, z]"}}) {
+    expect_refusal("run " + arguments + " --no-snapshots", reason);
+  }
+  EXPECT_THAT(succeed("run iso-10211 --cells 50x4 --no-snapshots").err,
+              HasSubstr("heat.regions.2 has no cells"));
+}
+
+}  // namespace
+}  // namespace laplace::test
