@@ -53,6 +53,7 @@ target_link_libraries(laplace_heat PUBLIC laplace_core PRIVATE PkgConfig::highwa
 
 add_library(laplace_run STATIC
   run/clock.cpp
+  run/doubts.cpp
   run/gravity_solver.cpp
   run/heat_solver.cpp
   run/planning.cpp

@@ -8,6 +8,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
+#include "sim/run/doubts.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
@@ -81,6 +82,7 @@ int run_command(const RunOptions& options) {
   }
 
   io::Start start = plan.take_start();
+  if (const auto doubt = doubt_automatic_dt(start.scene, start.state)) warn(*doubt);
   Simulation simulation(start.scene, std::move(start.state), start.placement);
   BatchRun batch(simulation, plan.writes_snapshots(), plan.is_resumed());
   note(fmt::format("{}: {}, {}", plan.requested_scene().name, describe_size(simulation.scene()),

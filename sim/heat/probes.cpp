@@ -53,6 +53,12 @@ class Interpolator {
   }
 
   double at(const Probe& probe, const Stencil& stencil, const double* temperatures) {
+    // Near a corner, the wall that the probe is on has the only say.
+    unsigned touched = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (stencil.distance[axis] > 1 - 1e-9) touched |= 1U << static_cast<unsigned>(axis);
+    }
+    if (const auto held = held_temperature(probe, stencil, touched & stencil.walled)) return *held;
     double sum = 0;
     for (unsigned node = 0; node < corners; ++node) {
       double weight = 1;

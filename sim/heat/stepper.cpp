@@ -6,6 +6,7 @@
 #include "sim/core/cpu_backend.hpp"
 #include "sim/core/table.hpp"
 #include "sim/heat/backend_stepper.hpp"
+#include "sim/heat/walls.hpp"
 
 namespace laplace::heat {
 
@@ -14,6 +15,11 @@ void require_convergence(const Convergence& reached, const Settings& settings, d
   const std::string solve = settings.method == Method::steady
                                 ? "the steady solve"
                                 : fmt::format("the solve at t = {:.6g}", time);
+  try {
+    check_walls(settings, time);
+  } catch (const InputError& error) {
+    throw RunError(fmt::format("{} failed to converge: {}", solve, error.what()));
+  }
   if (!std::isfinite(reached.residual)) {
     throw RunError(solve +
                    " failed to converge: it met a value that is not finite. Look at the walls and "

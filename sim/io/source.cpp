@@ -98,6 +98,7 @@ void settle_regions(Scene& scene, const State* stored, int threads) {
 
 Start place_state(Scene scene, State state, const path& file, bool is_snapshot) {
   require_same_size(scene, state, file);
+  if (scene.is_steady()) state.clock = {};
   if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
     gravity->n = std::get<gravity::Bodies>(state.matter).size();
   }

@@ -16,6 +16,8 @@ namespace {
 
 using gravity::Want;
 
+constexpr double worrying_error = 0.01;
+
 class GravitySolver final : public Solver {
  public:
   GravitySolver(const gravity::Settings& settings, State start, const Placement& placement,
@@ -80,6 +82,11 @@ class GravitySolver final : public Solver {
     initial_energy_ = initial;
     // With no energy to compare with, the error is absolute.
     energy_error_ = std::abs(sum.energy() - initial) / (initial == 0 ? 1 : std::abs(initial));
+    // The bulk motion must not hide an error, nor an E₀ that is only rounding invent one.
+    const double bulk = sum.mass > 0 ? dot((0.5 / sum.mass) * sum.momentum, sum.momentum) : 0;
+    const double scale = std::max(std::min(std::abs(initial), std::abs(initial - bulk)),
+                                  1e-9 * (sum.kinetic - sum.potential));
+    has_drifted_ = std::abs(sum.energy() - initial) > worrying_error * scale;
     Diagnostics readings{{"mass", sum.mass, false},       {"kinetic", sum.kinetic},
                          {"potential", sum.potential},    {"energy", sum.energy()},
                          {"energy_error", energy_error_}, {"px", sum.momentum.x},
@@ -88,7 +95,7 @@ class GravitySolver final : public Solver {
                          {"lz", sum.angular_momentum.z}};
     if (detail == Detail::glance) return readings;
     engine_->read_motion(bodies_);
-    const double bulk = sum.mass > 0 ? dot((0.5 / sum.mass) * sum.momentum, sum.momentum) : 0;
+
     readings.push_back({"half_mass_radius", half_mass_radius(bodies_)});
     readings.push_back(
         {"virial_ratio",
@@ -97,14 +104,15 @@ class GravitySolver final : public Solver {
   }
 
   std::optional<std::string> alarm() const override {
-    if (!(energy_error_ > 0.01)) return std::nullopt;
+    if (!has_drifted_) return std::nullopt;
     std::string remedy =
         "Use a smaller --dt; or, if bodies come close, --softening or --set "
         "gravity.integrator=ias15";
     if (law_.softening > 0) remedy = "Use a smaller --dt, or a larger --softening";
     if (integrator_ == gravity::Integrator::ias15)
       remedy = "An encounter was too close even for ias15: use --softening";
-    return "the energy error has passed 1%, so the orbits cannot be trusted. " + remedy;
+    return fmt::format("the energy error has passed 1%{}, so the orbits cannot be trusted. {}",
+                       energy_error_ > worrying_error ? "" : " about the centre of mass", remedy);
   }
 
   std::optional<std::string> find_concern(const Timeline& /*times*/) override {
@@ -167,6 +175,7 @@ class GravitySolver final : public Solver {
   int sources_;
   std::optional<double> initial_energy_;
   double energy_error_ = 0;
+  bool has_drifted_ = false;
   std::vector<double> stored_memory_;
   std::optional<gravity::Ias15> ias15_;
   std::unique_ptr<gravity::Engine> engine_;

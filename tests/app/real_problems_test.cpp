@@ -106,6 +106,50 @@ TEST_F(RealProblems, ALargeEnergyErrorGetsAWarningAndARemedy) {
   EXPECT_THAT(succeed("run pythagorean --until 20 --no-snapshots").err, Not(HasSubstr("warning")));
 }
 
+TEST_F(RealProblems, TheEnergyWarningIgnoresBulkMotionAndRounding) {
+  folder.write("moving.csv", "m,x,y,z,vx,vy,vz\n1,0,0,0,100,0,0\n1e-3,1.99,0,0,100,0.0709,0\n");
+  EXPECT_THAT(succeed("run moving.csv --until 20 --no-snapshots").err,
+              HasSubstr("1% about the centre of mass"));
+  folder.write("parabola.csv",
+               "m,x,y,z,vx,vy,vz\n1,-1,0,0,0,-0.7071067811865476,0\n"
+               "1,1,0,0,0,0.7071067811865476,0\n");
+  EXPECT_THAT(
+      succeed("run parabola.csv --set gravity.integrator=ias15 --until 20 --no-snapshots").err,
+      Not(HasSubstr("warning")));
+}
+
+TEST_F(RealProblems, AnAutomaticStepThatMayMisleadGetsAWarning) {
+  folder.write("comet.csv", "m,x,y,z,vx,vy,vz\n1,0,0,0,0,0,0\n0,2,0,0,0,0.07,0\n");
+  for (const std::string scene :
+       {"comet.csv --until 1", "nafems-t3 --cells 9 --set heat.method=implicit",
+        "nafems-t3 --cells 2"}) {
+    EXPECT_THAT(succeed("run " + scene + " --dt auto --no-snapshots").err,
+                HasSubstr("the automatic dt"));
+    EXPECT_THAT(succeed("run " + scene + " --dt 0.1 --no-snapshots").err,
+                Not(HasSubstr("warning")));
+  }
+}
+
+TEST_F(RealProblems, ADiffusivityAmongSiValuesGetsAWarning) {
+  folder.write("a.toml", "[heat]\ncells = [4]\ndiffusivity = 1e-5\n");
+  for (const std::string extra :
+       {"walls.left={convection=25, ambient=0}", R"(regions=[{where="x>0.5", conductivity=50}])"}) {
+    EXPECT_THAT(succeed("run a.toml --steps 0 --no-snapshots --set 'heat." + extra + "'").err,
+                testing::AllOf(HasSubstr("warning"), HasSubstr("diffusivity")));
+  }
+}
+
+TEST_F(RealProblems, ATransientSnapshotSettlesAndAHeldWallKeepsItsValueIntoTheCorner) {
+  folder.write("a.toml", R"([heat]
+cells = [8, 8]
+walls = { left = { temperature = 0 }, top = { temperature = 60 } }
+probes = [{ name = "top", at = [0.01, 1] }])");
+  succeed("run a.toml --steps 5 --out a");
+  const auto report = json("run a --set heat.method=steady --no-snapshots");
+  EXPECT_NEAR(report["mean"], 30, 1e-7);
+  EXPECT_EQ(report["probes"]["top"], 60);
+}
+
 TEST_F(RealProblems, MistakesAreNamed) {
   for (const auto& [arguments, reason] : std::initializer_list<std::pair<std::string, std::string>>{
            {"nafems-t3 --set heat.walls.top.flux=1", "a 1D grid has no such wall"},

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/log.hpp"
 #include "sim/io/scene/heat_parts.hpp"
 
 namespace laplace::io {
@@ -65,8 +66,15 @@ heat::Probe read_probe(const TableReader& table, const heat::Settings& settings)
 
 void read_regions(const TableReader& heat, heat::Settings& settings) {
   settings.regions_file = heat.text("regions_file").value_or("");
-  for (const TableReader& table : heat.tables("regions", heat::max_regions))
+  for (const TableReader& table : heat.tables("regions", heat::max_regions)) {
     settings.regions.push_back(read_region(table, settings));
+    if (heat.has("diffusivity") && table.has("conductivity")) {
+      warn(
+          fmt::format("heat.regions.{} has a conductivity, and the rest only a diffusivity, which "
+                      "then counts as a conductivity of {}",
+                      settings.regions.size() - 1, settings.conductivity));
+    }
+  }
   if (heat.has("regions_file") && (settings.regions_file.empty() || settings.regions.empty())) {
     heat.fail("regions_file",
               "it needs a snapshot's name, and the [[heat.regions]] that it numbers");

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
 #include "sim/io/scene/heat_parts.hpp"
 #include "sim/io/scene/tables.hpp"
@@ -33,7 +34,7 @@ std::vector<heat::Axis> read_axes(const TableReader& table) {
     if (!table.has(key)) return std::vector<double>(cells.size(), fallback);
     std::vector<double> values = table.numbers(key, sign);
     if (values.size() != cells.size()) {
-      table.fail(key, fmt::format("expected {} numbers, as in cells", cells.size()));
+      table.fail(key, fmt::format("expected as many numbers as cells has: {}", cells.size()));
     }
     return values;
   };
@@ -57,6 +58,16 @@ void read_material(const TableReader& table, heat::Settings& settings) {
   if (!std::isnormal(settings.diffusivity())) {
     table.fail(conduction, fmt::format("it makes the diffusivity {}", settings.diffusivity()));
   }
+}
+
+// A real material given by its diffusivity would be wrong by a factor of some millions.
+void warn_of_mixed_units(const heat::Settings& settings) {
+  const bool convects =
+      std::ranges::count(settings.walls, heat::WallKind::convection, &heat::Wall::kind) > 0;
+  if (settings.conductivity == 1 || !convects) return;
+  warn(
+      "heat.diffusivity stands for the conductivity, with ρc = 1, so convection is not in W/m²K. "
+      "For a real material give conductivity, density and specific_heat");
 }
 
 void read_initial(const TableReader& table, heat::Settings& settings) {
@@ -140,6 +151,7 @@ heat::Settings read_heat_table(const TableReader& table, const Parameters& param
   read_walls(table, settings);
   read_regions(table, settings);
   read_probes(table, settings);
+  if (table.has("diffusivity")) warn_of_mixed_units(settings);
   return settings;
 }
 
