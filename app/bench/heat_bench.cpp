@@ -8,7 +8,7 @@
 namespace laplace::app {
 namespace {
 
-constexpr int checked_steps = heat::whole_passes;
+constexpr int checked_steps = 24;
 
 // White noise between 0 and 1. On a smooth field this fine, floats would hardly change, and a
 // kernel that did nothing would pass the check.

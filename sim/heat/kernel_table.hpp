@@ -10,7 +10,7 @@
 namespace laplace::heat {
 
 // Kernels that take many steps a pass are at their best on a multiple of this many.
-inline constexpr int whole_passes = 24;
+inline constexpr int whole_passes = 72;
 
 // With one, a sweep's `out` is the present field.
 enum class Grids { two, one };

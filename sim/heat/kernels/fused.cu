@@ -7,6 +7,7 @@
 // Neighbours to the side come by shuffle, so there is no shared memory and no
 // barrier. Strips overlap, because their edges go stale a cell a step.
 #include "sim/core/cuda/handles.hpp"
+#include "sim/core/cuda/prefetch.cuh"
 #include "sim/core/cuda/uniform.cuh"
 #include "sim/heat/kernels/strips.hpp"
 #include "sim/heat/sweep.hpp"
@@ -25,8 +26,12 @@ __device__ const Cells<Real>& cells_at(const Real* first) {
   return *reinterpret_cast<const Cells<Real>*>(first);
 }
 
+// Deep passes leave room for few warps, too few to hide the wait for memory.
+constexpr int deep = 8;
+constexpr int rows_prefetched = 4;
+
 // A lane whose piece is far from the walls, which needs no tests.
-template <class Real>
+template <class Real, bool prefetches>
 class InnerLane {
  public:
   __device__ InnerLane(const Sweep<Real>& sweep, int x, Range rows)
@@ -37,6 +42,8 @@ class InnerLane {
   // Call for each row in turn.
   __device__ void load(Cells<Real>& cells, int y) {
     if (y < end_) cells = cells_at(next_);
+    if (prefetches && y + rows_prefetched < end_)
+      cuda::prefetch_to_cache(next_ + rows_prefetched * pitch_);
     next_ += pitch_;
   }
 
@@ -165,16 +172,25 @@ __device__ void stream(const Sweep<Real>& sweep, const Piece piece) {
   }
 }
 
+// As a real call, its hunger for registers cannot make the inner path spill.
+template <int steps, bool is_square, class Real>
+__device__ __noinline__ void stream_apart(const Sweep<Real>& sweep,
+                                          const Piece piece) {
+  stream<steps, is_square, WallLane<Real>>(sweep, piece);
+}
+
 template <int steps, bool is_square, class Real>
 __global__ void __launch_bounds__(max_threads(steps, sizeof(Real)))
-    fused(const Sweep<Real> sweep, const StripPlan plan) {
+    fused(const __grid_constant__ Sweep<Real> sweep, const StripPlan plan) {
   const int warp = cuda::uniform(threadIdx.x / warp_size);
   const Piece piece = plan.piece(blockIdx.x * (blockDim.x / warp_size) + warp);
   if (piece.rows.size() == 0) return;
-  if (piece.near_wall) {
-    stream<steps, is_square, WallLane<Real>>(sweep, piece);
+  if (!piece.near_wall) {
+    stream<steps, is_square, InnerLane<Real, steps >= deep>>(sweep, piece);
+  } else if constexpr (steps >= deep && std::is_same_v<Real, double>) {
+    stream_apart<steps, is_square>(sweep, piece);
   } else {
-    stream<steps, is_square, InnerLane<Real>>(sweep, piece);
+    stream<steps, is_square, WallLane<Real>>(sweep, piece);
   }
 }
 
@@ -207,8 +223,8 @@ int launch_fused(const AnySweep& any_sweep, int steps, const Launch& launch) {
   if (const auto* sweep = std::get_if<Sweep<float>>(&any_sweep)) {
     return launch_deepest<12, 8, 4, 2, 1>(*sweep, steps, launch);
   }
-  // Twelve steps of doubles would not fit in a thread's 255 registers.
-  return launch_deepest<8, 4, 2, 1>(std::get<Sweep<double>>(any_sweep), steps,
+  // More steps of doubles would not fit in a thread's 255 registers.
+  return launch_deepest<9, 4, 2, 1>(std::get<Sweep<double>>(any_sweep), steps,
                                     launch);
 }
 

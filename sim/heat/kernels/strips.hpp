@@ -106,8 +106,9 @@ class StripPlan {
   static int choose_height(int strips, int rows, int steps,
                            int resident_warps) {
     const auto filling = std::int64_t{strips} * rows / resident_warps;
+    const int tallest = steps < 12 ? 192 : 384;
     return static_cast<int>(
-        std::clamp<std::int64_t>(filling, shortest, std::int64_t{32} * steps));
+        std::clamp<std::int64_t>(filling, shortest, tallest));
   }
 
   std::array<Patch, 5> patches_;
