@@ -13,8 +13,8 @@ namespace laplace::lab {
 Run time_allocate, time_copy_in, time_launch, time_copy_out, time_free, copy_every_step,
     managed_every_step, managed_left_alone, keep_on_card, diverge, copy_one_at_a_time,
     copy_sixteen_at_a_time, reduce_by_atomics, reduce_in_shared, reduce_by_cub, card_memory,
-    card_fma_single, card_fma_double, host_add, host_sum, host_memory, host_fma_single,
-    host_fma_double, push_the_limit;
+    card_copy, card_rsqrt, card_fma_single, card_fma_double, host_add, host_sum, host_memory,
+    host_copy, host_fma_single, host_fma_double, push_the_limit;
 
 namespace {
 
@@ -41,9 +41,12 @@ constexpr auto table = std::to_array<Experiment>({
     {"reduce-cpu", "host_loops.cpp", cpu, host_sum},
     {"stability", "stability.cpp", std::nullopt, push_the_limit, 0.1, 1.05},
     {"cuda-memory", "card_ceilings.cu", cuda, LAPLACE_IF_CUDA(card_memory)},
+    {"cuda-copy", "card_ceilings.cu", cuda, LAPLACE_IF_CUDA(card_copy)},
+    {"cuda-rsqrt", "card_ceilings.cu", cuda, LAPLACE_IF_CUDA(card_rsqrt)},
     {"cuda-fma-single", "card_ceilings.cu", cuda, LAPLACE_IF_CUDA(card_fma_single)},
     {"cuda-fma-double", "card_ceilings.cu", cuda, LAPLACE_IF_CUDA(card_fma_double)},
     {"cpu-memory", "host_ceilings.cpp", cpu, host_memory},
+    {"cpu-copy", "host_ceilings.cpp", cpu, host_copy},
     {"cpu-fma-single", "host_ceilings.cpp", cpu, host_fma_single},
     {"cpu-fma-double", "host_ceilings.cpp", cpu, host_fma_double},
 });

@@ -1,5 +1,8 @@
-// The two roofs of a card: a vector add does nothing but move memory, and a
-// loop of multiply-adds does nothing but compute.
+// The roofs of a card: a vector add or a copy does nothing but move memory, and
+// a loop of multiply-adds or of 1 / sqrt(x) does nothing but compute.
+#include <algorithm>
+
+#include "sim/gravity/pair.hpp"
 #include "sim/lab/card.hpp"
 
 namespace laplace::lab {
@@ -17,6 +20,11 @@ __global__ void add_vectors(const float4* a, const float4* b, float4* c) {
   c[i] = {p.x + q.x, p.y + q.y, p.z + q.z, p.w + q.w};
 }
 
+__global__ void copy_vector(const float4* from, float4* to) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  to[i] = from[i];
+}
+
 template <class Real>
 __global__ void multiply_add(Real factor, Real* out) {
   Real x[chains];
@@ -24,6 +32,17 @@ __global__ void multiply_add(Real factor, Real* out) {
 #pragma unroll 64
   for (int turn = 0; turn < turns; ++turn) {
     for (int k = 0; k < chains; ++k) x[k] = fma(x[k], factor, Real(1));
+  }
+  for (int k = 1; k < chains; ++k) x[0] += x[k];
+  out[blockIdx.x * blockDim.x + threadIdx.x] = x[0];
+}
+
+__global__ void take_inverse_roots(float* out) {
+  float x[chains];
+  for (int k = 0; k < chains; ++k) x[k] = float(threadIdx.x + k + 1);
+#pragma unroll 16
+  for (int turn = 0; turn < turns; ++turn) {
+    for (int k = 0; k < chains; ++k) x[k] = gravity::inverse_sqrt(x[k]);
   }
   for (int k = 1; k < chains; ++k) x[0] += x[k];
   out[blockIdx.x * blockDim.x + threadIdx.x] = x[0];
@@ -54,6 +73,30 @@ Finding card_memory(const Setup& setup) {
     add_vectors<<<count / threads, threads>>>(a, b, b + count);
   });
   return {seconds, double(bytes), "B"};
+}
+
+Finding card_copy(const Setup& setup) {
+  select_card(setup);
+  // Up to 1 GiB each, beside which a launch takes no time.
+  const std::size_t room = free_memory_on(setup.device) / 4;
+  const auto blocks = unsigned(
+      std::clamp<std::size_t>(room / (threads * sizeof(float4)), 1, 1 << 18));
+  const cuda::Buffer<float4> from(std::size_t(blocks) * threads);
+  const cuda::Buffer<float4> to(from.size());
+  const std::size_t bytes = from.size() * sizeof(float4);
+  cuda::check(cudaMemset(from.data(), 1, bytes), "filling the vector");
+  const double seconds = time_launches(
+      setup, [&] { copy_vector<<<blocks, threads>>>(from.data(), to.data()); });
+  return {seconds, 2 * double(bytes), "B"};
+}
+
+Finding card_rsqrt(const Setup& setup) {
+  select_card(setup);
+  const int blocks = 48 * setup.device.multiprocessors;
+  const cuda::Buffer<float> out(std::size_t(blocks) * threads);
+  const double seconds = time_launches(
+      setup, [&] { take_inverse_roots<<<blocks, threads>>>(out.data()); });
+  return {seconds, double(out.size()) * chains * turns, "rsqrt"};
 }
 
 Finding card_fma_single(const Setup& setup) {

@@ -1,5 +1,6 @@
-// The two roofs of the CPU, on all its threads: a vector add does nothing but
-// move memory, and a loop of multiply-adds does nothing but compute.
+// The roofs of the CPU, on all its threads: a vector add or a copy does nothing
+// but move memory, and a loop of multiply-adds does nothing but compute.
+#include <cstring>
 #include <memory>
 
 #include "sim/core/pacer.hpp"
@@ -81,6 +82,21 @@ Finding host_memory(const Setup& setup) {
     for (auto i = thread * share; i < (thread + 1) * share; ++i) a[i] += b[i];
   });
   return {seconds, 3.0 * sizeof(float) * static_cast<double>(a.size()), "B"};
+}
+
+Finding host_copy(const Setup& setup) {
+  const std::size_t share = 2 * sizeof(float) * vector_length / setup.threads;
+  const std::size_t bytes = share * setup.threads;
+  const auto from = std::make_unique_for_overwrite<char[]>(bytes);
+  const auto to = std::make_unique_for_overwrite<char[]>(bytes);
+  // A page lands near the core that first writes it.
+  parallel_for(setup.threads, setup.threads, [&](std::int64_t thread) {
+    std::memset(&from[thread * share], 1, share);
+  });
+  const double seconds = time_on_all_threads(setup, [&](std::int64_t thread) {
+    std::memcpy(&to[thread * share], &from[thread * share], share);
+  });
+  return {seconds, 2 * static_cast<double>(bytes), "B"};
 }
 
 Finding host_fma_single(const Setup& setup) {
