@@ -6,8 +6,16 @@ add_library(laplace_app STATIC
   batch/run_record.cpp
   batch/stop_request.cpp
   bench/bench.cpp
+  bench/ceilings.cpp
   bench/gravity_bench.cpp
   bench/heat_bench.cpp
+  bench/heat_problem.cpp
+  bench/heat_reference.cpp
+  bench/limits.cpp
+  bench/output.cpp
+  bench/plan.cpp
+  bench/runner.cpp
+  bench/timing.cpp
   live/fit.cpp
   live/knobs.cpp
   live/materials.cpp

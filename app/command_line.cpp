@@ -256,25 +256,34 @@ class CommandLine {
     CLI::App& command = add("bench", "Time and check every kernel", bench_command, bench_);
     command.add_option("PROBLEM", bench_.problem, "Only this problem")
         ->check(CLI::IsMember({"gravity", "heat"}));
-    command.add_option("--kernel", bench_.kernels, "Only these kernels, separated by commas")
+    command
+        .add_option("--kernel", bench_.kernels,
+                    "Only these kernels, separated by commas; auto is what `run` would choose")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    command.add_option("--n", bench_.n, "Bodies");
-    command.add_option("--cells", bench_.cells, "The grid, such as 4096x4096");
+    command.add_option("--n", bench_.n, "Bodies, or a list: 4096,65536");
+    command.add_option("--cells", bench_.cells, "The grid, or a list: 1024,4096x2048,512x512x512");
     command.add_option("--block", bench_.block, "Threads a block: 256 or 32x8");
     command.add_option("--precision", bench_.precision, "Only single, or only double");
     command.add_option("--device", bench_.device, "Only the kernels of cpu, cuda or cuda:1");
     command.add_option("--threads", bench_.threads, "CPU threads");
+    command.add_flag("--sweep", bench_.sweep, "Try each kernel over block sizes")
+        ->excludes("--block");
+    command.add_flag("--potential", bench_.potential, "Gravity's potential alone");
+    command.add_flag("--materials", bench_.materials, "Heat in three materials");
+    command.add_option("--seconds", bench_.seconds,
+                       "About how long to time each row (default 0.7)");
     add_json(command, bench_.json);
+    command.add_flag("--csv", bench_.csv, "Print the rows as CSV on stdout")->excludes("--json");
     CLI::Option* lessons = command.add_flag(
         "--lessons", bench_.lessons, "Measure all that the window charts, for `view --recorded`");
-    for (const char* narrowing :
-         {"PROBLEM", "--kernel", "--n", "--cells", "--block", "--precision"}) {
+    for (const char* narrowing : {"PROBLEM", "--kernel", "--n", "--cells", "--block", "--precision",
+                                  "--sweep", "--potential", "--materials", "--seconds", "--csv"}) {
       lessons->excludes(narrowing);
     }
     command.add_flag("--forcing", bench_.forcing, "Time heat with walls and sources that vary")
-        ->excludes(lessons, "--kernel", "--n");
+        ->excludes(lessons, "--kernel", "--n", "--sweep", "--potential", "--materials");
     command.add_option("--lesson", bench_.course, "Your own lessons: a file or a folder")
         ->type_name("PATH")
         ->needs(lessons);

@@ -4,6 +4,7 @@ include(GoogleTest)
 
 add_executable(laplace_tests
   app/bad_input_test.cpp
+  app/bench_test.cpp
   app/commands_test.cpp
   app/diff_test.cpp
   app/golden_test.cpp

@@ -1,39 +1,30 @@
-// Timing and checking one kernel, through the same Simulation that `laplace run` uses.
+// Timing and checking a kernel, through the code that `laplace run` and `laplace potential` use.
 #pragma once
 
+#include <memory>
+
+#include "app/bench/timing.hpp"
+#include "sim/gravity/pair.hpp"
 #include "sim/io/scene_file.hpp"
-#include "sim/run/simulation.hpp"
 
 namespace laplace::app {
 
-struct Effort {
-  double warm_up_seconds = 0.15;
-  double sample_seconds = 0.05;
-  double enough_seconds = 1.5;
-  std::size_t most_samples = 11;
-  Pacing pacing;  // its pause also comes between samples
+// A problem of one size with its float64 answer, made once for all kernels, blocks and precisions.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+  virtual Measurement measure(const Placement& placement, const Effort& effort) const = 0;
 };
 
-struct Timing {
-  double median = 0;  // seconds a step
-  double spread = 0;  // (slowest - fastest) / median
-};
-
-struct Measurement {
-  Timing timing;
-  Work work;  // in a step
-  std::optional<LaunchFacts> launch;
-  double error = 0;  // relative L2, against a float64 reference
-};
+// Times whole steps, or with Want::potential a pass for that alone.
+std::unique_ptr<Workload> make_gravity_workload(const Scene& scene, gravity::Want want);
+// The scene has been through pose_heat_problem.
+std::unique_ptr<Workload> make_heat_workload(const Scene& scene);
 
 // The overrides give it its size and its [compute].
 Scene bench_scene(bool is_gravity, const io::Overrides& overrides);
-Measurement measure_kernel(const Scene& scene, const Placement& placement,
-                           const Effort& effort = {});
 
-// The parts of measure_kernel. time_steps warms up first, and leaves the error to its caller.
-Measurement time_steps(Simulation& simulation, const Effort& effort);
-Measurement bench_gravity(const Scene& scene, const Placement& placement, const Effort& effort);
-Measurement bench_heat(const Scene& scene, const Placement& placement, const Effort& effort);
+// Steps of gravity or of a uniform plate, with a workload of their own.
+Measurement measure_kernel(Scene scene, const Placement& placement, const Effort& effort = {});
 
 }  // namespace laplace::app

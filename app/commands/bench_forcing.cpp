@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include "app/bench/bench.hpp"
+#include "app/bench/output.hpp"
+#include "app/bench/plan.hpp"
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
 #include "app/report.hpp"
-#include "sim/core/log.hpp"
+#include "sim/core/error.hpp"
 #include "sim/io/source.hpp"
 #include "sim/run/planning.hpp"
 
@@ -36,20 +38,21 @@ std::vector<Load> loads() {
 }  // namespace
 
 int bench_forcing_command(const BenchOptions& options) {
+  if (split_sizes("--cells", options.cells).size() > 1) {
+    throw InputError("--forcing takes one size in --cells, and not a list");
+  }
+  const Effort effort = parse_effort(options.seconds);
+  const bool prints_table = !options.json && !options.csv;
   io::Overrides common{{"heat.cells", options.cells.empty() ? "2048x2048" : options.cells},
                        {"heat.walls.all.temperature", "1"},
                        {"heat.initial", "x"}};
-  for (const auto& [key, value] : {std::pair{"compute.block", options.block},
-                                   {"compute.device", options.device},
-                                   {"compute.threads", options.threads}}) {
-    if (!value.empty()) common.push_back({key, value});
-  }
+  for (const io::Override& setting : compute_settings(options)) common.push_back(setting);
   const bool on_card = place_scene(bench_scene(false, common)).device.is_cuda();
   common.push_back({"compute.kernel", on_card ? "direct" : "cpu-simd"});
   std::vector<std::string> precisions{"single", "double"};
   if (!options.precision.empty()) precisions = {options.precision};
 
-  if (!options.json) print(fmt::format(row_format, "", "precision", "ms a step", "cost"));
+  if (prints_table) print(fmt::format(row_format, "", "precision", "ms a step", "cost"));
   Json results = Json::array();
   for (const std::string& precision : precisions) {
     double plain_seconds = 0;
@@ -59,14 +62,16 @@ int bench_forcing_command(const BenchOptions& options) {
       settings.insert(settings.end(), load.settings.begin(), load.settings.end());
       io::Start start = io::load_start({bench_scene(false, settings)});
       Simulation simulation(start.scene, std::move(start.state), start.placement);
-      const double seconds = time_steps(simulation, {}).timing.median;
+      const double seconds = time_steps(simulation, effort).timing.median;
       if (plain_seconds == 0) plain_seconds = seconds;
       results.push_back({{"forcing", load.name},
                          {"size", start.scene.heat()->cell_count()},
                          {"median_ms", 1e3 * seconds},
                          {"cost", seconds / plain_seconds}});
       results.back().update(placement_json(start.placement));
-      if (!options.json)
+      if (options.csv && results.size() == 1) print(csv_header(results.back()));
+      if (options.csv) print(csv_line(results.back()));
+      if (prints_table)
         print(fmt::format(row_format, load.name, precision, fmt::format("{:.4g}", 1e3 * seconds),
                           fmt::format("{:.2f}", seconds / plain_seconds)));
     }

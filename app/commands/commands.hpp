@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/bench/request.hpp"
 #include "sim/io/scene_file.hpp"
 
 namespace laplace::app {
@@ -62,17 +63,10 @@ struct DiffOptions {
   bool json = false;
 };
 
-// Empty text means that the option was not given.
-struct BenchOptions {
-  std::string problem;
-  std::vector<std::string> kernels;
-  std::string n;
-  std::string cells;
-  std::string block;
-  std::string precision;
-  std::string device;
-  std::string threads;
+struct BenchOptions : BenchRequest {
+  std::string seconds;
   bool json = false;
+  bool csv = false;
 
   bool forcing = false;
   bool lessons = false;

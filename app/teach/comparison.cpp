@@ -41,19 +41,6 @@ Comparison race(ProblemSize size, Precision precision) {
   return all;
 }
 
-std::vector<Block> block_choices(const KernelInfo& kernel) {
-  if (!kernel.takes_block()) return {};
-  if (kernel.shape == BlockShape::plane) {
-    return {{4, 4}, {8, 4}, {8, 8}, {32, 4}, {32, 8}, {16, 16}, {8, 32}, {32, 16}, {32, 32}};
-  }
-  std::vector<Block> blocks;
-  const int smallest = kernel.shape == BlockShape::warps ? warp_size : 8;
-  for (int threads = smallest; threads <= max_block_threads; threads *= 2) {
-    blocks.push_back({threads});
-  }
-  return blocks;
-}
-
 Comparison block_sweep(ProblemSize size, const KernelInfo& kernel, Precision precision) {
   Comparison all{fmt::format("blocks/{}/{}/{}", problem_of(size), kernel.name, name_of(precision))};
   for (const Block block : block_choices(kernel)) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/bench/block_choices.hpp"
 #include "app/teach/trial.hpp"
 #include "sim/run/scene.hpp"
 
@@ -23,7 +24,6 @@ ProblemSize problem_size(const Scene& scene);
 // Every kernel that is not wrong on purpose.
 Comparison race(ProblemSize size, Precision precision);
 
-std::vector<Block> block_choices(const KernelInfo& kernel);
 Comparison block_sweep(ProblemSize size, const KernelInfo& kernel, Precision precision);
 
 // Memory, and then arithmetic.

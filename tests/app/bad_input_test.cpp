@@ -52,7 +52,6 @@ TEST_F(BadInput, IsRefusedWithItsCauseAndWritesNothing) {
            {"potential heat", "needs bodies"},
            {"potential plummer --out a.png", ".csv or .h5"},
            {"diff missing.h5 cut.h5", "No such file"},
-           {"bench --kernel fast", "unknown kernel"},
            {"view", "no display"}}) {
     expect_refusal(arguments, reason);
   }

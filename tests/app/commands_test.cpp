@@ -1,12 +1,10 @@
 #include "sim/io/hdf5.hpp"
-#include "sim/run/planning.hpp"
 #include "tests/support/cli.hpp"
 
 namespace laplace::test {
 namespace {
 
 using Potential = Cli;
-using Bench = Cli;
 using Info = Cli;
 
 TEST_F(Potential, ListsEveryBodyInInputOrder) {
@@ -27,33 +25,6 @@ TEST_F(Potential, ListsEveryBodyInInputOrder) {
 TEST_F(Potential, OfASnapshotIsTheRunsOwn) {
   const auto ran = json("run plummer --n 100 --steps 5");
   EXPECT_EQ(json("potential out/plummer")["potential"], ran["potential"]);
-}
-
-TEST_F(Bench, TimesAndChecksEveryKernelThatCanRun) {
-  const auto results = json("bench --n 300 --cells 200x50 --precision double")["results"];
-  std::size_t runnable = 0;
-  for (const auto& table : {gravity_kernels(), heat_kernels()}) {
-    runnable += std::ranges::count_if(table, [](const KernelInfo& kernel) {
-      return !kernel.is_wrong && why_unavailable(kernel).empty();
-    });
-  }
-  EXPECT_EQ(results.size(), runnable);
-  for (const auto& result : results) {
-    const double work = result["problem"] == "gravity" ? 300 * 300 : 200 * 50;
-    EXPECT_NEAR(result["rate"].get<double>() * result["median_ms"].get<double>() / 1e3, work, 1e-6);
-    EXPECT_GT(result["error"].get<double>(), 0) << result;
-    EXPECT_LT(result["error"].get<double>(), 1e-14) << result;
-  }
-}
-
-TEST_F(Bench, Narrows) {
-  const auto results = json("bench heat --kernel cpu-scalar --cells 16")["results"];
-  ASSERT_EQ(results.size(), 2);
-  EXPECT_GT(results[0]["error"].get<double>(), 1e-9) << "single precision has its rounding";
-  EXPECT_LT(results[0]["error"].get<double>(), 1e-6);
-  EXPECT_EQ(results[1]["precision"], "double");
-  EXPECT_EQ(results[1]["size"], 256);
-  EXPECT_LT(results[1]["error"].get<double>(), 1e-14);
 }
 
 TEST_F(Info, SaysWhyAKernelIsUnavailable) {

@@ -1,0 +1,32 @@
+// The benchmark's heat problem in float64, sharing no code with the kernels.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/heat/field.hpp"
+#include "sim/run/scene.hpp"
+
+namespace laplace::app {
+
+// Patches at the corners, the middles of the edges and walls, and the centre.
+class HeatReference {
+ public:
+  static constexpr int steps = 24;
+
+  // The scene has been through pose_heat_problem.
+  explicit HeatReference(const Scene& scene);
+
+  // Relative L2, of the field after `steps`.
+  double error_of(const heat::Field& found) const;
+
+ private:
+  struct Patch {
+    std::array<Range, 3> box;
+    std::vector<double> values;
+  };
+
+  std::vector<Patch> patches_;
+};
+
+}  // namespace laplace::app

@@ -1,0 +1,35 @@
+// From the options of `laplace bench` to what it will measure.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/bench/request.hpp"
+#include "sim/gravity/pair.hpp"
+#include "sim/io/scene_file.hpp"
+
+namespace laplace::app {
+
+// One kernel at one size and precision.
+struct BenchCase {
+  Scene scene;
+  Placement placement;
+  gravity::Want want = gravity::Want::acceleration;
+  std::vector<Block> sweep;         // if not empty, a row for each, the placement's own among them
+  std::optional<Block> auto_block;  // if `laplace run` would choose this kernel: with which block
+};
+
+// The cases whose rates are compared: one problem and precision, at one size or at default sizes.
+using BenchGroup = std::vector<BenchCase>;
+
+// Notes what it skips. Throws InputError.
+std::vector<BenchGroup> plan_bench(const BenchRequest& request);
+
+// The sizes in the text of --n or --cells; one empty size if there is no text. Throws InputError.
+std::vector<std::string> split_sizes(std::string_view option, const std::string& list);
+
+// The block, device and threads that were asked for.
+io::Overrides compute_settings(const BenchRequest& request);
+
+}  // namespace laplace::app

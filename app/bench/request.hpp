@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace laplace::app {
+
+// Which rows `laplace bench` is asked for. Empty text means that the option was not given.
+struct BenchRequest {
+  std::string problem;
+  std::vector<std::string> kernels;
+  std::string n;
+  std::string cells;
+  std::string block;
+  std::string precision;
+  std::string device;
+  std::string threads;
+  bool sweep = false;
+  bool potential = false;
+  bool materials = false;
+};
+
+}  // namespace laplace::app

@@ -1,0 +1,34 @@
+// Measures a plan, and sets each row against its baseline and its limit.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "app/bench/limits.hpp"
+#include "app/bench/plan.hpp"
+#include "app/bench/timing.hpp"
+
+namespace laplace::app {
+
+struct BenchRow {
+  const BenchCase* planned = nullptr;
+  Placement placement;  // with this row's block
+  Measurement found;
+  std::optional<int> steps_per_pass;  // of heat
+  RateLimit limit;
+  std::optional<double> speedup;  // if the baseline is in the row's group
+  std::optional<bool> is_best;    // in a sweep
+
+  bool is_auto() const { return planned->auto_block == placement.block; }
+  double share() const { return found.rate() / limit.rate; }
+};
+
+// The kernel that the speed-ups on a device are over.
+std::string_view baseline_on(const Device& device);
+
+// Hands over rows in the plan's order, as soon as a kernel's are all measured.
+void run_bench(const std::vector<BenchGroup>& groups, const std::vector<DeviceCeilings>& ceilings,
+               const Effort& effort, const std::function<void(const BenchRow&)>& report);
+
+}  // namespace laplace::app
