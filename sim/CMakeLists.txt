@@ -143,7 +143,10 @@ if(LAPLACE_HAS_CUDA)
     heat/kernels/direct.cu
     heat/kernels/direct_medium.cu
     heat/kernels/fused.cu
+    heat/kernels/fused_box.cu
+    heat/kernels/fused_medium.cu
     heat/kernels/in_place.cu
+    heat/kernels/resident.cu
     heat/kernels/strided.cu
     heat/kernels/tiled.cu)
   set(experiments

@@ -139,7 +139,8 @@ class ProblemPlanner {
     }
     compute.block.reset();
     // For `auto`, these stand for any kernel that fills its device.
-    const Placement placement = place(compute, kernels_, {"cpu-simd", "direct"});
+    const Placement placement =
+        place(compute, kernels_, {"cpu-simd", [](const Device&) { return CardChoice{"direct"}; }});
     return std::to_string(is_gravity_ ? default_bodies(placement)
                                       : default_side(placement, request_.materials));
   }

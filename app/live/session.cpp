@@ -21,8 +21,9 @@ std::int64_t default_steps_per_frame(const Simulation& simulation) {
   if (scene.view.steps_per_frame) return *scene.view.steps_per_frame;
   const auto end = plan_end(scene.time, simulation.clock(), simulation.dt());
   const std::int64_t steps = end ? (end->step - simulation.clock().step) / 1200 : 0;
-  return round_up<std::int64_t>(std::clamp<std::int64_t>(steps, 1, 10'000),
-                                simulation.best_stride());
+  // A step of a plate is too short to see, and the quick kernels take many in a pass.
+  const bool is_plate = scene.heat() != nullptr && scene.heat()->beyond_a_plate().empty();
+  return round_up<std::int64_t>(std::clamp<std::int64_t>(steps, 1, 10'000), is_plate ? 72 : 1);
 }
 
 std::vector<int> find_heavy_bodies(const State& state) {

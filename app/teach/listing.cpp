@@ -82,8 +82,9 @@ std::string source_path(const Scene& scene, const KernelInfo& kernel) {
   if (heat == nullptr || heat->beyond_a_plate().empty())
     return source_path(heat == nullptr, kernel);
   if (heat->method != heat::Method::forward_euler) return "sim/heat/solve/level.hpp";
-  return kernel.processor() == Processor::cuda ? "sim/heat/kernels/direct_medium.cu"
-                                               : "sim/heat/kernels/cpu_medium.cpp";
+  if (kernel.processor() == Processor::cpu) return "sim/heat/kernels/cpu_medium.cpp";
+  if (kernel.name != "fused") return "sim/heat/kernels/direct_medium.cu";
+  return scene.is_volume() ? "sim/heat/kernels/fused_box.cu" : "sim/heat/kernels/fused_medium.cu";
 }
 
 std::string source_path(const lab::Experiment& experiment) {

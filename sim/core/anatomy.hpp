@@ -23,6 +23,8 @@ struct Division {
   int nx = 0;  // the number of bodies, or the grid
   int ny = 1;
   int multiprocessors = 0;  // 0 with no card to ask
+  bool wraps_x = false;
+  bool wraps_y = false;
 
   bool operator==(const Division&) const = default;
 };

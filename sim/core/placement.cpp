@@ -113,9 +113,11 @@ Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
   std::optional<KernelInfo> named;
   if (compute.kernel) named = find_kernel(kernels, *compute.kernel);
   const Device device = choose_device(compute, named, recommended);
-  const KernelInfo kernel = named.value_or(
-      find_kernel(kernels, device.is_cuda() ? recommended.cuda_kernel : recommended.cpu_kernel));
-  return {kernel, device, choose_block(kernel, compute.block),
+  const CardChoice best =
+      device.is_cuda() ? recommended.for_card(device) : CardChoice{recommended.cpu_kernel};
+  const KernelInfo kernel = named.value_or(find_kernel(kernels, best.kernel));
+  const bool takes_advice = !compute.block && kernel.name == best.kernel;
+  return {kernel, device, choose_block(kernel, takes_advice ? best.block : compute.block),
           compute.threads > 0 ? compute.threads : default_thread_count(), compute.precision};
 }
 

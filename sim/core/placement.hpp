@@ -1,6 +1,7 @@
 // From what the user asked for in [compute] to a device, a kernel and a block size.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,10 +28,16 @@ struct Compute {
   Precision precision = Precision::float64;
 };
 
-// What "auto" means for one problem of one size.
+struct CardChoice {
+  std::string_view kernel;
+  std::optional<Block> block{};  // if not the kernel's default
+};
+
+// What "auto" means for one problem of one size. It never depends on a timing, or results would
+// not be repeatable.
 struct Recommendation {
   std::string_view cpu_kernel;
-  std::string_view cuda_kernel;
+  std::function<CardChoice(const Device& card)> for_card;
   bool too_small_for_a_card = false;
 };
 

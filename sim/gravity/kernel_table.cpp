@@ -92,10 +92,17 @@ std::span<const Kernel> kernel_table() {
   return table;
 }
 
-Recommendation recommend_kernels(int bodies) {
+// The bounds come from `laplace bench --sweep`.
+Recommendation recommend_kernels(int bodies, Precision precision) {
+  const bool is_single = precision == Precision::float32;
   return {.cpu_kernel = bodies < 8 ? "cpu-scalar" : "cpu-simd",
-          .cuda_kernel = "symmetric",
-          .too_small_for_a_card = bodies < 256};
+          .for_card =
+              [=](const Device& card) {
+                // Small blocks share few bodies out more evenly.
+                const bool fills_card = is_single && bodies / card.multiprocessors > 90;
+                return CardChoice{"symmetric", Block{fills_card ? 128 : 64}};
+              },
+          .too_small_for_a_card = bodies < (is_single ? 200 : 100)};
 }
 
 }  // namespace laplace::gravity

@@ -13,6 +13,6 @@ struct Kernel : KernelInfo {
 
 std::span<const Kernel> kernel_table();
 
-Recommendation recommend_kernels(int bodies);
+Recommendation recommend_kernels(int bodies, Precision precision);
 
 }  // namespace laplace::gravity

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/heat/kernels/strips.hpp"
+#include "sim/heat/kernels/tiles.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -41,6 +42,18 @@ OwnerMap cells_along_columns(const Division& work) {
   const Block block = work.block;
   return [block, across = divide_up(work.nx, block.y)](int x, int y) {
     return Owner{y / block.x * across + x / block.y, x % block.y * block.x + y % block.x};
+  };
+}
+
+OwnerMap cells_in_tiles(const Division& work) {
+  if (work.multiprocessors == 0) return {};
+  return [plan = TilePlan(work, {0, work.ny}), columns = tile_cells_per_lane(work.real_bytes)](
+             int x, int y) {
+    const int column = plan.across.writer_of(x);
+    const int row = plan.up.writer_of(y);
+    const int warp = (y - plan.up.first_cell(row)) / tile_rows_per_warp;
+    return Owner{row * plan.across.count() + column,
+                 warp * warp_size + (x - plan.across.first_cell(column)) / columns};
   };
 }
 

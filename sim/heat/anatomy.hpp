@@ -11,6 +11,7 @@ Cost cost_of_strips(const Division& work);
 
 OwnerMap cells_along_rows(const Division& work);
 OwnerMap cells_along_columns(const Division& work);
+OwnerMap cells_in_tiles(const Division& work);
 OwnerMap cells_in_strips(const Division& work);
 
 }  // namespace laplace::heat

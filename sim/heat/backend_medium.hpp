@@ -129,19 +129,20 @@ class BackendMedium {
     std::vector<double> conductivities;
     std::vector<double> capacities;
     std::vector<Real> inverses;
-    std::vector<Real> faces;
-    const std::vector<Material> materials = settings.materials();
-    for (const Material& own : materials) {
+    for (const Material& own : settings.materials()) {
       conductivities.push_back(own.conductivity);
       capacities.push_back(own.capacity);
       inverses.push_back(static_cast<Real>(1 / own.capacity));
-      for (const Material& other : materials)
-        faces.push_back(static_cast<Real>(in_series(own.conductivity, other.conductivity)));
+    }
+    inverses.resize(inverses.size() + 2);
+    for (int axis = 0; axis < grid_.dimensions; ++axis) {
+      const std::vector<double> table = couplings_between_kinds(settings, axis);
+      kind_couplings_.at(axis) = upload(backend_, std::vector<Real>(table.begin(), table.end()));
     }
     conductivities_ = upload(backend_, conductivities);
     capacities_ = upload(backend_, capacities);
     inverse_capacities_ = upload(backend_, inverses);
-    face_conductivities_ = upload(backend_, faces);
+
     if (!settings.region_map) return;
     regions_ = Buffer<std::uint8_t>(grid_.pitch * grid_.rows());
     backend_.copy_rows(regions_.data(), grid_.pitch, settings.region_map->numbers.data(),
@@ -150,22 +151,20 @@ class BackendMedium {
 
   Medium<Real> view() {
     Medium<Real> medium{grid_,
-                        {},
-                        static_cast<int>(capacities_.size()),
+                        static_cast<int>(inverse_capacities_.size()),
                         regions_.data(),
-                        face_conductivities_.data(),
+                        {},
                         inverse_capacities_.data(),
                         {},
                         source_.data(),
                         gains_.data()};
-    for (int axis = 0; axis < 3; ++axis)
-      medium.per_area[axis] = static_cast<Real>(1 / (grid_.spacing[axis] * grid_.spacing[axis]));
+    for (int axis = 0; axis < 3; ++axis) medium.couplings[axis] = kind_couplings_[axis].data();
     for (int wall = 0; wall < most_walls; ++wall) {
       const WallProgram& program = forcing_.walls[wall];
       const bool is_coupled =
           program.law.kind == WallKind::temperature || program.law.kind == WallKind::convection;
       medium.walls[wall] = {is_coupled ? couplings_.data() + program.first_face : nullptr,
-                            values_.data() + program.first_face};
+                            values_.data() + program.first_face, program.gives_heat};
     }
     return medium;
   }
@@ -198,7 +197,7 @@ class BackendMedium {
   Buffer<double> conductivities_;
   Buffer<double> capacities_;
   Buffer<Real> inverse_capacities_;
-  Buffer<Real> face_conductivities_;
+  std::array<Buffer<Real>, 3> kind_couplings_;
   Buffer<Real> couplings_;
   Buffer<Real> values_;
   Buffer<Real> gains_;

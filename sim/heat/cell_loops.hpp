@@ -77,8 +77,9 @@ struct MediumRoundingLoss {
   MediumSweep<Real> sweep;
 
   LAPLACE_PORTABLE RoundingLoss operator()(const Cell& cell) const {
-    const Real centre = sweep.in[sweep.medium.grid.index(cell)];
-    const Real change = sweep.change(cell);
+    const std::ptrdiff_t i = sweep.medium.grid.index(cell);
+    const Real centre = sweep.in[i];
+    const Real change = sweep.rate(i) * sweep.medium.heating(sweep.in, cell);
     return {change, double{centre} + change - (centre + change)};
   }
 };

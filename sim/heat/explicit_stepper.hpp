@@ -67,12 +67,10 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
   using Buffer = typename Backend::template Buffer<Real>;
 
   int launch_pass(std::int64_t steps, const Timeline& times) {
-    if (!is_plate_) {
-      kernel_.launch_medium(medium_sweep(times), backend_.launch());
-      return 1;
-    }
-    const auto most = static_cast<int>(std::min<std::int64_t>(steps, whole_passes));
-    return kernel_.launch(plate_sweep(times.dt), most, backend_.launch());
+    constexpr int longest_pass = 144;
+    const auto most = static_cast<int>(std::min<std::int64_t>(steps, longest_pass));
+    return is_plate_ ? kernel_.launch(plate_sweep(times.dt), most, backend_.launch())
+                     : kernel_.launch_medium(medium_sweep(times), most, backend_.launch());
   }
 
   void upload_wall(int wall) {

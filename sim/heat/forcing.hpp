@@ -13,6 +13,7 @@ struct WallProgram {
   Range value;
   Range coefficient;
   bool varies = false;          // in time
+  bool gives_heat = false;      // a flux, and not just 0
   std::int64_t first_face = 0;  // among those of all walls
 };
 
@@ -35,6 +36,9 @@ struct Forcing {
   bool couplings_vary = false;
   bool cells_vary = false;
 };
+
+// For Medium::couplings.
+std::vector<double> couplings_between_kinds(const Settings& settings, int axis);
 
 // Call for each face of each wall, and then for each material with a source: one launch for all.
 template <class Real>

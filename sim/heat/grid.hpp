@@ -1,6 +1,7 @@
 // How a field's cells lie in a device's memory. An axis that the problem lacks has one cell.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -13,6 +14,18 @@ inline constexpr int row_alignment = 32;
 
 // Wall 2 * axis is at the low end of the axis, and the next one at its high end.
 inline constexpr int most_walls = 6;
+
+// `index` brought into 0 ... count - 1, as on a ring.
+constexpr int wrap(int index, int count) {
+  const int remainder = index % count;
+  return remainder < 0 ? remainder + count : remainder;
+}
+
+// The cell that stands for `index`, which may be beyond either end of an axis.
+constexpr int inside(int index, int count, bool wraps) {
+  const int nearest = std::clamp(index, 0, count - 1);
+  return wraps && nearest != index ? wrap(index, count) : nearest;
+}
 
 struct Grid {
   int dimensions = 0;

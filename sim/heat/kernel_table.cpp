@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <fmt/format.h>
+
 #include "sim/core/build.hpp"
 #include "sim/core/table.hpp"
 #include "sim/heat/anatomy.hpp"
@@ -10,8 +12,8 @@ namespace laplace::heat {
 
 // Each is defined in the file of its name in kernels/.
 LaunchSweep launch_strided, launch_direct, launch_tiled, launch_fused, launch_in_place,
-    launch_cpu_scalar, launch_cpu_simd;
-LaunchMediumSweep launch_direct_medium, launch_cpu_medium;
+    launch_resident, launch_cpu_scalar, launch_cpu_simd;
+LaunchMediumSweep launch_direct_medium, launch_fused_medium, launch_cpu_medium;
 
 namespace {
 
@@ -28,7 +30,7 @@ constexpr std::array table{
             Block{32, 8},
             {cost_of_rows, cells_along_rows}},
            LAPLACE_IF_CUDA(launch_direct),
-           true,
+           Reach::everything,
            LAPLACE_IF_CUDA(launch_direct_medium)},
     Kernel{{"tiled",
             "A block stages its cells and their halo in shared memory.",
@@ -41,20 +43,26 @@ constexpr std::array table{
             BlockShape::warps,
             Block{128},
             {cost_of_strips, cells_in_strips, 12}},
-           LAPLACE_IF_CUDA(launch_fused)},
+           LAPLACE_IF_CUDA(launch_fused),
+           Reach::constant_medium,
+           LAPLACE_IF_CUDA(launch_fused_medium),
+           Grids::two,
+           60},
     Kernel{{.name = "cpu-scalar",
             .lesson = "One core, one cell at a time.",
             .anatomy = {cost_of_rows}},
            launch_cpu_scalar,
-           true,
+           Reach::everything,
            launch_cpu_medium},
     Kernel{{.name = "cpu-simd",
             .lesson = "Every core, in vectors, several steps while rows are in cache.",
-            .anatomy = {cost_of_rows, nullptr, 8},
+            .anatomy = {cost_of_rows, nullptr, 24},
             .threaded = true},
            launch_cpu_simd,
-           true,
-           launch_cpu_medium},
+           Reach::everything,
+           launch_cpu_medium,
+           Grids::two,
+           24},
     Kernel{{.name = "in-place",
             .lesson = "Wrong on purpose: it writes the grid that it reads, which is a data race.",
             .shape = BlockShape::plane,
@@ -62,10 +70,31 @@ constexpr std::array table{
             .anatomy = {cost_of_rows, cells_along_rows},
             .is_wrong = true},
            LAPLACE_IF_CUDA(launch_in_place),
-           false,
+           Reach::plate,
            nullptr,
            Grids::one},
+    Kernel{{"resident",
+            "For small grids: a block keeps its tile in registers for many steps.",
+            BlockShape::warps,
+            Block{256},
+            {cost_of_rows, cells_in_tiles, 16}},
+           LAPLACE_IF_CUDA(launch_resident),
+           Reach::plate,
+           nullptr,
+           Grids::two,
+           144},
 };
+
+// The bounds are in cells for each multiprocessor, and come from `laplace bench --sweep`.
+CardChoice choose_for_card(const Settings& settings, Precision precision, const Device& card) {
+  if (!settings.beyond_a_constant_medium().empty()) return {"direct"};
+  const std::int64_t share = settings.cell_count() / card.multiprocessors;
+  if (settings.dimensions() == 3) return {"fused", Block{share < 500'000 ? 128 : 256}};
+  if (!settings.beyond_a_plate().empty()) return {"fused"};
+  const bool is_single = precision == Precision::float32;
+  if (share < (is_single ? 190'000 : 64'000)) return {"resident"};
+  return {"fused", Block{is_single && share > 1'200'000 ? 128 : 256}};
+}
 
 }  // namespace
 
@@ -73,21 +102,28 @@ std::span<const Kernel> kernel_table() {
   return table;
 }
 
-Recommendation recommend_kernels(const Settings& settings) {
-  // A solve makes some hundred launches in each iteration, whatever the size.
-  const std::int64_t small = settings.method == Method::forward_euler ? 4096 : 32768;
-  return {.cpu_kernel = "cpu-simd",
-          .cuda_kernel = settings.beyond_a_plate().empty() ? "fused" : "direct",
-          .too_small_for_a_card = settings.cell_count() <= small};
+Recommendation recommend_kernels(const Settings& settings, Precision precision) {
+  // A launch takes many steps of a plate, and a solve makes some hundred in each iteration.
+  std::int64_t small = settings.beyond_a_plate().empty() ? 512 : 4096;
+  if (settings.method != Method::forward_euler) small = 32768;
+  return {
+      .cpu_kernel = "cpu-simd",
+      .for_card = [&settings, precision](
+                      const Device& card) { return choose_for_card(settings, precision, card); },
+      .too_small_for_a_card = settings.cell_count() <= small};
 }
 
 std::string why_unsuited(std::string_view kernel, const Settings& settings) {
-  if (find_row(kernel_table(), "kernel", kernel).takes_any_medium) return {};
-  const std::string extra = settings.beyond_a_plate();
-  return extra.empty()
-             ? extra
-             : "it steps only a 2D plate of one material with constant walls, and this scene has " +
-                   extra;
+  const Reach reach = find_row(kernel_table(), "kernel", kernel).reach;
+  if (reach == Reach::everything) return {};
+  const bool is_for_plates = reach == Reach::plate;
+  const std::string extra =
+      is_for_plates ? settings.beyond_a_plate() : settings.beyond_a_constant_medium();
+  if (extra.empty()) return {};
+  return fmt::format("it steps only {}, and this scene has {}",
+                     is_for_plates ? "a 2D plate of one material with constant walls"
+                                   : "a 2D grid or a uniform box, with nothing that varies in time",
+                     extra);
 }
 
 }  // namespace laplace::heat

@@ -9,22 +9,23 @@
 
 namespace laplace::heat {
 
-// Kernels that take many steps a pass are at their best on a multiple of this many.
-inline constexpr int whole_passes = 72;
-
 // With one, a sweep's `out` is the present field.
 enum class Grids { two, one };
 
+// The problems that a kernel takes. See Settings::beyond_a_plate.
+enum class Reach { plate, constant_medium, everything };
+
 struct Kernel : KernelInfo {
   LaunchSweep* launch;  // null for a CUDA kernel in a CPU build
-  bool takes_any_medium = false;
+  Reach reach = Reach::plate;
   LaunchMediumSweep* launch_medium = nullptr;
   Grids grids = Grids::two;
+  int whole_passes = 1;  // it is at its best on a multiple of this many steps
 };
 
 std::span<const Kernel> kernel_table();
 
-Recommendation recommend_kernels(const Settings& settings);
+Recommendation recommend_kernels(const Settings& settings, Precision precision);
 
 // Why the kernel cannot run this problem; empty if it can.
 std::string why_unsuited(std::string_view kernel, const Settings& settings);

@@ -3,6 +3,21 @@
 #include <algorithm>
 
 namespace laplace::heat {
+namespace {
+
+std::string find_unevenness(const Settings& settings) {
+  const std::vector<Material> materials = settings.materials();
+  for (const Material& other : materials) {
+    if (other.conductivity != materials[0].conductivity || other.capacity != materials[0].capacity)
+      return "several materials";
+  }
+  for (const Formula& source : settings.sources()) {
+    if (!settings.term(source).is_zero()) return "a source";
+  }
+  return {};
+}
+
+}  // namespace
 
 Grid Settings::grid() const {
   Grid grid{.dimensions = dimensions(), .cells = cells(), .pitch = round_up(nx(), row_alignment)};
@@ -36,22 +51,34 @@ std::vector<Formula> Settings::sources() const {
 }
 
 std::string Settings::beyond_a_plate() const {
+  if (method == Method::forward_euler && dimensions() > 1) {
+    if (dimensions() == 3) return "a 3D grid";
+    if (std::string reason = find_unevenness(*this); !reason.empty()) return reason;
+  }
+  return beyond_a_constant_medium();
+}
+
+std::string Settings::beyond_a_constant_medium() const {
   if (method != Method::forward_euler)
     return method == Method::steady ? "the steady method" : "the implicit method";
-  if (dimensions() != 2) return dimensions() == 1 ? "a 1D grid" : "a 3D grid";
-  const auto differs = [&](const Material& other) {
-    return other.conductivity != conductivity || other.capacity != density * specific_heat;
-  };
-  if (std::ranges::any_of(materials(), differs)) return "several materials";
-  if (!std::ranges::all_of(sources(), [&](const Formula& each) { return term(each).is_zero(); }))
-    return "a source";
+  if (dimensions() == 1) return "a 1D grid";
+  const auto varies = [&](const Formula& formula) { return term(formula).uses_time(); };
+  if (std::ranges::any_of(sources(), varies)) return "a source that varies in time";
   for (const Wall& wall : walls) {
-    const Term coefficient = term(wall.coefficient);
-    if (term(wall.value).uses_time() || coefficient.uses_time())
-      return "a wall that varies in time";
-    if (coefficient.uses_space()) return "a convection coefficient that varies along its wall";
+    if (varies(wall.value) || varies(wall.coefficient)) return "a wall that varies in time";
+    if (term(wall.coefficient).uses_space())
+      return "a convection coefficient that varies along its wall";
+  }
+  if (dimensions() == 2) return {};
+  if (const std::string reason = find_unevenness(*this); !reason.empty()) return reason + " in 3D";
+  for (int wall = 0; wall < most_walls; ++wall) {
+    if (gives_flux(wall)) return "a wall that gives a flux in 3D";
   }
   return {};
+}
+
+bool Settings::gives_flux(int wall) const {
+  return walls.at(wall).kind == WallKind::flux && !term(walls.at(wall).value).is_zero();
 }
 
 }  // namespace laplace::heat

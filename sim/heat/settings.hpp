@@ -115,6 +115,10 @@ struct Settings {
 
   // What it has that the kernels for a uniform plate cannot take, as "a source"; empty if nothing.
   std::string beyond_a_plate() const;
+  // The same for a kernel that takes many steps a pass through a 2D medium or a uniform box.
+  std::string beyond_a_constant_medium() const;
+
+  bool gives_flux(int wall) const;
 };
 
 }  // namespace laplace::heat

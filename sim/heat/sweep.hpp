@@ -12,7 +12,7 @@ namespace laplace::heat {
 
 // A wall's offsets go on this far past both its ends, wrapped round, for kernels that take many
 // steps in a pass.
-inline constexpr int wall_margin = 128;
+inline constexpr int wall_margin = 256;
 
 // diffusivity * dt / spacing², along each axis.
 template <class Real>
@@ -87,11 +87,5 @@ using AnySweep = std::variant<Sweep<float>, Sweep<double>>;
 
 // Queues one pass of at least one step and at most `steps`, and returns how many it takes.
 using LaunchSweep = int(const AnySweep& sweep, int steps, const Launch& launch);
-
-// `index` brought into 0 ... count - 1, as on a ring.
-constexpr int wrap(int index, int count) {
-  const int remainder = index % count;
-  return remainder < 0 ? remainder + count : remainder;
-}
 
 }  // namespace laplace::heat

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/table.hpp"
 #include "sim/heat/kernel_table.hpp"
 #include "sim/heat/probes.hpp"
 #include "sim/heat/regions.hpp"
@@ -21,6 +22,10 @@ class HeatSolver final : public Solver {
       : settings_(settings),
         precision_(placement.precision),
         is_plate_(settings.beyond_a_plate().empty()),
+        whole_passes_(
+            settings.beyond_a_constant_medium().empty()
+                ? find_row(heat::kernel_table(), "kernel", placement.kernel.name).whole_passes
+                : 1),
         awaits_settling_(settings.method == heat::Method::steady && !start.is_replayed),
         stepper_(heat::make_stepper(field, settings, placement, start.clock.time, pacing)),
         wall_input_(is_plate_ ? heat::largest_wall_input(settings) : 0) {}
@@ -102,7 +107,7 @@ class HeatSolver final : public Solver {
     return {static_cast<double>(settings_.cell_count()), "cells"};
   }
 
-  int best_stride() const override { return is_plate_ ? heat::whole_passes : 1; }
+  int best_stride() const override { return whole_passes_; }
   bool takes_steps_in_slices() const override {
     return settings_.method != heat::Method::forward_euler;
   }
@@ -175,6 +180,7 @@ class HeatSolver final : public Solver {
   heat::Settings settings_;
   Precision precision_;
   bool is_plate_;
+  int whole_passes_;
   bool awaits_settling_;
   std::unique_ptr<heat::Stepper> stepper_;
   double wall_input_;

@@ -115,15 +115,18 @@ Division divide_work(const Scene& scene, const Placement& placement,
           .real_bytes = static_cast<int>(bytes_of(placement.precision)),
           .nx = heat != nullptr ? heat->nx() : scene.gravity()->n,
           .ny = heat != nullptr ? heat->ny() : 1,
-          .multiprocessors = launch ? launch->multiprocessors : 0};
+          .multiprocessors = launch ? launch->multiprocessors : 0,
+          .wraps_x = heat != nullptr && heat->is_periodic(0),
+          .wraps_y = heat != nullptr && heat->is_periodic(1)};
 }
 
 Placement place_scene(const Scene& scene) {
   refuse_unsuited_compute(scene);
+  const Precision precision = scene.compute.precision;
   Placement placement =
       place(scene.compute, kernels_for(scene),
-            scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n)
-                                       : heat::recommend_kernels(*scene.heat()));
+            scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n, precision)
+                                       : heat::recommend_kernels(*scene.heat(), precision));
   const Footprint bytes = footprint(scene);
   const bool on_card = placement.device.is_cuda();
   if (on_card) require_memory(placement.device, bytes.solver, describe_size(scene));

@@ -24,7 +24,7 @@ std::unique_ptr<Engine> start(const Bodies& bodies, double softening) {
       .device = DeviceRequest{Processor::cpu}, .threads = 1, .precision = Precision::float32};
   const std::vector<KernelInfo> kernels(kernel_table().begin(), kernel_table().end());
   return make_engine(bodies, {1, softening},
-                     place(compute, kernels, recommend_kernels(bodies.size())));
+                     place(compute, kernels, recommend_kernels(bodies.size(), compute.precision)));
 }
 
 void advance(Engine& engine, Bodies& bodies, int steps, double dt) {

@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/heat/stepper.hpp"
 #include "sim/heat/walls.hpp"
+#include "sim/io/source.hpp"
 #include "sim/run/planning.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/kernels.hpp"
@@ -107,7 +109,9 @@ TEST_P(MediumKernel, StepsEverythingOrRefusesWithTheReason) {
   settings.insert(settings.end(), {{"time.dt", "2e-4"}, {"time.steps", "60"}});
   if (!why_unsuited(GetParam().kernel.name, io::parse_scene(block, "test")).empty()) {
     EXPECT_THAT([&] { start_scene(block, settings); },
-                testing::ThrowsMessage<InputError>(testing::HasSubstr("has a 3D grid")));
+                testing::ThrowsMessage<InputError>(
+                    testing::AnyOf(testing::HasSubstr("has a 3D grid"),
+                                   testing::HasSubstr("has a source that varies in time"))));
     return;
   }
   Block3D reference;
@@ -148,6 +152,63 @@ TEST_P(MediumKernel, AConvectingPlateMatchesTheSameAsAMedium) {
   for (int i = 0; i < 300 * 70; ++i)
     ASSERT_NEAR(found.at(i, 0), expected.at(i, 0), is_single() ? 2e-6 : 1e-14) << i;
   EXPECT_LT(reading(fast, "energy_balance"), is_single() ? 1e-8 : 1e-16);
+}
+
+// Walls and sources differ from cell to cell, so that a slip of one shows. They are polynomials,
+// since a card and a CPU may round a sine differently.
+std::vector<std::string> constant_media(bool is_3d) {
+  const std::string varied = R"toml(
+    source = "900 * x * (y - 0.5)"
+    regions = [{ where = "sin(90*x + 70*y) > 0.3", conductivity = 3, source = 50 },
+               { where = "cos(80*x*y) > 0.8", density = 7 }]
+    )toml";
+  const std::string held = "walls.all = { temperature = '3*x - 2*y' }\n";
+  const auto ring = [](std::string_view low, std::string_view high) {
+    return fmt::format("walls.{} = 'periodic'\nwalls.{} = 'periodic'\n", low, high);
+  };
+  const std::string cooled = "walls.top = { convection = 90, ambient = 'x' }\n";
+  if (is_3d) {
+    return {"", held + ring("bottom", "top"), held + "walls.right = { flux = 0 }\n" + cooled,
+            ring("left", "right") + ring("back", "front") + cooled,
+            "walls.all = { temperature = '3*x - 2*y + 5*z' }\n"};
+  }
+  return {varied + held + "walls.left = { flux = '9*y' }\nwalls.bottom = { flux = -4 }\n" + cooled,
+          varied + held + ring("left", "right") + cooled,
+          varied + "walls.right = { flux = 3 }\n" + ring("bottom", "top"), held + "source = 'x'\n"};
+}
+
+TEST_P(MediumKernel, AgreesBitForBitWithTheScalarKernelOnConstantMedia) {
+  if (GetParam().kernel.name == "cpu-scalar") GTEST_SKIP() << "it is the yardstick";
+  const Placement scalar = place({.kernel = "cpu-scalar", .precision = GetParam().precision},
+                                 heat_kernels(), {"cpu-scalar", "cpu-scalar"});
+  std::vector<Placement> all = placements({{32}, {96}, {256}, {1024}});
+  // Planned for one multiprocessor, pieces are as long as on a large grid.
+  all.push_back(usual_placement());
+  all.back().device.multiprocessors = 1;
+  for (const std::string_view cells :
+       {"1, 1", "3, 2", "385, 70", "1, 1, 1", "2, 5, 3", "131, 9, 4", "123, 135, 13"}) {
+    const bool is_3d = std::ranges::count(cells, ',') == 2;
+    if (!is_cuda() && cells.size() > 9) continue;
+    for (const std::string& medium : constant_media(is_3d)) {
+      const std::string text =
+          fmt::format("[heat]\ncells = [{}]\ninitial = 'sin(5e3*x + 7e3*y*y + {})'\n{}", cells,
+                      is_3d ? "3e3*z" : "1", medium);
+      const io::Start start = io::load_start({io::parse_scene(
+          text, "test", {{"compute.precision", is_single() ? "single" : "double"}})});
+      if (!why_unsuited(GetParam().kernel.name, start.scene).empty())
+        GTEST_SKIP() << "it takes only plates";
+      const heat::Settings& settings = *start.scene.heat();
+      const auto after_13_steps = [&](const Placement& placement) {
+        const auto stepper =
+            make_stepper(std::get<heat::Field>(start.state.matter), settings, placement);
+        for (const int steps : {2, 11}) stepper->advance(steps, {heat::safe_dt(settings)});
+        return stepper->field().values;
+      };
+      const auto expected = after_13_steps(scalar);
+      for (const Placement& placement : all)
+        ASSERT_TRUE(after_13_steps(placement) == expected) << text << describe(placement);
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, MediumKernel, testing::ValuesIn(heat_cases()), case_name);

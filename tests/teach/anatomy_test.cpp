@@ -6,6 +6,7 @@
 #include "app/teach/listing.hpp"
 #include "app/teach/trial.hpp"
 #include "sim/core/table.hpp"
+#include "sim/heat/kernels/tiles.hpp"
 #include "sim/io/source.hpp"
 #include "sim/run/planning.hpp"
 #include "tests/support/kernels.hpp"
@@ -54,7 +55,8 @@ class Launches : public test::EachKernel {
               launch->resident_blocks);
     const bool uses_shared =
         source_text(source_path(is_gravity, kernel)).find("__shared__") != std::string::npos;
-    EXPECT_EQ(launch->shared_bytes > 0, uses_shared);
+    // `fused` queues rows there only in a deep pass, which this grid is too small for.
+    EXPECT_EQ(launch->shared_bytes > 0, uses_shared && kernel.name != "fused");
     check_ptx(source_path(is_gravity, kernel), launch->function);
     if (kernel.anatomy.owners != nullptr) check_owners(kernel, work, *launch);
 
@@ -84,7 +86,9 @@ class Launches : public test::EachKernel {
     }
     const auto blocks = static_cast<int>(last_thread.size());
     EXPECT_EQ(last_thread.rbegin()->first, blocks - 1);
-    EXPECT_EQ(last_thread[0] / warp_size, launch.warps_per_block() - 1);
+    // The last warps of a tile of `resident` hold only its halo.
+    const int idle_warps = kernel.name == "resident" ? work.batch / heat::tile_rows_per_warp : 0;
+    EXPECT_EQ(last_thread[0] / warp_size, launch.warps_per_block() - 1 - idle_warps);
     // `symmetric` has a block for each pair of tiles, and `registers` several rows of blocks.
     EXPECT_EQ(kernel.name == "symmetric" ? blocks * (blocks + 1) / 2 : blocks,
               launch.grid_x * (work.ny > 1 ? launch.grid_y : 1));

@@ -39,7 +39,7 @@ void draw_kernel_row(Model& model, const KernelInfo& kernel, int number) {
   if (seconds) {
     write(canvas(), {inside.right, y}, format_duration(*seconds), quiet, Face::text, Align::right);
   } else if (!reason.empty()) {
-    write(canvas(), {inside.right, y}, unsuited.empty() ? "needs a GPU" : "plates only", quiet,
+    write(canvas(), {inside.right, y}, unsuited.empty() ? "needs a GPU" : "not this scene", quiet,
           Face::small, Align::right);
   }
 }

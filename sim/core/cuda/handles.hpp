@@ -14,6 +14,16 @@ void check(cudaError_t result, const char* doing);
 // Call after every <<<...>>>.
 void check_launch(const char* kernel);
 
+// Lets the kernel have this much dynamic shared memory a block. Up to 64 KiB suits every card.
+template <class Kernel>
+void allow_shared_bytes(Kernel* kernel, std::size_t bytes) {
+  constexpr std::size_t without_asking = std::size_t{48} * 1024;
+  if (bytes < without_asking) return;
+  check(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
+                             cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)),
+        "asking for shared memory");
+}
+
 // Clears an error that has been dealt with, so that the next check_launch does not report it.
 void forget_error() noexcept;
 
@@ -50,6 +60,11 @@ class Buffer {
 
   T* data() const { return static_cast<T*>(memory_.get()); }
   std::size_t size() const { return size_; }
+
+  // Only queues the work.
+  void clear(cudaStream_t stream) const {
+    check(cudaMemsetAsync(data(), 0, size_ * sizeof(T), stream), "clearing memory");
+  }
 
  private:
   DeviceMemory memory_;

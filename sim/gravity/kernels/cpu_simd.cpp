@@ -23,27 +23,42 @@ constexpr int group_size = 16;  // bodies a task; at least one vector
 template <class Real>
 using Tag = hn::CappedTag<Real, group_size>;
 
-// Triples the number of right digits in a guess at 1 / sqrt(value).
-template <class D, class V>
+// Improves a guess at 1 / sqrt(value) by the first terms of a series in its
+// error. With n terms, the number of right digits grows n + 1 times.
+template <int terms, class D, class V>
 HWY_INLINE V refine(D d, V guess, V value) {
+  constexpr std::array series{0.5F, 0.375F, 0.3125F, 0.2734375F};
   const V error = hn::NegMulAdd(hn::Mul(value, guess), guess, hn::Set(d, 1));
-  const V step = hn::MulAdd(error, hn::Set(d, 0.375F), hn::Set(d, 0.5F));
-  return hn::MulAdd(hn::Mul(guess, error), step, guess);
+  V sum = hn::Set(d, series[terms - 1]);
+  for (int k = terms - 2; k >= 0; --k) {
+    sum = hn::MulAdd(sum, error, hn::Set(d, series[k]));
+  }
+  return hn::MulAdd(hn::Mul(guess, error), sum, guess);
 }
 
 // Refining a guess is several times quicker than a square root and a division.
 template <class D, class V>
 HWY_INLINE V inverse_sqrt(D d, V value) {
-  if constexpr (sizeof(hn::TFromD<D>) == sizeof(float)) {
-    return refine(d, hn::ApproximateReciprocalSqrt(value), value);
+  constexpr bool is_single = sizeof(hn::TFromD<D>) == sizeof(float);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // AVX-512 guesses 14 bits, in either precision.
+  if constexpr (is_single) {
+    return refine<1>(d, hn::ApproximateReciprocalSqrt(value), value);
+  } else {
+    return refine<3>(d, V{_mm512_maskz_rsqrt14_pd(0xFF, value.raw)}, value);
+  }
+#else
+  if constexpr (is_single) {
+    return refine<2>(d, hn::ApproximateReciprocalSqrt(value), value);
   } else {
     // Halving and negating the exponent, as an integer, is right to 3.5%.
     const hn::RebindToUnsigned<D> bits;
     const V guess =
         hn::BitCast(d, hn::Sub(hn::Set(bits, 0x5FE6EB50C7B537A9ULL),
                                hn::ShiftRight<1>(hn::BitCast(bits, value))));
-    return refine(d, refine(d, refine(d, guess, value), value), value);
+    return refine<4>(d, refine<2>(d, guess, value), value);
   }
+#endif
 }
 
 // Four rows of values, one column a body.
@@ -65,14 +80,30 @@ HWY_INLINE void sum_tile(const Columns<Real>& targets, int lane, int self,
   auto sum_y = hn::Zero(d);
   auto sum_z = hn::Zero(d);
   auto depth = hn::Zero(d);
+  // A pair is a chain longer than the core can look ahead, so each turn works
+  // on three: it measures one, inverts the one before, and adds a third.
+  struct Apart {
+    hn::Vec<Tag<Real>> x, y, z, squared;
+  };
+  const auto measure = [&](int j) HWY_ATTR {
+    const Point<Real>& source = tile[std::min(j, count - 1)];
+    const auto x = hn::Sub(hn::Set(d, source.x), target_x);
+    const auto y = hn::Sub(hn::Set(d, source.y), target_y);
+    const auto z = hn::Sub(hn::Set(d, source.z), target_z);
+    const auto partly = hn::MulAdd(z, z, hn::Set(d, softening_squared));
+    return Apart{x, y, z, hn::MulAdd(x, x, hn::MulAdd(y, y, partly))};
+  };
+  Apart next = measure(0);
+  Apart after_next = measure(1);
+  auto next_inverse = inverse_sqrt(d, next.squared);
+  HWY_UNROLL(4)
   for (int j = 0; j < count; ++j) {
-    const auto x = hn::Sub(hn::Set(d, tile[j].x), target_x);
-    const auto y = hn::Sub(hn::Set(d, tile[j].y), target_y);
-    const auto z = hn::Sub(hn::Set(d, tile[j].z), target_z);
+    const auto [x, y, z, squared] = next;
+    auto inverse = next_inverse;
+    next = after_next;
+    after_next = measure(j + 2);
+    next_inverse = inverse_sqrt(d, next.squared);
     const auto mass = hn::Set(d, tile[j].mass);
-    auto squared = hn::MulAdd(z, z, hn::Set(d, softening_squared));
-    squared = hn::MulAdd(x, x, hn::MulAdd(y, y, squared));
-    auto inverse = inverse_sqrt(d, squared);
     if constexpr (may_hold_self) {
       const auto is_self = hn::Eq(selves, hn::Set(d, static_cast<Real>(j)));
       inverse = hn::IfThenZeroElse(is_self, inverse);

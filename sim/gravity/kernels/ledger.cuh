@@ -58,13 +58,12 @@ struct Ledger {
     if (threadIdx.x == 0) count.store(turn + 1, ::cuda::memory_order_release);
   }
 
-  // A body's total over all pages, once every block has finished.
+  // A body's total over all pages, once every block has finished. Totals that
+  // no block enters must be 0.
   __device__ Pull<double> balance(int body) const {
-    const int tile = body / tile_bodies;
     Pull<double> total{};
-#pragma unroll 4
+#pragma unroll 12
     for (int page = 0; page < pages; ++page) {
-      if (entries[page * tiles + tile] == 0) continue;
       total += totals[std::size_t(page) * tiles * tile_bodies + body];
     }
     return total;

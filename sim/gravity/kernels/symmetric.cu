@@ -25,8 +25,22 @@ constexpr int ring_size = 2 * warp_size;
 
 // The more bodies a thread holds, the more registers it needs.
 constexpr int max_threads(int held, std::size_t real_bytes) {
-  return std::min(max_block_threads, 8192 / (held * int(real_bytes)));
+  if (real_bytes == sizeof(double)) return held > 8 ? 0 : 1024 / held;
+  if (held <= 2) return max_block_threads;
+  return held <= 8 ? 512 : 384;
 }
+
+// A body in the ring. A vector load fills consecutive registers, which
+// alternate between two banks that each give one operand a cycle. With x and y
+// swapped, a visitor's x is in another bank than that of a body at home.
+template <class Real>
+struct alignas(16) Visitor {
+  Real y, x, mass, z;
+
+  __device__ Visitor(const Point<Real>& body)
+      : y(body.y), x(body.x), mass(body.mass), z(body.z) {}
+  __device__ operator Point<Real>() const { return {x, y, z, mass}; }
+};
 
 template <Want want, class Real>
 __device__ void pass_to_next_lane(Pull<Real>& sum, int lane) {
@@ -43,13 +57,14 @@ __device__ void pass_to_next_lane(Pull<Real>& sum, int lane) {
 // Every body the warp holds meets every visitor in the ring. `reaction` starts
 // and ends as the sum of the visitor with this lane's number.
 template <int held, class Real, Want want>
-__device__ void meet(const Pass<Real, want>& pass, const Point<Real>* ring,
+__device__ void meet(const Pass<Real, want>& pass, const Visitor<Real>* ring,
                      const Point<Real> (&home)[held], Pull<Real> (&sum)[held],
                      Pull<Real>& reaction) {
   const int lane = threadIdx.x % warp_size;
-#pragma unroll 2
+  const Visitor<Real>* next = ring + lane;
+#pragma unroll(held > 8 ? 1 : 2)
   for (int turn = 0; turn < warp_size; ++turn) {
-    const Point<Real> visitor = ring[lane + turn];
+    const Point<Real> visitor = Visitor(*next++);
 #pragma unroll
     for (int k = 0; k < held; ++k) {
       const auto apart =
@@ -63,14 +78,16 @@ __device__ void meet(const Pass<Real, want>& pass, const Point<Real>* ring,
 
 // A tile meets itself one-sidedly. `self` is where home[0] is in the ring.
 template <int held, class Real, Want want>
-__device__ void meet_own(const Pass<Real, want>& pass, const Point<Real>* ring,
-                         int self, const Point<Real> (&home)[held],
+__device__ void meet_own(const Pass<Real, want>& pass,
+                         const Visitor<Real>* ring, int self,
+                         const Point<Real> (&home)[held],
                          Pull<Real> (&sum)[held]) {
-#pragma unroll 2
+#pragma unroll(held > 4 ? 1 : 2)
   for (int j = 0; j < warp_size; ++j) {
 #pragma unroll
     for (int k = 0; k < held; ++k) {
-      pass.add(sum[k], home[k], ring[j], j == self + k * int(blockDim.x));
+      pass.add(sum[k], home[k], Visitor(ring[j]),
+               j == self + k * int(blockDim.x));
     }
   }
 }
@@ -83,8 +100,9 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
   const int warp = cuda::uniform(threadIdx.x / warp_size);
   const int warps = blockDim.x / warp_size;
   auto* reactions = reinterpret_cast<Pull<Real>*>(shared);
-  auto* ring = reinterpret_cast<Point<Real>*>(reactions + ledger.tile_bodies) +
-               warp * ring_size;
+  auto* ring =
+      reinterpret_cast<Visitor<Real>*>(reactions + ledger.tile_bodies) +
+      warp * ring_size;
 
   const unsigned long long pair = cuda::uniform(ledger.take_ticket());
   const int round = int(pair / ledger.tiles);
@@ -134,10 +152,14 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
                sum);
 }
 
+// This also clears the counters for the next pass, which saves it a launch.
 __global__ void close_ledger(const Ledger ledger, int bodies,
                              Pull<double>* pulls) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < bodies) pulls[i] = ledger.balance(i);
+  for (int k = i; k < ledger.counters(); k += gridDim.x * blockDim.x) {
+    ledger.entries[k] = 0;
+  }
 }
 
 constexpr std::int64_t pairs_of(std::int64_t tiles) {
@@ -167,10 +189,20 @@ int choose_held(const Launch& launch, int bodies) {
            held * (held * instructions_per_pair + instructions_per_visitor);
   };
   int best = 1;
-  for (const int held : {2, 4, 8}) {
+  for (const int held : {2, 4, 8, 12}) {
     if (fits(launch, held) && cost(held) < cost(best)) best = held;
   }
   return best;
+}
+
+template <class Real, Want want>
+auto kernel_holding(int held) {
+  if constexpr (std::is_same_v<Real, float>) {
+    if (held == 12) return symmetric<12, Real, want>;
+  }
+  if (held == 8) return symmetric<8, Real, want>;
+  if (held == 4) return symmetric<4, Real, want>;
+  return held == 2 ? symmetric<2, Real, want> : symmetric<1, Real, want>;
 }
 
 class Symmetric final : public PairSum {
@@ -188,6 +220,8 @@ class Symmetric final : public PairSum {
     totals_ = cuda::Buffer<Pull<double>>(std::size_t(ledger_.pages) *
                                          ledger_.tiles * ledger_.tile_bodies);
     entries_ = cuda::Buffer<unsigned long long>(ledger_.counters());
+    totals_.clear(launch.stream);
+    entries_.clear(launch.stream);
     ledger_.totals = totals_.data();
     ledger_.entries = entries_.data();
 
@@ -208,20 +242,8 @@ class Symmetric final : public PairSum {
  private:
   template <class Real, Want want>
   void run_pass(const Pass<Real, want>& pass, Pacer& pacer) {
-    const auto kernel = held_ == 8   ? symmetric<8, Real, want>
-                        : held_ == 4 ? symmetric<4, Real, want>
-                        : held_ == 2 ? symmetric<2, Real, want>
-                                     : symmetric<1, Real, want>;
-    if (shared_bytes_ >= shared_bytes_without_asking) {
-      cuda::check(cudaFuncSetAttribute(
-                      kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                      shared_bytes_),
-                  "asking for shared memory");
-    }
-    cuda::check(cudaMemsetAsync(entries_.data(), 0,
-                                entries_.size() * sizeof(*entries_.data()),
-                                launch_.stream),
-                "clearing the ledger");
+    const auto kernel = kernel_holding<Real, want>(held_);
+    cuda::allow_shared_bytes(kernel, shared_bytes_);
     const std::int64_t pairs = pairs_of(ledger_.tiles);
     pacer.in_slices(
         divide_up<std::int64_t>(pairs, wave_), [&](LongRange waves) {
@@ -236,8 +258,6 @@ class Symmetric final : public PairSum {
         ledger_, bodies, pass.pulls);
     cuda::check_launch("close_ledger");
   }
-
-  static constexpr std::size_t shared_bytes_without_asking = 48 * 1024;
 
   Launch launch_;
   int held_;

@@ -1,5 +1,6 @@
 // Both CPU kernels for any problem: on one core, or with the rows shared among
 // all. Cells that touch no wall take a loop with no tests in it.
+#include "sim/core/hardware_fma.hpp"
 #include "sim/core/parallel.hpp"
 #include "sim/heat/medium.hpp"
 
@@ -24,15 +25,19 @@ template <class Real>
   sweep.update({last, y, z});
 }
 
-void launch_cpu_medium(const AnyMediumSweep& any_sweep, const Launch& launch) {
+int launch_cpu_medium(const AnyMediumSweep& any_sweep, int /*steps*/,
+                      const Launch& launch) {
   std::visit(
       [&](const auto& sweep) {
         const Grid& grid = sweep.medium.grid;
         const int threads = launch.kernel.threaded ? launch.threads : 1;
         parallel_for(grid.rows(), threads_for(4 * grid.count(), threads),
-                     [&](std::int64_t row) { update_row(sweep, int(row)); });
+                     [&](std::int64_t row) {
+                       with_hardware_fma([&] { update_row(sweep, int(row)); });
+                     });
       },
       any_sweep);
+  return 1;
 }
 
 }  // namespace laplace::heat

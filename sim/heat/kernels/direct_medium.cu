@@ -13,12 +13,17 @@ __global__ void __launch_bounds__(max_block_threads)
   const int row = blockIdx.x / blocks_across * blockDim.y + threadIdx.y;
   if (x >= grid.cells[0] || row >= grid.rows()) return;
 
-  sweep.update(grid.dimensions < 3 ? Cell{x, row, 0}
-                                   : grid.cell_in_row(x, row));
+  const Cell cell =
+      grid.dimensions < 3 ? Cell{x, row, 0} : grid.cell_in_row(x, row);
+  if (sweep.medium.touches_a_wall(cell)) {
+    sweep.update(cell);
+  } else {
+    sweep.template update<false>(cell);
+  }
 }
 
-void launch_direct_medium(const AnyMediumSweep& any_sweep,
-                          const Launch& launch) {
+int launch_direct_medium(const AnyMediumSweep& any_sweep, int /*steps*/,
+                         const Launch& launch) {
   const dim3 block(launch.block.x, launch.block.y);
   std::visit(
       [&](const auto& sweep) {
@@ -32,6 +37,7 @@ void launch_direct_medium(const AnyMediumSweep& any_sweep,
       },
       any_sweep);
   cuda::check_launch("direct");
+  return 1;
 }
 
 }  // namespace laplace::heat

@@ -4,56 +4,97 @@
 // A warp streams up a strip 128 cells wide, four cells a lane. For each step
 // it keeps the last three rows in registers. Each row it loads completes a row
 // of step 1, which completes a row of step 2, and so on, like a pipeline.
-// Neighbours to the side come by shuffle, so there is no shared memory and no
-// barrier. Strips overlap, because their edges go stale a cell a step.
+// Neighbours to the side come by shuffle, so no warp ever waits for another.
+// Strips overlap, because their edges go stale a cell a step.
+#include <cuda_pipeline.h>
+
 #include "sim/core/cuda/handles.hpp"
-#include "sim/core/cuda/prefetch.cuh"
 #include "sim/core/cuda/uniform.cuh"
+#include "sim/heat/kernels/cells.cuh"
 #include "sim/heat/kernels/strips.hpp"
 #include "sim/heat/sweep.hpp"
 
 namespace laplace::heat {
 namespace {
 
+// From this many steps on, rows queue in shared memory.
+constexpr int deep = 8;
+
 // One lane's part of a row.
 template <class Real>
-struct alignas(16) Cells {
-  Real at[cells_per_lane];
-};
-
-template <class Real>
-__device__ const Cells<Real>& cells_at(const Real* first) {
-  return *reinterpret_cast<const Cells<Real>*>(first);
-}
-
-// Deep passes leave room for few warps, too few to hide the wait for memory.
-constexpr int deep = 8;
-constexpr int rows_prefetched = 4;
+using Row = Cells<Real, cells_per_lane>;
 
 // A lane whose piece is far from the walls, which needs no tests.
-template <class Real, bool prefetches>
+template <class Real>
 class InnerLane {
  public:
+  // Loads run this many rows ahead, to hide their latency.
+  static constexpr int lead = 3;
+
   __device__ InnerLane(const Sweep<Real>& sweep, int x, Range rows)
       : next_(sweep.in + rows.begin * sweep.pitch + x),
         pitch_(sweep.pitch),
         end_(rows.end) {}
 
   // Call for each row in turn.
-  __device__ void load(Cells<Real>& cells, int y) {
-    if (y < end_) cells = cells_at(next_);
-    if (prefetches && y + rows_prefetched < end_)
-      cuda::prefetch_to_cache(next_ + rows_prefetched * pitch_);
+  __device__ void load(Row<Real>& cells, int y) {
+    if (y < end_) cells.load(next_);
     next_ += pitch_;
   }
 
-  __device__ void place_ghosts(Cells<Real>&, Cells<Real>&, Cells<Real>&, Real&,
-                               Real&, int) const {}
+  __device__ void place_ghosts(Row<Real>&, Row<Real>&, Row<Real>&, Real&, Real&,
+                               int) const {}
 
- private:
+ protected:
   const Real* next_;
   std::ptrdiff_t pitch_;
   int end_;
+};
+
+// A deep pass leaves room for few warps, and no registers to load ahead into.
+// So its rows queue in shared memory, copied there in the background.
+template <class Real>
+class QueuedLane : public InnerLane<Real> {
+ public:
+  static constexpr int lead = 0;
+  static constexpr int slots = std::is_same_v<Real, float> ? 4 : 6;
+
+  __device__ QueuedLane(const Sweep<Real>& sweep, int x, Range rows)
+      : InnerLane<Real>(sweep, x - lane() * cells_per_lane, rows) {
+    extern __shared__ float4 shared[];
+    queue_ = reinterpret_cast<Row<Real>*>(shared) +
+             threadIdx.x / warp_size * slots * warp_size;
+#pragma unroll
+    for (int k = 0; k < slots - 1; ++k) request(k, rows.begin + k);
+  }
+
+  __device__ void load(Row<Real>& cells, int y) {
+    __pipeline_wait_prior(slots - 2);
+    __syncwarp();  // The row is whole, and all have read the one before it.
+    cells = queue_[slot_ * warp_size + lane()];
+    request((slot_ + slots - 1) % slots, y + slots - 1);
+    slot_ = (slot_ + 1) % slots;
+  }
+
+ private:
+  static __device__ int lane() { return threadIdx.x % warp_size; }
+
+  __device__ void request(unsigned slot, int y) {
+    auto* to = reinterpret_cast<float4*>(queue_ + slot * warp_size) + lane();
+    auto* from = reinterpret_cast<const float4*>(this->next_) + lane();
+    if (y < this->end_) {
+#pragma unroll
+      for (int k = 0; k < int(sizeof(Row<Real>) / sizeof(*to)); ++k) {
+        __pipeline_memcpy_async(to + k * warp_size, from + k * warp_size,
+                                sizeof(*to));
+      }
+    }
+    __pipeline_commit();
+    this->next_ += this->pitch_;
+  }
+
+  Row<Real>* queue_;
+  unsigned slot_ = 0;
 };
 
 // A lane that may hang over a wall. What it holds out there is never a result,
@@ -61,6 +102,8 @@ class InnerLane {
 template <class Real>
 class WallLane {
  public:
+  static constexpr int lead = 3;
+
   __device__ WallLane(const Sweep<Real>& sweep, int x, Range /*rows*/)
       : sweep_(sweep), x_(x) {
 #pragma unroll
@@ -69,7 +112,7 @@ class WallLane {
     }
   }
 
-  __device__ void load(Cells<Real>& cells, int y) const {
+  __device__ void load(Row<Real>& cells, int y) const {
     y = inside(y, sweep_.ny, sweep_.wraps_y);
 #pragma unroll
     for (int k = 0; k < cells_per_lane; ++k) {
@@ -77,8 +120,8 @@ class WallLane {
     }
   }
 
-  __device__ void place_ghosts(Cells<Real>& south, Cells<Real>& row,
-                               Cells<Real>& north, Real& west, Real& east,
+  __device__ void place_ghosts(Row<Real>& south, Row<Real>& row,
+                               Row<Real>& north, Real& west, Real& east,
                                int y) const {
     if (!sweep_.wraps_y && (y == 0 || y == sweep_.ny - 1)) {
       if (y == 0) south = ghost_row(sweep_.bottom, row);
@@ -97,14 +140,10 @@ class WallLane {
   }
 
  private:
-  static __device__ int inside(int index, int count, bool wraps) {
-    if (index >= 0 && index < count) return index;
-    return wraps ? wrap(index, count) : 0;
-  }
-
-  __device__ Cells<Real> ghost_row(const Ghosts<Real>& wall,
-                                   const Cells<Real>& row) const {
-    Cells<Real> ghosts = cells_at(wall.offsets + x_);
+  __device__ Row<Real> ghost_row(const Ghosts<Real>& wall,
+                                 const Row<Real>& row) const {
+    Row<Real> ghosts;
+    ghosts.load(wall.offsets + x_);
 #pragma unroll
     for (int k = 0; k < cells_per_lane; ++k) {
       ghosts.at[k] = fma(wall.gain, row.at[k], ghosts.at[k]);
@@ -119,14 +158,13 @@ class WallLane {
 
 // Row y, one step later.
 template <bool is_square, class Real, class Lane>
-__device__ Cells<Real> step(const Lane& lane, Rates<Real> rate,
-                            Cells<Real>& south, Cells<Real>& row,
-                            Cells<Real>& north, int y) {
+__device__ Row<Real> step(const Lane& lane, Rates<Real> rate, Row<Real>& south,
+                          Row<Real>& row, Row<Real>& north, int y) {
   constexpr int last = cells_per_lane - 1;
-  Real west = __shfl_up_sync(~0U, row.at[last], 1);
-  Real east = __shfl_down_sync(~0U, row.at[0], 1);
+  Real west = row.west();
+  Real east = row.east();
   lane.place_ghosts(south, row, north, west, east, y);
-  Cells<Real> next;
+  Row<Real> next;
 #pragma unroll
   for (int k = 0; k <= last; ++k) {
     next.at[k] =
@@ -134,6 +172,15 @@ __device__ Cells<Real> step(const Lane& lane, Rates<Real> rate,
                k == last ? east : row.at[k + 1], south.at[k], north.at[k]);
   }
   return next;
+}
+
+// Doubles are the nearer to the limit of memory, and gain by leaving the cache
+// to the rows that are read twice.
+__device__ void store(const Row<float>& row, float* out) {
+  row.store(out);
+}
+__device__ void store(const Row<double>& row, double* out) {
+  row.store_for_good(out);
 }
 
 template <int steps, bool is_square, class Lane, class Real>
@@ -148,17 +195,17 @@ __device__ void stream(const Sweep<Real>& sweep, const Piece piece) {
   Real* out = sweep.out + piece.rows.begin * sweep.pitch + x;
 
   // Three rows a turn, so that each has a fixed place in these arrays and they
-  // can live in registers. Loads run three rows ahead, to hide their latency.
-  Cells<Real> kept[steps][3] = {};
-  Cells<Real> ahead[3] = {};
+  // can live in registers.
+  Row<Real> kept[steps][3] = {};
+  Row<Real> ahead[3] = {};
 #pragma unroll
-  for (int k = 0; k < 3; ++k) lane.load(ahead[k], needed.begin + k);
+  for (int k = 0; k < Lane::lead; ++k) lane.load(ahead[k], needed.begin + k);
 
   for (int y = needed.begin; y < needed.end; y += 3) {
 #pragma unroll
     for (int k = 0; k < 3; ++k) {
-      Cells<Real> row = ahead[k];
-      lane.load(ahead[k], y + k + 3);
+      Row<Real> row = ahead[k];
+      lane.load(Lane::lead > 0 ? ahead[k] : row, y + k + Lane::lead);
 #pragma unroll
       for (int t = 0; t < steps; ++t) {
         kept[t][k] = row;
@@ -166,7 +213,7 @@ __device__ void stream(const Sweep<Real>& sweep, const Piece piece) {
                               kept[t][(k + 2) % 3], kept[t][k], y + k - t - 1);
       }
       const bool is_result = piece.rows.contains(y + k - steps);
-      if (is_result && stays_fresh) *reinterpret_cast<Cells<Real>*>(out) = row;
+      if (is_result && stays_fresh) store(row, out);
       out += is_result ? sweep.pitch : 0;
     }
   }
@@ -186,7 +233,9 @@ __global__ void __launch_bounds__(max_threads(steps, sizeof(Real)))
   const Piece piece = plan.piece(blockIdx.x * (blockDim.x / warp_size) + warp);
   if (piece.rows.size() == 0) return;
   if (!piece.near_wall) {
-    stream<steps, is_square, InnerLane<Real, steps >= deep>>(sweep, piece);
+    using Lane =
+        std::conditional_t<steps >= deep, QueuedLane<Real>, InnerLane<Real>>;
+    stream<steps, is_square, Lane>(sweep, piece);
   } else if constexpr (steps >= deep && std::is_same_v<Real, double>) {
     stream_apart<steps, is_square>(sweep, piece);
   } else {
@@ -212,7 +261,11 @@ int launch_deepest(const Sweep<Real>& sweep, int wanted, const Launch& launch) {
   const int blocks = divide_up(plan.pieces(), launch.block.x / warp_size);
   const auto kernel = sweep.rate.is_square() ? fused<steps, true, Real>
                                              : fused<steps, false, Real>;
-  kernel<<<blocks, launch.block.x, 0, launch.stream>>>(sweep, plan);
+  const std::size_t queue_bytes =
+      steps >= deep ? QueuedLane<Real>::slots * sizeof(Row<Real>) : 0;
+  cuda::allow_shared_bytes(kernel, launch.block.x * queue_bytes);
+  kernel<<<blocks, launch.block.x, launch.block.x * queue_bytes,
+           launch.stream>>>(sweep, plan);
   cuda::check_launch("fused");
   return steps;
 }
@@ -224,8 +277,8 @@ int launch_fused(const AnySweep& any_sweep, int steps, const Launch& launch) {
     return launch_deepest<12, 8, 4, 2, 1>(*sweep, steps, launch);
   }
   // More steps of doubles would not fit in a thread's 255 registers.
-  return launch_deepest<9, 4, 2, 1>(std::get<Sweep<double>>(any_sweep), steps,
-                                    launch);
+  return launch_deepest<10, 4, 2, 1>(std::get<Sweep<double>>(any_sweep), steps,
+                                     launch);
 }
 
 }  // namespace laplace::heat

@@ -65,15 +65,21 @@ class StripPlan {
     const int height =
         choose_height(strips, rows.size(), steps, resident_warps);
     const int short_height = std::max(shortest, height / 4);
+    // The last pieces are short too, so that all warps finish together.
+    const int last_rows =
+        std::min(inner_rows.size() / 2, height * resident_warps / strips / 2);
+    const int turn =
+        inner_rows.begin + (inner_rows.size() - last_rows) / height * height;
     patches_ = {
         Patch({0, 1}, inner_rows, short_height),
         Patch({inner_strips.end, strips}, inner_rows, short_height),
         Patch({0, strips}, {rows.begin, inner_rows.begin}, short_height),
         Patch({0, strips}, {inner_rows.end, rows.end}, short_height),
-        Patch(inner_strips, inner_rows, height)};
+        Patch(inner_strips, {inner_rows.begin, turn}, height),
+        Patch(inner_strips, {turn, inner_rows.end}, short_height)};
   }
 
-  int piece_rows() const { return patches_.back().piece_rows; }
+  int piece_rows() const { return patches_[4].piece_rows; }
 
   int pieces() const {
     int count = 0;
@@ -90,7 +96,7 @@ class StripPlan {
             patch.rows.begin + index / patch.strips.size() * patch.piece_rows;
         found = {patch.strips.begin + index % patch.strips.size(),
                  {first, std::min(first + patch.piece_rows, patch.rows.end)},
-                 k + 1 < patches_.size()};
+                 k < 4};
       }
       index -= patch.pieces;
     }
@@ -106,12 +112,12 @@ class StripPlan {
   static int choose_height(int strips, int rows, int steps,
                            int resident_warps) {
     const auto filling = std::int64_t{strips} * rows / resident_warps;
-    const int tallest = steps < 12 ? 192 : 384;
+    const int tallest = steps < 10 ? 192 : 384;
     return static_cast<int>(
         std::clamp<std::int64_t>(filling, shortest, tallest));
   }
 
-  std::array<Patch, 5> patches_;
+  std::array<Patch, 6> patches_;
 };
 
 }  // namespace laplace::heat

@@ -1,0 +1,94 @@
+// Several steps through a medium, for one trip to memory.
+//
+// Each stage takes one step. It keeps one layer, and the heating of its cells
+// from every side but above. The next layer to arrive completes that sum, and
+// the stage passes its own on to the next stage, a step older. The terms are
+// added in the order of Medium::heating, so the bits are those of `direct`.
+#pragma once
+
+#include "sim/heat/kernels/shaft.cuh"
+
+namespace laplace::heat {
+
+// `Layer` is what a layer brings with it beside its temperatures: its rate(),
+// what is supplied(), and its couplings to the cells below() it.
+template <int stages, class Shaft, class Layer>
+class Pipeline {
+ public:
+  using Real = typename Shaft::Real;
+  using Row = typename Shaft::Row;
+  using Patch = typename Shaft::Patch;
+
+  // Stages past `steps` pass their layers on as they are.
+  __device__ explicit Pipeline(int steps) : steps_(steps) {}
+
+  // Takes a layer in, and gives back the one `stages` below it, stepped.
+  // `rate(layer, k)` is that of column k.
+  template <class Rate>
+  __device__ Patch push(Patch arriving, const Layer& layer, const Rate& rate) {
+#pragma unroll
+    for (int t = stages; t > 0; --t) layers_[t] = layers_[t - 1];
+    layers_[0] = layer;
+#pragma unroll
+    for (int t = 0; t < stages; ++t) {
+      Shaft::for_each_cell([&](int j, int k) {
+        Real& kept = kept_[t][j].at[k];
+        Real& heating = heating_[t][j].at[k];
+        const Real before = kept;
+        kept = arriving[j].at[k];
+        const Real coupling = layers_[t].below(k);
+        const Real rise = kept - before;
+        const Real after =
+            fma(rate(layers_[t + 1], k), fma(coupling, rise, heating), before);
+        const bool changes = t < steps_ && layers_[t + 1].changes(j);
+        arriving[j].at[k] = changes ? after : before;
+        heating = fma(-coupling, rise, layers_[t].supplied(k));
+      });
+    }
+    return arriving;
+  }
+
+  __device__ const Patch& kept(int t) const { return kept_[t]; }
+  __device__ const Layer& layer(int t) const { return layers_[t]; }
+
+  // Call for each stage after each push. Coupling k is to the west of column k.
+  __device__ void heat_along_x(int t, const Real* couplings) {
+#pragma unroll
+    for (int j = 0; j < Shaft::rows; ++j) {
+      const Row& row = kept_[t][j];
+      const Real west = row.west();
+      const Real east = row.east();
+#pragma unroll
+      for (int k = 0; k < Shaft::columns; ++k) {
+        add(heating_[t][j].at[k], couplings + k, k > 0 ? row.at[k - 1] : west,
+            row.at[k], k + 1 < Shaft::columns ? row.at[k + 1] : east);
+      }
+    }
+  }
+
+  // And in 3D then this, with the rows on either side of the patch.
+  __device__ void heat_along_y(int t, const Real* couplings, Row south,
+                               Row north) {
+    const Patch& patch = kept_[t];
+    Shaft::for_each_cell([&](int j, int k) {
+      add(heating_[t][j].at[k], couplings + j,
+          (j > 0 ? patch[j - 1] : south).at[k], patch[j].at[k],
+          (j + 1 < Shaft::rows ? patch[j + 1] : north).at[k]);
+    });
+  }
+
+ private:
+  // A difference is written alike for both its cells, and so taken only once.
+  static __device__ void add(Real& heating, const Real* couplings, Real before,
+                             Real here, Real after) {
+    heating = fma(-couplings[0], here - before, heating);
+    heating = fma(couplings[1], after - here, heating);
+  }
+
+  int steps_;
+  Layer layers_[stages + 1] = {};
+  Patch kept_[stages] = {};
+  Patch heating_[stages] = {};
+};
+
+}  // namespace laplace::heat
