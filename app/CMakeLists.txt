@@ -25,6 +25,7 @@ add_library(laplace_app STATIC
   live/session_steps.cpp
   report.cpp
   teach/comparison.cpp
+  teach/growth.cpp
   teach/lesson.cpp
   teach/line_diff.cpp
   teach/listing.cpp
@@ -79,7 +80,8 @@ add_library(laplace_gui STATIC
   gui/screen.cpp
   gui/sheets/bar_chart.cpp
   gui/sheets/code.cpp
-  gui/sheets/launch.cpp
+  gui/sheets/growth_chart.cpp
+    gui/sheets/launch.cpp
   gui/sheets/profile.cpp
   gui/sheets/provenance.cpp
   gui/sheets/races.cpp

@@ -39,6 +39,7 @@ constexpr std::array shortcuts{
     Shortcut{"--until", "time.until", "TIME", "End at this time"},
     Shortcut{"--every", "output.every", "N", "Steps between snapshots"},
     Shortcut{"--softening", "gravity.softening", "LENGTH", "Plummer softening"},
+    Shortcut{"--theta", "gravity.theta", "ANGLE", "Accuracy of a tree kernel: 0 is exact"},
     Shortcut{"--G", "gravity.G", "VALUE", "The gravitational constant"},
     Shortcut{"--units", "gravity.units", "NAME",
              "nbody, si, au-day-msun, au-year-msun or kpc-kms-msun"},
@@ -271,6 +272,9 @@ class CommandLine {
     command.add_flag("--sweep", bench_.sweep, "Try each kernel over block sizes")
         ->excludes("--block");
     command.add_flag("--potential", bench_.potential, "Gravity's potential alone");
+    command.add_option("--model", bench_.model, "Bodies from this model, and not plummer")
+        ->type_name("NAME");
+    command.add_option("--theta", bench_.theta, "Accuracy of the tree kernels")->type_name("ANGLE");
     command.add_flag("--materials", bench_.materials, "Heat in three materials");
     command.add_option("--seconds", bench_.seconds,
                        "About how long to time each row (default 0.7)");
@@ -278,12 +282,14 @@ class CommandLine {
     command.add_flag("--csv", bench_.csv, "Print the rows as CSV on stdout")->excludes("--json");
     CLI::Option* lessons = command.add_flag(
         "--lessons", bench_.lessons, "Measure all that the window charts, for `view --recorded`");
-    for (const char* narrowing : {"PROBLEM", "--kernel", "--n", "--cells", "--block", "--precision",
-                                  "--sweep", "--potential", "--materials", "--seconds", "--csv"}) {
+    for (const char* narrowing :
+         {"PROBLEM", "--kernel", "--n", "--cells", "--block", "--precision", "--sweep",
+          "--potential", "--model", "--theta", "--materials", "--seconds", "--csv"}) {
       lessons->excludes(narrowing);
     }
     command.add_flag("--forcing", bench_.forcing, "Time heat with walls and sources that vary")
-        ->excludes(lessons, "--kernel", "--n", "--sweep", "--potential", "--materials");
+        ->excludes(lessons, "--kernel", "--n", "--sweep", "--potential", "--model", "--theta",
+                   "--materials");
     command.add_option("--lesson", bench_.course, "Your own lessons: a file or a folder")
         ->type_name("PATH")
         ->needs(lessons);

@@ -1,6 +1,7 @@
 add_library(laplace_render STATIC
   body_view.cpp
   camera.cpp
+  cell_view.cpp
   colour_map.cpp
   egl_context.cpp
   gl.cpp

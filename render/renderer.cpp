@@ -22,6 +22,7 @@ void Renderer::show(const Frames& frames, bool is_volume) {
     potential_hand_over_.upload(frames.potential);
     well_view_.load(potential_hand_over_.buffer(), std::get<GridLayout>(frames.potential.layout));
   }
+  cell_view_.load(frames.cells);
   gl::finish();
 }
 
@@ -30,6 +31,7 @@ void Renderer::draw(const gl::Area& area, const BodyLook& look) {
   if (has_potential_) well_view_.draw(area, look);
   body_view_.draw(hand_over_.buffer(), std::get<BodyLayout>(layout_).count, area, look,
                   has_potential_);
+  cell_view_.draw(area, look);
   glActiveTexture(GL_TEXTURE0);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/body_view.hpp"
+#include "render/cell_view.hpp"
 #include "render/grid_view.hpp"
 #include "render/hand_over.hpp"
 #include "render/volume_view.hpp"
@@ -35,6 +36,7 @@ class Renderer {
   HandOver hand_over_;
   HandOver potential_hand_over_;
   BodyView body_view_;
+  CellView cell_view_;
   GridView grid_view_;
   VolumeView volume_view_;
   WellView well_view_;

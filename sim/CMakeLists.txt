@@ -24,6 +24,7 @@ add_library(laplace_gravity STATIC
   gravity/kernel_table.cpp
   gravity/kernels/cpu_scalar.cpp
   gravity/kernels/cpu_simd.cpp
+  gravity/kernels/cpu_tree.cpp
   gravity/models.cpp
   gravity/models/disc.cpp
   gravity/models/galaxy.cpp
@@ -33,6 +34,7 @@ add_library(laplace_gravity STATIC
   gravity/resolution.cpp
   gravity/scaling.cpp
   gravity/structure.cpp
+  gravity/tree/cubes.cpp
   gravity/units.cpp)
 target_link_libraries(laplace_gravity PUBLIC laplace_core PRIVATE PkgConfig::highway)
 
@@ -138,7 +140,8 @@ if(LAPLACE_HAS_CUDA)
     gravity/kernels/registers.cu
     gravity/kernels/symmetric.cu
     gravity/kernels/thrust.cu
-    gravity/kernels/tiled.cu)
+    gravity/kernels/tiled.cu
+    gravity/kernels/tree.cu)
   set(heat_kernels
     heat/kernels/direct.cu
     heat/kernels/direct_medium.cu
@@ -158,7 +161,8 @@ if(LAPLACE_HAS_CUDA)
     lab/experiments/reduce_shared.cu
     lab/experiments/transfers.cu
     lab/experiments/vector_add.cu)
-  target_sources(laplace_gravity PRIVATE gravity/cuda_engine.cu ${gravity_kernels})
+  target_sources(laplace_gravity PRIVATE gravity/cuda_engine.cu gravity/tree/card_sort.cu
+    ${gravity_kernels})
   target_sources(laplace_heat PRIVATE heat/cuda_stepper.cu ${heat_kernels})
   target_sources(laplace_lab PRIVATE ${experiments})
 else()
@@ -171,5 +175,6 @@ target_link_libraries(laplace_listings PUBLIC laplace_options)
 file(GLOB listed CONFIGURE_DEPENDS */kernels/*.c* */kernels/*.hpp lab/experiments/*.c*)
 list(FILTER listed EXCLUDE REGEX "/\\.clang-")
 laplace_embed(laplace_listings embedded_sources ${PROJECT_SOURCE_DIR} ${listed}
-  gravity/pair.hpp gravity/pass.hpp heat/medium.hpp heat/solve/level.hpp heat/sweep.hpp lab/card.hpp)
+  gravity/pair.hpp gravity/pass.hpp gravity/tree/node.hpp gravity/tree/walk.hpp heat/medium.hpp
+  heat/solve/level.hpp heat/sweep.hpp lab/card.hpp)
 laplace_embed_ptx(laplace_listings embedded_ptx ${gravity_kernels} ${heat_kernels} ${experiments})

@@ -13,6 +13,7 @@ add_executable(laplace_tests
   app/run_test.cpp
   app/session_test.cpp
   app/text_diff_test.cpp
+  app/tree_commands_test.cpp
   core/expression_test.cpp
   core/pacer_test.cpp
   core/program_test.cpp
@@ -21,7 +22,10 @@ add_executable(laplace_tests
   gravity/models_test.cpp
   gravity/physics_test.cpp
   gravity/potential_plane_test.cpp
+  gravity/reference.cpp
   gravity/resolution_test.cpp
+  gravity/tree_shape_test.cpp
+  gravity/tree_test.cpp
   heat/kernels_test.cpp
   heat/medium_test.cpp
   heat/methods_test.cpp
@@ -42,6 +46,7 @@ add_executable(laplace_tests
   support/scratch.cpp
   support/simulate.cpp
   teach/anatomy_test.cpp
+  teach/growth_test.cpp
   teach/lesson_test.cpp
   teach/listing_test.cpp)
 target_link_libraries(laplace_tests PRIVATE

@@ -15,8 +15,8 @@ using gravity::Influence;
 using gravity::Want;
 
 // With equal masses a kernel could skip a multiplication that real data needs.
-Bodies cluster_of_unequal_masses(int count) {
-  Bodies bodies = gravity::make_model("plummer", count, 1);
+Bodies with_unequal_masses(const gravity::Settings& settings) {
+  Bodies bodies = gravity::make_model(settings.model, settings.n, 1);
   Random random(2);
   for (double& mass : bodies.mass) mass *= 0.5 + random.uniform();
   return bodies;
@@ -57,7 +57,7 @@ class GravityWorkload final : public Workload {
       : scene_(scene),
         want_(want),
         law_(scene.gravity()->law()),
-        bodies_(cluster_of_unequal_masses(scene.gravity()->n)),
+        bodies_(with_unequal_masses(*scene.gravity())),
         expected_(std::min(bodies_.size(), 512)) {
     parallel_for(std::ssize(expected_), default_thread_count(), [&](std::int64_t k) {
       expected_[k] = reference_influence(bodies_, checked_body(k), law_.softening);
@@ -68,9 +68,11 @@ class GravityWorkload final : public Workload {
     auto engine = make_engine(bodies_, law_, placement, effort.pacing);
     engine->timed([&] { engine->evaluate(want_); });
     const double error = error_of(engine->influences());
+    const auto force_error = engine->force_error();
     if (want_ != Want::potential) engine.reset();
     Measurement found = engine ? time_potential(*engine, effort) : time_leapfrog(placement, effort);
     found.error = error;
+    found.force_error = force_error;
     return found;
   }
 

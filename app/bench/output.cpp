@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/gravity/inspect.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
@@ -90,6 +91,10 @@ std::string table_header() {
 std::string table_line(const BenchRow& row) {
   const Placement& placement = row.placement;
   const Measurement& found = row.found;
+  const auto share = row.share();
+  std::string remarks =
+      std::string(row.is_auto() ? "  auto" : "") + (row.is_best == true ? "  best" : "");
+  if (found.force_error) remarks += "  " + describe(*found.force_error);
   return fmt::format(
       row_format, problem_label(*row.planned), placement.kernel.name, name_of(placement.precision),
       fmt::format("{}", fmt::join(shape_of(row.planned->scene), "x")),
@@ -97,9 +102,8 @@ std::string table_line(const BenchRow& row) {
       fmt::format("{:.4g}", 1e3 * found.timing.median),
       fmt::format("{:.1f}%", 100 * found.timing.spread), fmt::format("{:.4g}", 1e-9 * found.rate()),
       row.speedup ? fmt::format("{:.2f}", *row.speedup) : "-",
-      fmt::format("{:.1f}%", 100 * row.share()), row.limit.bound,
-      fmt::format("{:.1e}", found.error),
-      fmt::format("{}{}", row.is_auto() ? "  auto" : "", row.is_best == true ? "  best" : ""));
+      share ? fmt::format("{:.1f}%", 100 * *share) : "-", row.limit ? row.limit->bound : "",
+      fmt::format("{:.1e}", found.error), remarks);
 }
 
 Json row_fields(const BenchRow& row) {
@@ -115,14 +119,19 @@ Json row_fields(const BenchRow& row) {
                  {"error", row.found.error},
                  {"speedup", or_null(row.speedup)},
                  {"baseline", row.speedup ? Json(baseline_on(row.placement.device)) : Json()},
-                 {"limit", row.limit.rate},
-                 {"share", row.share()},
-                 {"bound", row.limit.bound},
+                 {"limit", row.limit ? Json(row.limit->rate) : Json()},
+                 {"share", or_null(row.share())},
+                 {"bound", row.limit ? Json(row.limit->bound) : Json()},
                  {"steps_per_pass", or_null(row.steps_per_pass)},
                  {"potential", heat == nullptr && row.planned->want == gravity::Want::potential},
                  {"materials", heat != nullptr && !heat->regions.empty()},
                  {"auto", row.is_auto()},
                  {"best", or_null(row.is_best)}});
+  const auto& error = row.found.force_error;
+  fields.update({{"model", heat == nullptr ? Json(scene.gravity()->model) : Json()},
+                 {"theta", error ? Json(scene.gravity()->theta) : Json()},
+                 {"force_error_median", error ? Json(error->median) : Json()},
+                 {"force_error_p99", error ? Json(error->percentile_99) : Json()}});
   return fields;
 }
 

@@ -11,6 +11,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
+#include "sim/gravity/kernel_table.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
@@ -20,7 +21,9 @@ constexpr std::string_view auto_kernel = "auto";
 
 // Large enough to fill the device, and small enough to finish in seconds.
 int default_bodies(const Placement& placement) {
-  if (!placement.device.is_cuda()) return placement.kernel.threaded ? 16384 : 4096;
+  if (!placement.device.is_cuda()) {
+    return placement.kernel.is_tree ? 131072 : (placement.kernel.threaded ? 16384 : 4096);
+  }
   const int bodies = placement.device.multiprocessors >= 64 ? 1 << 20 : 1 << 18;
   return placement.precision == Precision::float64 ? bodies / 4 : bodies;
 }
@@ -39,7 +42,7 @@ bool is_too_slow(const Scene& scene, const Placement& placement) {
   if (const auto* heat = scene.heat()) {
     return heat->cell_count() > 1 << 26 && !placement.kernel.threaded;
   }
-  const double pairs = static_cast<double>(scene.gravity()->n) * scene.gravity()->n;
+  const double pairs = gravity::cost_in_pairs(placement.kernel, scene.gravity()->n);
   return pairs > (placement.kernel.threaded ? 1e10 * placement.threads : 1.1e9);
 }
 
@@ -123,6 +126,10 @@ class ProblemPlanner {
     if (size.empty()) size = default_size(bench_scene(is_gravity_, overrides).compute);
     if (!is_gravity_ && parse_shape(size).size() == 1) size += "x" + size;
     overrides.push_back({is_gravity_ ? "gravity.n" : "heat.cells", size});
+    if (is_gravity_ && !request_.model.empty())
+      overrides.push_back({"gravity.model", request_.model});
+    if (is_gravity_ && !request_.theta.empty())
+      overrides.push_back({"gravity.theta", request_.theta});
     Scene scene = bench_scene(is_gravity_, overrides);
     if (is_gravity_) return scene;
     if (scene.heat()->dimensions() == 1) {
@@ -139,8 +146,7 @@ class ProblemPlanner {
     }
     compute.block.reset();
     // For `auto`, these stand for any kernel that fills its device.
-    const Placement placement =
-        place(compute, kernels_, {"cpu-simd", [](const Device&) { return CardChoice{"direct"}; }});
+    const Placement placement = place(compute, kernels_, {"cpu-simd"});
     return std::to_string(is_gravity_ ? default_bodies(placement)
                                       : default_side(placement, request_.materials));
   }
@@ -178,6 +184,8 @@ void refuse_other_problems_options(const BenchRequest& request) {
   if (request.problem == "heat") {
     if (!request.n.empty()) throw InputError("--n does not apply to heat: use --cells");
     if (request.potential) throw InputError("--potential does not apply to heat");
+    if (!request.model.empty()) throw InputError("--model does not apply to heat");
+    if (!request.theta.empty()) throw InputError("--theta does not apply to heat");
   } else if (request.problem == "gravity") {
     if (!request.cells.empty()) throw InputError("--cells does not apply to gravity: use --n");
     if (request.materials) throw InputError("--materials does not apply to gravity");
@@ -205,8 +213,8 @@ void refuse_unknown_kernels(const BenchRequest& request, bool has_gravity, bool 
 std::vector<BenchGroup> plan_bench(const BenchRequest& request) {
   refuse_other_problems_options(request);
   // Options for one problem alone narrow the run to that problem.
-  const bool wants_gravity =
-      request.problem == "gravity" || !request.n.empty() || request.potential;
+  const bool wants_gravity = request.problem == "gravity" || !request.n.empty() ||
+                             request.potential || !request.model.empty() || !request.theta.empty();
   const bool wants_heat = request.problem == "heat" || !request.cells.empty() || request.materials;
   const bool has_gravity = wants_gravity || !wants_heat;
   const bool has_heat = wants_heat || !wants_gravity;

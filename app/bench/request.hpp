@@ -10,6 +10,8 @@ struct BenchRequest {
   std::string problem;
   std::vector<std::string> kernels;
   std::string n;
+  std::string model;
+  std::string theta;
   std::string cells;
   std::string block;
   std::string precision;

@@ -81,6 +81,8 @@ class Runner {
     if (const auto* heat = planned.scene.heat()) {
       row.steps_per_pass = steps_per_pass(*heat, row);
       demand = heat_demand(*heat, placement.precision, *row.steps_per_pass);
+    } else if (placement.kernel.is_tree) {
+      return row;
     } else {
       demand = gravity_demand(placement.kernel.name, placement.precision, planned.want);
     }

@@ -16,12 +16,14 @@ struct BenchRow {
   Placement placement;  // with this row's block
   Measurement found;
   std::optional<int> steps_per_pass;  // of heat
-  RateLimit limit;
-  std::optional<double> speedup;  // if the baseline is in the row's group
-  std::optional<bool> is_best;    // in a sweep
+  std::optional<RateLimit> limit;     // a tree has none, since its rate counts pairs that it spares
+  std::optional<double> speedup;      // if the baseline is in the row's group
+  std::optional<bool> is_best;        // in a sweep
 
   bool is_auto() const { return planned->auto_block == placement.block; }
-  double share() const { return found.rate() / limit.rate; }
+  std::optional<double> share() const {
+    return limit ? std::optional(found.rate() / limit->rate) : std::nullopt;
+  }
 };
 
 // The kernel that the speed-ups on a device are over.

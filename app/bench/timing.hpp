@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "sim/gravity/engine.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace laplace::app {
@@ -28,7 +29,8 @@ struct Measurement {
   Timing timing;
   Work work;  // in a step
   std::optional<LaunchFacts> launch;
-  double error = 0;  // relative L2, against a float64 reference
+  double error = 0;                                  // relative L2, against a float64 reference
+  std::optional<gravity::ForceError> force_error{};  // of a tree
 
   double rate() const { return work.amount / timing.median; }
 };

@@ -73,8 +73,7 @@ int bench_lessons_command(const BenchOptions& options) {
   if (!options.threads.empty()) overrides.push_back({"compute.threads", options.threads});
   const Machine machine = read_machine(overrides);
   // A card that is there and faulty is an error, and not a row of skips.
-  place({.device = machine.device}, heat_kernels(),
-        {"cpu-simd", [](const Device&) { return CardChoice{"direct"}; }});
+  place({.device = machine.device}, heat_kernels(), {"cpu-simd"});
   const std::vector<Comparison> comparisons = everything(options, machine);
   const Device& device = machine.best_device();
   note(fmt::format("device {}: {}", device.id(), device.name));

@@ -81,6 +81,7 @@ int potential_command(const PotentialOptions& options) {
   if (start.placement.precision == Precision::float32) {
     if (const auto trouble = find_float_trouble(bodies, law)) warn(*trouble);
   }
+  if (const auto advice = suggest_tree(bodies, start.placement)) note(*advice);
   const auto engine = make_engine(bodies, law, start.placement);
   const double seconds = engine->timed([&] {
     engine->evaluate(options.only_potential ? gravity::Want::potential : gravity::Want::both);
@@ -107,6 +108,11 @@ int potential_command(const PotentialOptions& options) {
               {"kinetic", totals.kinetic},
               {"potential", totals.potential},
               {"kernel_seconds", seconds}};
+  if (const auto error = engine->force_error()) {
+    note(fmt::format("theta {}: {}", law.theta, describe(*error)));
+    report.update(
+        {{"force_error_median", error->median}, {"force_error_p99", error->percentile_99}});
+  }
   report.update(placement_json(start.placement));
   if (options.json) print(json_text(report));
   return exit_success;

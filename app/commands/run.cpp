@@ -8,11 +8,17 @@
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
+#include "sim/gravity/inspect.hpp"
 #include "sim/run/doubts.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
 namespace {
+
+std::optional<std::string> describe_force_error(const Json& report) {
+  if (!report.contains("force_error_median")) return std::nullopt;
+  return describe(gravity::ForceError{report["force_error_median"], report["force_error_p99"]});
+}
 
 std::string describe_result(const Json& report, std::string_view unit) {
   std::string text = fmt::format("step {}, t = {:.10g}, in {}", report["steps"].get<std::int64_t>(),
@@ -21,6 +27,7 @@ std::string describe_result(const Json& report, std::string_view unit) {
   for (const char* key : {"energy", "energy_error", "mean", "min", "max", "iterations"}) {
     if (report.contains(key)) text += fmt::format(", {} {:.9g}", key, report[key].get<double>());
   }
+  if (const auto error = describe_force_error(report)) text += ", " + *error;
   for (const auto& [list, title] :
        {std::pair{"probes", "probes"}, {"heat_flow", "heat flowing in"}}) {
     std::vector<std::string> entries;
@@ -83,6 +90,9 @@ int run_command(const RunOptions& options) {
 
   io::Start start = plan.take_start();
   if (const auto doubt = doubt_automatic_dt(start.scene, start.state)) warn(*doubt);
+  const auto* bodies = std::get_if<gravity::Bodies>(&start.state.matter);
+  const bool could_use_tree = bodies != nullptr && !start.scene.is_adaptive();
+  const auto advice = could_use_tree ? suggest_tree(*bodies, start.placement) : std::nullopt;
   Simulation simulation(start.scene, std::move(start.state), start.placement);
   BatchRun batch(simulation, plan.writes_snapshots(), plan.is_resumed());
   note(fmt::format("{}: {}, {}", plan.requested_scene().name, describe_size(simulation.scene()),
@@ -91,8 +101,12 @@ int run_command(const RunOptions& options) {
                        : fmt::format("dt = {:.6g}{}", simulation.dt(),
                                      simulation.is_adaptive() ? " at first" : "")));
   note(describe(simulation.placement()));
+  if (advice) note(*advice);
   // Earlier output goes only once the new run is known to start.
   batch.check_start();
+  if (const auto error = describe_force_error(batch.summary(false))) {
+    note(fmt::format("theta {}: {}", simulation.scene().gravity()->theta, *error));
+  }
   stop.catch_signals();
   const std::optional<Stop> stopped =
       plan.writes() ? run_into_folder(plan, simulation, batch, stop) : batch.run(nullptr, stop);

@@ -18,11 +18,14 @@ Opening open_scene(const ViewOptions& options) {
   const io::Source source = io::open_source(
       options.source.empty() ? std::string(io::default_scene) : options.source, options.overrides);
   // A kernel or a card that was asked for by name gets no stand-in, unless a recording speaks for
-  // it.
+  // it. A scene's tree has a twin on the CPU.
   const Compute& compute = source.scene.compute;
-  if (options.recorded.empty() && (compute.kernel || compute.device)) {
-    const std::vector<KernelInfo> kernels = kernels_for(source.scene);
-    place(compute, kernels, {"cpu-simd", "direct"});
+  const bool is_tree = names_tree(source.scene);
+  const bool is_insisted_on =
+      std::ranges::count(options.overrides, "compute.kernel", &io::Override::key) > 0;
+  if (options.recorded.empty() &&
+      (compute.device || (compute.kernel && (is_insisted_on || !is_tree)))) {
+    place(compute, kernels_for(source.scene), {is_tree ? "cpu-tree" : "cpu-simd"});
   }
   return {source, {compute.device, compute.threads}, open_course()};
 }

@@ -182,6 +182,11 @@ void show_well(Model& model, bool shows) {
   model.worker.touch("well", [shows](Session& session) { session.show_potential(shows); });
 }
 
+void show_cells(Model& model, bool shows) {
+  model.stage.view().cells = shows;
+  model.worker.touch("cells", [shows](Session& session) { session.show_cells(shows); });
+}
+
 void show_recording(Model& model, const std::string& name) {
   attempt(model, [&] {
     Recording recording = open_recording(name);
@@ -211,8 +216,10 @@ void open_lesson(Model& model, int place) {
 void choose_row(Model& model, int row) {
   const Lesson* lesson = model.lecture.lesson();
   if (lesson == nullptr || row < 0 || row >= std::ssize(lesson->comparison.trials)) return;
-  model.lecture.row = row;
   const Trial& trial = lesson->comparison.trials[row];
+  // The rows of a growth chart come again for each size.
+  if (trial.keeps_size && trial.size != lesson->comparison.trials.front().size) return;
+  model.lecture.row = row;
   if (trial.experiment != nullptr) {
     if (trial.experiment->name == "stability") push_towards_limit(model, trial.amount);
     return;

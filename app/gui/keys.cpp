@@ -98,6 +98,14 @@ void toggle_contours(Model& model, int /*which*/) {
   }
 }
 
+void toggle_cells(Model& model, int /*which*/) {
+  if (model.status.placement.kernel.is_tree) {
+    show_cells(model, !model.stage.view().cells);
+  } else {
+    model.say({"only the kernels tree and cpu-tree have cells to show"});
+  }
+}
+
 void toggle_owners(Model& model, int /*which*/) {
   model.stage.view().owners = !model.stage.view().owners && !model.status.replay;
 }
@@ -160,7 +168,7 @@ const std::vector<Group>& groups() {
         {"R", "reset", {"r"}, any_key<reset>},
         {"N", "next scene", {"n"}, next_scene},
         {"-  +", "smaller or larger problem", {"-", "+", "="}, neighbouring_size},
-        {"1 to 8", "kernel", {"1", "2", "3", "4", "5", "6", "7", "8", "9"}, numbered_kernel},
+        {"1 to 0", "kernel", {"1", "2", "3", "4", "5", "6", "7", "8", "9", "0"}, numbered_kernel},
         {"[  ]", "smaller or larger block", {"[", "]"}, neighbouring_block},
         {"P", "single or double precision", {"p"}, other_precision},
         {"Left  Right", "move a replay, slice or code", {"left", "right"}, neighbouring_snapshot},
@@ -177,6 +185,7 @@ const std::vector<Group>& groups() {
         {"B", "sweep the block sizes", {"b"}, toggle_sheet<Sheet::blocks>},
         {"O", "who owns each cell or body", {"o"}, toggle_owners},
         {"W or I", "potential well, isotherms", {"w", "i"}, toggle_contours},
+        {"G", "the cells of the tree", {"g"}, toggle_cells},
         {"C", "other colouring", {"c"}, other_colouring}}},
       {"Present",
        {{"F", "full screen", {"f", "f11", "f5"}, toggle_fullscreen},
@@ -233,7 +242,7 @@ void press_key(Model& model, const std::string& key) {
 void draw_key_list(Model& model) {
   if (!model.shows_keys) return;
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) model.shows_keys = false;
-  constexpr float lines = 23;
+  constexpr float lines = 24;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const Box whole{0, 0, screen.x, screen.y};
   const float line = std::min(1.4F * em(), (screen.y - 2 * em()) / lines);
@@ -245,7 +254,7 @@ void draw_key_list(Model& model) {
   top.AddRect(card.low(), card.high(), palette().line, 0.5F * em());
 
   Box lower = card.inset(std::min(2 * em(), card.width() / 30), 1.3F * em());
-  Box upper = lower.cut_top(13.6F * line);
+  Box upper = lower.cut_top(14.6F * line);
   draw_group(groups()[0], upper.cut_left(upper.width() / 2), line);
   draw_group(groups()[1], upper, line);
   draw_group(groups()[2], lower.cut_left(lower.width() / 2), line);

@@ -4,6 +4,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
+#include "sim/gravity/kernel_table.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
@@ -17,7 +18,11 @@ int bodies_for(const Placement& placement) {
   const double pairs = placement.device.is_cuda()
                            ? pairs_per_multiprocessor * placement.device.multiprocessors
                            : pairs_per_thread * placement.threads;
-  return static_cast<int>(std::sqrt(pairs)) / 1024 * 1024;
+  if (!placement.kernel.is_tree) return static_cast<int>(std::sqrt(pairs)) / 1024 * 1024;
+  // A tree is there for the numbers, and may have the whole of a slower frame.
+  int bodies = 1 << 21;
+  while (bodies > 1024 && gravity::cost_in_pairs(placement.kernel, bodies) > 5 * pairs) bodies /= 2;
+  return bodies;
 }
 
 bool needs_card(const Scene& scene) {
@@ -32,7 +37,9 @@ bool needs_card(const Scene& scene) {
 void stand_in_for_card(Scene& scene, const Machine& machine) {
   if (!needs_card(scene) || machine.why_no_card().empty()) return;
   scene.compute.device = DeviceRequest{Processor::cpu};
-  scene.compute.kernel.reset();
+  scene.compute.kernel = names_tree(scene)
+                             ? std::optional<std::string>(gravity::tree_kernel_on(Processor::cpu))
+                             : std::nullopt;
   scene.compute.block.reset();
 }
 

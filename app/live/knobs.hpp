@@ -6,7 +6,7 @@
 
 namespace laplace::app {
 
-enum class Knob { dt, softening, diffusivity };
+enum class Knob { dt, softening, theta, diffusivity };
 
 // What the ranges are measured from.
 struct Knobs {

@@ -121,6 +121,7 @@ void Session::load(const io::Source& source) {
 void Session::open(const io::Source& source) {
   load(source);
   shows_potential_ = source.scene.view.well;
+  shows_cells_ = source.scene.view.cells;
   status_.first_knobs = first_knobs(status_.scene, status_.framing.radius);
   set_steps_per_frame(default_steps_per_frame(*simulation_));
   ++status_.openings;

@@ -171,6 +171,11 @@ void Session::draw(Frames& frames) {
   const std::lock_guard turn(turns_.solver);
   status_.profile.time(Activity::filling, "Filling the frame",
                        [&] { simulation_->draw(frames.matter, status_.framing); });
+  frames.cells.clear();
+  if (shows_cells_ && status_.placement.kernel.is_tree) {
+    status_.profile.time(Activity::filling, "Cells of the tree",
+                         [&] { frames.cells = simulation_->tree_cells(status_.framing); });
+  }
   // The plane's colours are in a unit that the first force pass gives.
   const auto* bodies = std::get_if<BodyLayout>(&frames.matter.layout);
   frames.has_potential = shows_potential_ && bodies != nullptr && bodies->potential_unit != 0;

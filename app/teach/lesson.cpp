@@ -23,8 +23,10 @@ struct MeasureName {
   std::string_view name;
   Measure measure;
 };
-constexpr auto measures = std::to_array<MeasureName>(
-    {{"rate", Measure::rate}, {"time", Measure::time}, {"error", Measure::error}});
+constexpr auto measures = std::to_array<MeasureName>({{"rate", Measure::rate},
+                                                      {"time", Measure::time},
+                                                      {"error", Measure::error},
+                                                      {"growth", Measure::growth}});
 
 // "04-coalescing.toml" is the lesson "coalescing": the number only sets the order.
 std::string lesson_name(const fs::path& file) {
@@ -96,6 +98,26 @@ std::vector<Trial> read_trials(const TableReader& root, const Scene& scene) {
   return trials;
 }
 
+// Every row at the smallest size, then at four times that, and so on.
+std::vector<Trial> at_growing_sizes(const TableReader& root, const std::vector<Trial>& rows) {
+  constexpr std::size_t most_curves = 4;
+  constexpr int sizes = 6;
+  constexpr int fewest_bodies = 64;
+  const bool has_experiment = std::ranges::any_of(rows, &Trial::experiment);
+  if (has_experiment || !rows.front().size.is_gravity || rows.size() > most_curves) {
+    root.fail("chart", fmt::format("'growth' compares up to {} gravity kernels", most_curves));
+  }
+  std::vector<Trial> trials;
+  for (int k = sizes - 1; k >= 0; --k) {
+    for (Trial trial : rows) {
+      trial.size.nx >>= 2 * k;
+      trial.keeps_size = true;
+      if (k == 0 || trial.size.nx >= fewest_bodies) trials.push_back(trial);
+    }
+  }
+  return trials;
+}
+
 io::Source read_source(const TableReader& root, const fs::path& folder,
                        const io::Overrides& later) {
   const std::string scene = required_text(root, "scene");
@@ -127,6 +149,9 @@ Lesson read_lesson(const TableReader& root, const fs::path& file, const io::Over
       root.about("chart", [&] { return find_row<MeasureName>(measures, "chart", chart).measure; });
   lesson.shows_occupancy = root.flag("occupancy").value_or(false);
   lesson.comparison = {"lesson/" + lesson.name, read_trials(root, lesson.source.scene)};
+  if (lesson.measure == Measure::growth) {
+    lesson.comparison.trials = at_growing_sizes(root, lesson.comparison.trials);
+  }
   return lesson;
 }
 

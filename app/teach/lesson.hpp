@@ -11,8 +11,8 @@
 
 namespace laplace::app {
 
-// What the length of a bar stands for.
-enum class Measure { rate, time, error };
+// What the length of a bar stands for. Or, for growth, curves of time against size.
+enum class Measure { rate, time, error, growth };
 
 struct Lesson {
   std::string name;

@@ -51,6 +51,7 @@ Json to_json(const Result& result) {
                 {"modelled_flops", result.cost.flops},
                 {"modelled_bytes", result.cost.bytes}});
   }
+  if (result.bodies > 0) row["bodies"] = result.bodies;
   if (result.launch) row["launch"] = to_json(*result.launch);
   return row;
 }
@@ -98,6 +99,8 @@ Result read_result(const Json& row) {
   if (result.kernel.empty()) return result;
   result.precision = parse_precision(row.at("precision").get<std::string>());
   result.size = row.at("size");
+  if (row.contains("bodies"))
+    result.bodies = static_cast<int>(figure(row.at("bodies"), "bodies", 1, 1e9));
   result.cost = {figure(row.at("modelled_flops"), "modelled_flops"),
                  figure(row.at("modelled_bytes"), "modelled_bytes")};
 

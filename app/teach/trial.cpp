@@ -5,6 +5,7 @@
 
 #include "app/bench/bench.hpp"
 #include "sim/core/error.hpp"
+#include "sim/gravity/kernel_table.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
@@ -30,10 +31,20 @@ double largest_work(const Trial& trial, const Device& device, int threads) {
   return (trial.compute.precision == Precision::float32 ? 0x1p29 : 0x1p27) * device.multiprocessors;
 }
 
-Scene scene_within(ProblemSize size, double largest) {
-  while (static_cast<double>(size.nx) * (size.is_gravity ? size.nx : size.ny) > largest) {
+ProblemSize size_within(const Trial& trial, double largest) {
+  const KernelInfo kernel = kernel_of(trial);
+  const auto work = [&](ProblemSize size) {
+    return size.is_gravity ? gravity::cost_in_pairs(kernel, size.nx)
+                           : static_cast<double>(size.nx) * size.ny;
+  };
+  ProblemSize size = trial.size;
+  while (size.nx > 1 && work(size) > largest) {
     size = {size.is_gravity, divide_up(size.nx, 2), divide_up(size.ny, 2)};
   }
+  return size;
+}
+
+Scene scene_of(ProblemSize size) {
   const std::string nx = std::to_string(size.nx);
   if (size.is_gravity) return bench_scene(true, {{"gravity.n", nx}});
   return bench_scene(false, {{"heat.cells", nx + "x" + std::to_string(size.ny)}});
@@ -41,7 +52,16 @@ Scene scene_within(ProblemSize size, double largest) {
 
 void run_kernel(const Trial& trial, const lab::Setup& setup, Result& result) {
   const int threads = trial.compute.threads > 0 ? trial.compute.threads : setup.threads;
-  Scene scene = scene_within(trial.size, largest_work(trial, setup.device, threads));
+  // A curve needs its far end, so that may take longer.
+  const double patience = trial.keeps_size ? 16 : 1;
+  const ProblemSize size =
+      size_within(trial, patience * largest_work(trial, setup.device, threads));
+  if (trial.keeps_size && size != trial.size) {
+    result.skipped = "too slow at this size";
+    return;
+  }
+  if (trial.keeps_size) result.bodies = size.nx;
+  Scene scene = scene_of(size);
   scene.compute = trial.compute;
   scene.compute.device = {setup.device.processor, setup.device.index};
   scene.compute.threads = threads;

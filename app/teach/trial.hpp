@@ -28,6 +28,7 @@ struct Trial {
   // Or else the kernel that `compute` names.
   Compute compute;
   ProblemSize size;
+  bool keeps_size = false;  // and is skipped where that would be slow
 };
 
 // What the command line said to use. No device stands for the first card, if there is one.
@@ -60,6 +61,7 @@ struct Result {
   std::string kernel;
   Precision precision = Precision::float64;
   std::string size;
+  int bodies = 0;  // where that is what the comparison varies
   bool is_wrong = false;
   Cost cost;
 };

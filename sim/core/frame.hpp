@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "sim/core/portable.hpp"
 
@@ -43,10 +44,17 @@ struct Frame {
   std::optional<int> card;  // the CUDA device that holds `memory`, if the host does not
 };
 
+// A cell of a tree, by its centre.
+struct Cube {
+  float x, y, z;
+  float half_side;
+};
+
 struct Frames {
   Frame matter;
   Frame potential;  // on a plane through the bodies
   bool has_potential = false;
+  std::vector<Cube> cells;  // in units of the framing's radius
 };
 
 template <class Element>

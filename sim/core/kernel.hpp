@@ -37,6 +37,7 @@ struct KernelInfo {
   Anatomy anatomy{};
   bool threaded = false;
   bool is_wrong = false;  // on purpose, for a lesson; only the window runs it
+  bool is_tree = false;   // of gravity: approximate, and N log N
 
   constexpr Processor processor() const {
     return shape == BlockShape::none ? Processor::cpu : Processor::cuda;

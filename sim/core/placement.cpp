@@ -113,8 +113,8 @@ Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
   std::optional<KernelInfo> named;
   if (compute.kernel) named = find_kernel(kernels, *compute.kernel);
   const Device device = choose_device(compute, named, recommended);
-  const CardChoice best =
-      device.is_cuda() ? recommended.for_card(device) : CardChoice{recommended.cpu_kernel};
+  CardChoice best{device.is_cuda() ? kernels.front().name : recommended.cpu_kernel};
+  if (device.is_cuda() && recommended.for_card) best = recommended.for_card(device);
   const KernelInfo kernel = named.value_or(find_kernel(kernels, best.kernel));
   const bool takes_advice = !compute.block && kernel.name == best.kernel;
   return {kernel, device, choose_block(kernel, takes_advice ? best.block : compute.block),

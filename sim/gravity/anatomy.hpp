@@ -1,6 +1,8 @@
 // The work models of the gravity kernels. No cache is taken to help between blocks.
 #pragma once
 
+#include <algorithm>
+
 #include "sim/core/anatomy.hpp"
 #include "sim/core/portable.hpp"
 
@@ -30,6 +32,14 @@ inline Cost cost_of_tile_pairs(const Division& work) {
   constexpr double total_bytes = 2.0 * 4 * sizeof(double);
   return {flops_per_symmetric_pull,
           (point_bytes(work) + total_bytes) / (work.batch * work.block.x)};
+}
+
+// Rates count all N² pairs, of which a body meets only some: by a count of a Plummer sphere's at
+// the default theta, about 170 log2(N) cells and bodies. A warp shares each read.
+inline Cost cost_of_tree_walk(const Division& work) {
+  constexpr double flops_per_meeting = 42;
+  const double share = std::min(1.0, 170 * std::log2(work.nx + 1.0) / work.nx);
+  return {share * flops_per_meeting, share * 4 * point_bytes(work) / (work.batch * warp_size)};
 }
 
 inline OwnerMap bodies_side_by_side(const Division& work) {

@@ -8,6 +8,7 @@
 #include "sim/core/upload.hpp"
 #include "sim/gravity/body_loops.hpp"
 #include "sim/gravity/engine.hpp"
+#include "sim/gravity/force_check.hpp"
 #include "sim/gravity/pass.hpp"
 #include "sim/gravity/potential_plane.hpp"
 
@@ -19,7 +20,7 @@ struct EngineSetup {
   const Placement& placement;
   const Pacing& pacing;
   MakePairSum* make_pair_sum;
-  MakePairSum* make_one_sided_sum;  // for targets that are not sources: tracers, and the plane
+  MakePairSum* make_one_sided_sum;  // exact, and for targets that need not be the sources
 };
 
 template <class Backend, class Real>
@@ -34,6 +35,7 @@ class BackendEngine final : public Engine {
         g_(setup.law.g),
         scaling_(choose_scaling(setup.bodies, setup.law)),
         softening_(scaling_.length * setup.law.softening),
+        theta_(setup.law.theta),
         position_(upload(backend_, setup.bodies.position)),
         velocity_(upload(backend_, setup.bodies.velocity)),
         mass_(upload(backend_, setup.bodies.mass)),
@@ -46,9 +48,7 @@ class BackendEngine final : public Engine {
         make_one_sided_sum_(setup.make_one_sided_sum) {
     if (host_slots_.empty()) return;
     slots_ = upload(backend_, host_slots_);
-    Launch launch = backend_.launch();
-    launch.block = {one_sided_block};
-    tracer_sum_ = make_one_sided_sum_(launch, sources_);
+    if (!is_tree()) tracer_sum_ = make_one_sided_sum();
   }
 
   double timed(const std::function<void()>& work) override {
@@ -80,7 +80,9 @@ class BackendEngine final : public Engine {
     if (evaluated_) want = Want::both;
     pack();
     pair_sum_->run(any_pass(want, {0, sources_}), pacer_);
-    if (tracer_sum_) tracer_sum_->run(any_pass(want, {sources_, count_}), pacer_);
+    if (sources_ < count_) {
+      (is_tree() ? pair_sum_ : tracer_sum_)->run(any_pass(want, {sources_, count_}), pacer_);
+    }
     evaluated_ = want;
   }
 
@@ -95,9 +97,18 @@ class BackendEngine final : public Engine {
 
   std::optional<LaunchFacts> inspect(Want want) override {
     Pacer whole = Pacer::whole();
-    auto facts = backend_.inspect([&] { pair_sum_->run(any_pass(want, {0, sources_}), whole); });
+    auto facts = backend_.inspect(
+        [&] { pair_sum_->run_for_inspection(any_pass(want, {0, sources_}), whole); });
     if (facts) facts->batch = pair_sum_->bodies_per_thread();
     return facts;
+  }
+
+  std::optional<ForceError> force_error() override {
+    if (!is_tree()) return std::nullopt;
+    timed([&] { evaluate(Want::acceleration); });
+    if (!check_) check_.emplace(backend_, pacing_, make_one_sided_sum(), sources_, count_);
+    return check_->measure(
+        std::get<Pass<Real, Want::acceleration>>(any_pass(Want::acceleration, {0, count_})));
   }
 
   Totals totals() override {
@@ -122,10 +133,24 @@ class BackendEngine final : public Engine {
   }
 
   void draw_potential(Frame& frame, const Framing& framing) override {
-    if (!plane_) plane_.emplace(backend_, pacing_, make_one_sided_sum_, sources_);
+    if (!plane_) plane_.emplace(backend_, pacing_, make_one_sided_sum(), sources_);
     pack();
     plane_->draw(frame, framing, source_points(), centre_.data(), scaling_, softening_,
                  choose_layout(framing).potential_unit);
+  }
+
+  std::vector<Cube> tree_cells(const Framing& framing) override {
+    Vec3 centre;
+    backend_.copy(&centre, centre_.data(), 1);
+    const Vec3 origin = (1 / framing.radius) * (centre - framing.centre);
+    const double scale = 1 / (scaling_.length * framing.radius);
+    std::vector<Cube> cubes = pair_sum_->tree_cells();
+    for (Cube& cube : cubes) {
+      const Vec3 at = origin + scale * Vec3{cube.x, cube.y, cube.z};
+      cube = {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z),
+              static_cast<float>(scale * cube.half_side)};
+    }
+    return cubes;
   }
 
   void read_motion(Bodies& bodies) override {
@@ -151,6 +176,14 @@ class BackendEngine final : public Engine {
       slots.push_back(bodies.mass[i] > 0 ? sources++ : tracers++);
     }
     return slots;
+  }
+
+  bool is_tree() const { return backend_.launch().kernel.is_tree; }
+
+  std::unique_ptr<PairSum> make_one_sided_sum() const {
+    Launch launch = backend_.launch();
+    launch.block = {one_sided_block};
+    return make_one_sided_sum_(launch, sources_);
   }
 
   int slot(int i) const { return host_slots_.empty() ? i : host_slots_[i]; }
@@ -186,7 +219,8 @@ class BackendEngine final : public Engine {
     return Pass<Real, want>{{targets, points_.data()},
                             source_points(),
                             static_cast<Real>(softening_ * softening_),
-                            pulls_.data()};
+                            pulls_.data(),
+                            theta_};
   }
 
   AnyPass any_pass(Want want, Range targets) {
@@ -208,6 +242,7 @@ class BackendEngine final : public Engine {
   double g_;
   Scaling scaling_;
   double softening_;
+  double theta_;
   Buffer<Vec3> position_;
   Buffer<Vec3> velocity_;
   Buffer<double> mass_;
@@ -219,9 +254,10 @@ class BackendEngine final : public Engine {
   Pacing pacing_;
   MakePairSum* make_one_sided_sum_;
   std::optional<PotentialPlane<Backend, Real>> plane_;
+  std::optional<ForceCheck<Backend, Real>> check_;
   Buffer<int> slots_;
-  std::unique_ptr<PairSum> tracer_sum_;
-  Moves moves_;  // asked for, and not yet applied
+  std::unique_ptr<PairSum> tracer_sum_;  // a tree serves its tracers itself
+  Moves moves_;                          // asked for, and not yet applied
   std::optional<Want> evaluated_;
 };
 

@@ -34,6 +34,12 @@ struct Influence {
   double potential = 0;
 };
 
+// Of the accelerations of a sample of the bodies, each relative to its exact value.
+struct ForceError {
+  double median = 0;
+  double percentile_99 = 0;
+};
+
 // kick, drift and evaluate only queue work; call them within timed().
 class Engine {
  public:
@@ -57,12 +63,16 @@ class Engine {
   // Of the pair sum, on a card.
   virtual std::optional<LaunchFacts> inspect(Want want) = 0;
 
+  // Evaluates the accelerations if need be. Nothing for an exact kernel. Not within timed().
+  virtual std::optional<ForceError> force_error() = 0;
+
   // What has not been evaluated counts as 0 in these.
   virtual Totals totals() = 0;
   virtual std::vector<Influence> influences() = 0;
   virtual void draw(Frame& frame, const Framing& framing) = 0;
   // A grid in the same unit of potential as the bodies. See potential_plane.hpp.
   virtual void draw_potential(Frame& frame, const Framing& framing) = 0;
+  virtual std::vector<Cube> tree_cells(const Framing& framing) = 0;
 
   // Updates the positions and velocities in `bodies`.
   virtual void read_motion(Bodies& bodies) = 0;

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/gravity/kernel_table.hpp"
 #include "sim/gravity/models.hpp"
 
 namespace laplace::gravity {
@@ -33,6 +34,22 @@ void refuse_coincident_bodies(const Bodies& bodies, Law law) {
         "or set --softening",
         describe_body(bodies, first), describe_body(bodies, second), at.x, at.y, at.z));
   }
+}
+
+std::string describe(const ForceError& error) {
+  return fmt::format("force error {:.1e} median, {:.1e} at the 99th percentile", error.median,
+                     error.percentile_99);
+}
+
+std::optional<std::string> suggest_tree(const Bodies& bodies, const Placement& placement) {
+  const Processor processor = placement.device.processor;
+  const double pairs = static_cast<double>(bodies.size()) * count_sources(bodies);
+  const double gain = pairs / tree_cost_in_pairs(processor, bodies.size());
+  if (placement.kernel.is_tree || gain < 10) return std::nullopt;
+  return fmt::format(
+      "at this size --kernel {} would be about {:.0f} times as fast as an exact sum, with force "
+      "errors of a few parts in 10,000",
+      tree_kernel_on(processor), gain);
 }
 
 double suggest_dt(const Bodies& bodies, Law law) {

@@ -11,4 +11,9 @@ void refuse_coincident_bodies(const Bodies& bodies, Law law);
 // A round step that resolves the orbits of all but the innermost tenth of the bodies.
 double suggest_dt(const Bodies& bodies, Law law);
 
+std::string describe(const ForceError& error);
+
+// Advice, for an exact sum so large that a tree would be ten times as fast.
+std::optional<std::string> suggest_tree(const Bodies& bodies, const Placement& placement);
+
 }  // namespace laplace::gravity

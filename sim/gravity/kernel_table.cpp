@@ -10,7 +10,7 @@ namespace laplace::gravity {
 // Each is defined in the file of its name in kernels/.
 LaunchPass launch_direct, launch_tiled, launch_prefetch, launch_thrust, launch_cpu_scalar,
     launch_cpu_simd;
-MakePairSum make_registers, make_symmetric;
+MakePairSum make_registers, make_symmetric, make_tree, make_cpu_tree;
 
 namespace {
 
@@ -84,6 +84,19 @@ constexpr std::array table{
             Block{},
             {source_shared_by<warp_size>}},
            LAPLACE_IF_CUDA(sliced<launch_thrust>)},
+    Kernel{{.name = "tree",
+            .lesson = "Far bodies pull as one cell, so N² becomes N log N. Not exact.",
+            .shape = BlockShape::warps,
+            .default_block = Block{128},
+            .anatomy = {cost_of_tree_walk, nullptr, 2},
+            .is_tree = true},
+           LAPLACE_IF_CUDA(make_tree)},
+    Kernel{{.name = "cpu-tree",
+            .lesson = "The same tree on every core, one body a vector lane.",
+            .anatomy = {cost_of_tree_walk},
+            .threaded = true,
+            .is_tree = true},
+           make_cpu_tree},
 };
 
 }  // namespace
@@ -103,6 +116,21 @@ Recommendation recommend_kernels(int bodies, Precision precision) {
                 return CardChoice{"symmetric", Block{fills_card ? 128 : 64}};
               },
           .too_small_for_a_card = bodies < (is_single ? 200 : 100)};
+}
+
+// From `laplace bench` on Plummer spheres. It grows as log N, which matters little here.
+double tree_cost_in_pairs(Processor processor, int bodies) {
+  if (processor == Processor::cpu) return 1e6 + 1e4 * bodies;
+  return 2e9 + 2e4 * bodies;
+}
+
+double cost_in_pairs(const KernelInfo& kernel, int bodies) {
+  return kernel.is_tree ? tree_cost_in_pairs(kernel.processor(), bodies)
+                        : static_cast<double>(bodies) * bodies;
+}
+
+std::string_view tree_kernel_on(Processor processor) {
+  return processor == Processor::cpu ? "cpu-tree" : "tree";
 }
 
 }  // namespace laplace::gravity

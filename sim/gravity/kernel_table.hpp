@@ -15,4 +15,11 @@ std::span<const Kernel> kernel_table();
 
 Recommendation recommend_kernels(int bodies, Precision precision);
 
+// How many interactions the best exact kernel does in the time of a tree's pass, roughly.
+double tree_cost_in_pairs(Processor processor, int bodies);
+// That for a tree, or else N².
+double cost_in_pairs(const KernelInfo& kernel, int bodies);
+
+std::string_view tree_kernel_on(Processor processor);
+
 }  // namespace laplace::gravity

@@ -47,13 +47,25 @@ Bodies sample_cold_collapse(int count, Random& random) {
   return bodies;
 }
 
+// A uniform cube of side 2, at rest: the usual benchmark of tree codes.
+Bodies sample_cube(int count, Random& random) {
+  Bodies bodies;
+  for (int i = 0; i < count; ++i) {
+    const Vec3 shares{random.uniform(), random.uniform(), random.uniform()};
+    bodies.add(1.0 / count, 2 * shares - Vec3{1, 1, 1}, {});
+  }
+  return bodies;
+}
+
 }  // namespace
 
 std::span<const Model> models() {
-  static constexpr std::array table{
-      Model{"plummer", sample_plummer}, Model{"hernquist", sample_hernquist},
-      Model{"cold-collapse", sample_cold_collapse}, Model{"galaxy", sample_galaxy},
-      Model{"collision", sample_collision}};
+  static constexpr std::array table{Model{"plummer", sample_plummer},
+                                    Model{"hernquist", sample_hernquist},
+                                    Model{"cold-collapse", sample_cold_collapse},
+                                    Model{"galaxy", sample_galaxy},
+                                    Model{"collision", sample_collision},
+                                    Model{"cube", sample_cube}};
   return table;
 }
 

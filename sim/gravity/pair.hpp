@@ -59,6 +59,11 @@ LAPLACE_PORTABLE double inverse_sqrt(double value) {
 #endif
 }
 
+template <class Real>
+LAPLACE_PORTABLE Real softened_square(Real x, Real y, Real z, Real softening_squared) {
+  return std::fma(x, x, std::fma(y, y, std::fma(z, z, softening_squared)));
+}
+
 // A body does not pull on itself: with `is_self`, the source counts as infinitely far.
 template <class Real>
 LAPLACE_PORTABLE Separation<Real> separation(const Point<Real>& target, const Point<Real>& source,
@@ -66,8 +71,7 @@ LAPLACE_PORTABLE Separation<Real> separation(const Point<Real>& target, const Po
   const Real x = source.x - target.x;
   const Real y = source.y - target.y;
   const Real z = source.z - target.z;
-  const Real squared = std::fma(x, x, std::fma(y, y, std::fma(z, z, softening_squared)));
-  const Real inverse = inverse_sqrt(squared);
+  const Real inverse = inverse_sqrt(softened_square(x, y, z, softening_squared));
   return {x, y, z, is_self ? Real{0} : inverse};
 }
 

@@ -3,7 +3,9 @@
 
 #include <memory>
 #include <variant>
+#include <vector>
 
+#include "sim/core/frame.hpp"
 #include "sim/core/kernel.hpp"
 #include "sim/core/pacer.hpp"
 #include "sim/gravity/pair.hpp"
@@ -35,6 +37,7 @@ struct Pass {
   Points<Real> sources;  // begins on a tile
   Real softening_squared;
   Pull<double>* pulls;  // one a target
+  double theta = 0;     // for the tree kernels
 
   // The source that is target i, or -1 where the targets are not the bodies.
   LAPLACE_PORTABLE int self(int i) const { return targets.array == sources.array ? i : -1; }
@@ -68,7 +71,11 @@ class PairSum {
   virtual ~PairSum() = default;
   // Queues the work that fills the pass's pulls.
   virtual void run(const AnyPass& pass, Pacer& pacer) = 0;
+  // The same, but only the launches that do most of the work, and with no wait for the device.
+  virtual void run_for_inspection(const AnyPass& pass, Pacer& pacer) { run(pass, pacer); }
   virtual int bodies_per_thread() const { return 1; }
+  // The fuller cells of the last pass's tree, if it had one.
+  virtual std::vector<Cube> tree_cells() { return {}; }
 };
 
 using MakePairSum = std::unique_ptr<PairSum>(const Launch& launch, int bodies);

@@ -42,17 +42,14 @@ struct DrawPlanePoint {
 template <class Backend, class Real>
 class PotentialPlane {
  public:
-  // `make_sum` must take targets that are not the bodies.
-  PotentialPlane(Backend& backend, const Pacing& pacing, MakePairSum* make_sum, int bodies)
+  // `sum` must take targets that are not the bodies.
+  PotentialPlane(Backend& backend, const Pacing& pacing, std::unique_ptr<PairSum> sum, int bodies)
       : backend_(backend),
         pacer_(backend.make_stopwatch(), pacing),
         side_(choose_side(backend.launch(), bodies)),
         points_(count()),
-        pulls_(count()) {
-    Launch launch = backend.launch();
-    launch.block = {one_sided_block};
-    sum_ = make_sum(launch, bodies);
-  }
+        pulls_(count()),
+        sum_(std::move(sum)) {}
 
   // `sources` are measured from `*centre`. Texels are in units of `unit`.
   void draw(Frame& frame, const Framing& framing, const Points<Real>& sources, const Vec3* centre,

@@ -29,10 +29,11 @@ struct Settings {
   bool names_units = false;  // if not, and with no G, a body file may set them
   std::optional<double> custom_g;
   double softening = 0;
+  double theta = default_theta;
   Integrator integrator = Integrator::leapfrog;
 
   double g() const { return custom_g.value_or(units.gravitational_constant()); }
-  Law law() const { return {g(), softening}; }
+  Law law() const { return {g(), softening, theta}; }
 };
 
 }  // namespace laplace::gravity

@@ -43,6 +43,7 @@ class GravitySolver final : public Solver {
       kick_drift_kick(*engine_, leapfrog_shares(integrator_), steps, times.dt,
                       will_measure ? Want::both : Want::acceleration);
     });
+    steps_since_check_ += steps.size();
     if (const auto step = engine_->first_broken_step()) {
       throw RunError(fmt::format(
           "a position or velocity became non-finite at step {}; bodies probably collided. Use "
@@ -93,6 +94,7 @@ class GravitySolver final : public Solver {
                          {"py", sum.momentum.y},          {"pz", sum.momentum.z},
                          {"lx", sum.angular_momentum.x},  {"ly", sum.angular_momentum.y},
                          {"lz", sum.angular_momentum.z}};
+    add_force_error(readings, detail);
     if (detail == Detail::glance) return readings;
     engine_->read_motion(bodies_);
 
@@ -143,6 +145,10 @@ class GravitySolver final : public Solver {
     engine_->draw_potential(frame, framing);
   }
 
+  std::vector<Cube> tree_cells(const gravity::Framing& framing) override {
+    return engine_->tree_cells(framing);
+  }
+
   std::optional<LaunchFacts> inspect(std::int64_t steps, const Timeline& /*times*/) override {
     return engine_->inspect(steps == 1 ? Want::both : Want::acceleration);
   }
@@ -157,6 +163,19 @@ class GravitySolver final : public Solver {
   bool takes_steps_in_slices() const override { return true; }
 
  private:
+  // The check costs a few steps of a tree, so readings on the way repeat an earlier one.
+  void add_force_error(Diagnostics& readings, Detail detail) {
+    constexpr std::int64_t steps_between_checks = 256;
+    if (!force_error_ ||
+        steps_since_check_ >= (detail == Detail::summary ? 1 : steps_between_checks)) {
+      force_error_ = engine_->force_error();
+      steps_since_check_ = 0;
+    }
+    if (!force_error_) return;
+    readings.push_back({"force_error_median", force_error_->median, false});
+    readings.push_back({"force_error_p99", force_error_->percentile_99, false});
+  }
+
   [[noreturn]] static void refuse_to_go_on(Moment now, double dt) {
     if (dt > 1e100)
       throw RunError(
@@ -176,6 +195,8 @@ class GravitySolver final : public Solver {
   std::optional<double> initial_energy_;
   double energy_error_ = 0;
   bool has_drifted_ = false;
+  std::optional<gravity::ForceError> force_error_;
+  std::int64_t steps_since_check_ = 0;
   std::vector<double> stored_memory_;
   std::optional<gravity::Ias15> ias15_;
   std::unique_ptr<gravity::Engine> engine_;

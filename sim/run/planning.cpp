@@ -24,7 +24,8 @@ struct Footprint {
 Footprint footprint(const Scene& scene) {
   if (const auto* gravity = scene.gravity()) {
     const double ias15_bytes = scene.is_adaptive() ? 1000 : 0;
-    return {190.0 * gravity->n, (200 + ias15_bytes) * gravity->n};
+    const bool is_double_tree = names_tree(scene) && scene.compute.precision == Precision::float64;
+    return {(is_double_tree ? 250.0 : 190.0) * gravity->n, (200 + ias15_bytes) * gravity->n};
   }
   const heat::Settings& heat = *scene.heat();
   const auto real_bytes = static_cast<double>(bytes_of(scene.compute.precision));
@@ -82,7 +83,14 @@ std::vector<KernelInfo> kernels_for(const Scene& scene) {
 }
 
 std::string why_unsuited(std::string_view kernel, const Scene& scene) {
-  return scene.heat() != nullptr ? heat::why_unsuited(kernel, *scene.heat()) : "";
+  if (scene.heat() != nullptr) return heat::why_unsuited(kernel, *scene.heat());
+  return scene.is_adaptive() && find_kernel(gravity_kernels(), kernel).is_tree
+             ? "ias15 would take a tree's error for a reason to shorten its steps"
+             : "";
+}
+
+bool names_tree(const Scene& scene) {
+  return scene.compute.kernel && find_kernel(kernels_for(scene), *scene.compute.kernel).is_tree;
 }
 
 bool has_stability_limit(const Scene& scene) {
@@ -123,10 +131,12 @@ Division divide_work(const Scene& scene, const Placement& placement,
 Placement place_scene(const Scene& scene) {
   refuse_unsuited_compute(scene);
   const Precision precision = scene.compute.precision;
-  Placement placement =
-      place(scene.compute, kernels_for(scene),
-            scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n, precision)
-                                       : heat::recommend_kernels(*scene.heat(), precision));
+  Recommendation recommended = scene.gravity() != nullptr
+                                   ? gravity::recommend_kernels(scene.gravity()->n, precision)
+                                   : heat::recommend_kernels(*scene.heat(), precision);
+  // For the advice where there is no card.
+  if (names_tree(scene)) recommended.cpu_kernel = gravity::tree_kernel_on(Processor::cpu);
+  Placement placement = place(scene.compute, kernels_for(scene), recommended);
   const Footprint bytes = footprint(scene);
   const bool on_card = placement.device.is_cuda();
   if (on_card) require_memory(placement.device, bytes.solver, describe_size(scene));

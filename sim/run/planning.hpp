@@ -15,6 +15,7 @@ std::vector<KernelInfo> kernels_for(const Scene& scene);
 
 // Why that kernel of the scene's problem cannot run this scene; empty if it can.
 std::string why_unsuited(std::string_view kernel, const Scene& scene);
+bool names_tree(const Scene& scene);
 bool has_stability_limit(const Scene& scene);
 
 // "gravity" or "heat".

@@ -45,6 +45,7 @@ struct ViewSettings {
   // Gravity.
   bool by_speed = false;  // or else coloured by potential
   bool well = false;
+  bool cells = false;   // of the tree
   bool trails = false;  // with the bodies' names
 
   // Gravity, and heat in 3D.

@@ -52,6 +52,9 @@ class Simulation {
   void draw_potential(Frame& frame, const gravity::Framing& framing) {
     solver_->draw_potential(frame, framing);
   }
+  std::vector<Cube> tree_cells(const gravity::Framing& framing) {
+    return solver_->tree_cells(framing);
+  }
   void paint(const heat::Stroke& stroke) { solver_->paint(stroke); }
   std::optional<LaunchFacts> inspect(std::int64_t steps) {
     return solver_->inspect(steps, timeline());

@@ -68,6 +68,7 @@ class Solver {
 
   // Each of these is for one problem, and does nothing in the other.
   virtual void draw_potential(Frame& /*frame*/, const gravity::Framing& /*framing*/) {}
+  virtual std::vector<Cube> tree_cells(const gravity::Framing& /*framing*/) { return {}; }
   virtual void paint(const heat::Stroke& /*stroke*/) {}
 
   // The launch that does most of a measured stride of so many steps. Nothing on the CPU.

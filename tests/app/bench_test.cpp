@@ -32,7 +32,7 @@ class Bench : public Cli {
 };
 
 TEST_F(Bench, TimesAndChecksEveryKernelThatCanRun) {
-  const auto results = rows("--n 300 --cells 200x50 --precision double");
+  const auto results = rows("--n 300 --theta 0 --cells 200x50 --precision double");
   std::size_t runnable = 0;
   for (const auto& table : {gravity_kernels(), heat_kernels()}) {
     runnable += std::ranges::count_if(table, [](const KernelInfo& kernel) {
@@ -61,7 +61,8 @@ TEST_F(Bench, NarrowsAndTakesListsOfSizes) {
 }
 
 TEST_F(Bench, SetsEachRowAgainstItsOwnBaselineAndCeilings) {
-  const auto report = json(std::string(briefly) + "--device cpu --n 100,200 --precision single");
+  const auto report =
+      json(std::string(briefly) + "--kernel cpu-scalar,cpu-simd --n 100,200 --precision single");
   ASSERT_EQ(report["ceilings"].size(), 1);
   const auto& cpu = report["ceilings"][0];
   EXPECT_GT(cpu["bandwidth"].get<double>(), 0);
@@ -91,10 +92,11 @@ TEST_F(Bench, AutoIsWhatRunChooses) {
 }
 
 TEST_F(Bench, ChecksThePotentialSolidsAndMaterials) {
-  for (const std::string problem : {"--potential --n 600", "--cells 80x9x5", "--cells 5x6x80",
-                                    "--materials --cells 230x31", "--materials --cells 9x80x7"}) {
+  for (const std::string problem :
+       {"--potential --n 600 --theta 0", "--cells 80x9x5", "--cells 5x6x80",
+        "--materials --cells 230x31", "--materials --cells 9x80x7"}) {
     const auto results = rows(problem + " --device cpu");
-    ASSERT_EQ(results.size(), 4) << problem;
+    ASSERT_EQ(results.size(), problem.starts_with("--potential") ? 6 : 4) << problem;
     for (const auto& row : results) {
       expect_rounding_error(row);
       EXPECT_EQ(row["potential"], problem.starts_with("--potential"));
@@ -158,7 +160,7 @@ TEST(BenchPlan, DefaultSizesShareAGroupAndSoABaseline) {
   const auto groups =
       app::plan_bench({.problem = "gravity", .precision = "single", .device = "cpu"});
   ASSERT_EQ(groups.size(), 1);
-  ASSERT_EQ(groups[0].size(), 2);
+  ASSERT_EQ(groups[0].size(), 3);
   EXPECT_NE(groups[0][0].scene.gravity()->n, groups[0][1].scene.gravity()->n);
 }
 

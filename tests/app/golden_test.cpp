@@ -12,11 +12,12 @@ class Golden : public EachKernel {
  protected:
   static void expect_as_stored(const std::string& name, std::string_view tolerance) {
     const Scratch folder;
-    const Outcome outcome =
-        shell(folder, fmt::format("laplace run '{0}.toml' --kernel {1} --precision {2} --out a && "
-                                  "laplace diff a '{0}.h5' --scale {3}",
-                                  test_data("golden/" + name).string(), GetParam().kernel.name,
-                                  name_of(GetParam().precision), tolerance));
+    const Outcome outcome = shell(
+        folder, fmt::format("laplace run '{0}.toml' --kernel {1} --precision {2} {4} --out a && "
+                            "laplace diff a '{0}.h5' --scale {3}",
+                            test_data("golden/" + name).string(), GetParam().kernel.name,
+                            name_of(GetParam().precision), tolerance,
+                            GetParam().kernel.is_tree ? "--theta 0" : ""));
     EXPECT_EQ(outcome.status, 0) << outcome;
   }
 };

@@ -119,8 +119,8 @@ TEST_F(Window, MenusAndSlidersChangeTheScene) {
   window.click(250, 131);
   window.click(250, 158);
   ASSERT_TRUE(window.shows("plummer, 256 bodies"));
-  window.click(115, 506);
-  window.drag(250, 570, 600, 570);
+  window.click(115, 530);
+  window.drag(250, 594, 600, 594);
   window.press("e");
   ASSERT_TRUE(window.says("saved"));
   // Half the radius that holds nine tenths of the bodies, which is about 2.2.

@@ -67,7 +67,7 @@ class HeatKernel : public test::EachKernel {
  protected:
   static Placement scalar() {
     return place({.kernel = "cpu-scalar", .precision = GetParam().precision}, heat_kernels(),
-                 {"cpu-scalar", "cpu-scalar"});
+                 {"cpu-scalar"});
   }
 
   // Without it, Highway's multiply-add rounds twice.

@@ -180,7 +180,7 @@ std::vector<std::string> constant_media(bool is_3d) {
 TEST_P(MediumKernel, AgreesBitForBitWithTheScalarKernelOnConstantMedia) {
   if (GetParam().kernel.name == "cpu-scalar") GTEST_SKIP() << "it is the yardstick";
   const Placement scalar = place({.kernel = "cpu-scalar", .precision = GetParam().precision},
-                                 heat_kernels(), {"cpu-scalar", "cpu-scalar"});
+                                 heat_kernels(), {"cpu-scalar"});
   std::vector<Placement> all = placements({{32}, {96}, {256}, {1024}});
   // Planned for one multiprocessor, pieces are as long as on a large grid.
   all.push_back(usual_placement());

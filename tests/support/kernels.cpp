@@ -22,7 +22,7 @@ Placement place_case(const KernelCase& which, std::optional<Block> block, int th
                         .block = block,
                         .threads = threads,
                         .precision = which.precision};
-  return place(compute, {which.kernel}, {which.kernel.name, which.kernel.name});
+  return place(compute, {which.kernel}, {which.kernel.name});
 }
 
 }  // namespace
@@ -65,9 +65,11 @@ Placement EachKernel::usual_placement() {
 }
 
 io::Overrides EachKernel::choose_kernel() {
-  return {{"compute.kernel", std::string(GetParam().kernel.name)},
-          {"compute.precision", std::string(name_of(GetParam().precision))},
-          {"compute.threads", "1"}};
+  io::Overrides choice{{"compute.kernel", std::string(GetParam().kernel.name)},
+                       {"compute.precision", std::string(name_of(GetParam().precision))},
+                       {"compute.threads", "1"}};
+  if (GetParam().kernel.is_tree) choice.push_back({"gravity.theta", "0"});
+  return choice;
 }
 
 }  // namespace laplace::test

@@ -28,6 +28,7 @@ class EachKernel : public testing::TestWithParam<KernelCase> {
   // One for each block size, or for a CPU kernel one for each of several numbers of threads.
   static std::vector<Placement> placements(const std::vector<Block>& blocks);
   static Placement usual_placement();
+  // A tree is made exact.
   static io::Overrides choose_kernel();
 };
 

@@ -30,7 +30,7 @@ TEST_F(Lessons, TheBuiltInOnesComeInOrderAndOpenByName) {
   EXPECT_THAT(app::built_in_lessons(),
               ElementsAre("threads", "parallel", "transfers", "coalescing", "tiling", "registers",
                           "divergence", "occupancy", "reduction", "data-race", "precision",
-                          "thrust", "third-law", "many-steps", "stability"));
+                          "thrust", "third-law", "many-steps", "stability", "tree"));
   const app::Course course = app::open_course("tiling", {{"gravity.n", "300"}});
   EXPECT_EQ(course.lessons[course.first].source.scene.gravity()->n, 300);
   EXPECT_NE(course.lessons[course.first + 1].source.scene.gravity()->n, 300);

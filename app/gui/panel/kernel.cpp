@@ -16,7 +16,7 @@ void draw_kernel_row(Model& model, const KernelInfo& kernel, int number) {
   const std::string reason = unsuited.empty() ? why_unavailable(kernel) : unsuited;
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const Box row{at.x, at.y, at.x + std::max(ImGui::GetContentRegionAvail().x, 1.0F),
-                at.y + std::round(1.22F * em())};
+                at.y + std::round(1.1F * em())};
   ImGui::PushID(number);
   if (ImGui::InvisibleButton("kernel", {row.width(), row.height()})) choose_kernel(model, kernel);
   ImGui::PopID();
@@ -30,7 +30,7 @@ void draw_kernel_row(Model& model, const KernelInfo& kernel, int number) {
   const Box inside = row.inset(0.45F * em(), 0);
   const float y = row.centre().y;
   const ImU32 quiet = is_subject ? palette().text : palette().dim;
-  write(canvas(), {inside.left, y}, std::to_string(number), quiet, Face::small);
+  write(canvas(), {inside.left, y}, std::to_string(number % 10), quiet, Face::small);
   write(canvas(), {inside.left + 1.2F * em(), y}, kernel.name,
         reason.empty() ? palette().text : quiet, is_subject ? Face::strong : Face::text);
   if (kernel.is_wrong)

@@ -4,6 +4,7 @@
 #include "app/gui/actions.hpp"
 #include "app/gui/panel/panel.hpp"
 #include "app/gui/sheets/bar_chart.hpp"
+#include "app/gui/sheets/growth_chart.hpp"
 #include "sim/core/text.hpp"
 
 namespace laplace::app {
@@ -78,8 +79,10 @@ void draw_lesson(Model& model, const Lesson& lesson) {
   divide();
   const Findings findings = model.measurements.look_at(lesson.comparison);
   draw_provenance(model, findings);
-  const auto row =
-      draw_stacked_bars(findings, {lesson.measure, lesson.shows_occupancy, chosen_row(model)});
+  const auto row = lesson.measure == Measure::growth
+                       ? draw_growth_chart(findings, chosen_row(model))
+                       : draw_stacked_bars(
+                             findings, {lesson.measure, lesson.shows_occupancy, chosen_row(model)});
   if (lesson.measure == Measure::error) show_hint("The bars are logarithmic.");
   draw_measuring_buttons(model, findings, lesson.comparison.name);
   ImGui::Spacing();

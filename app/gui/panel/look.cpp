@@ -39,6 +39,10 @@ void draw_overlays(Model& model) {
   } else if (ImGui::Checkbox("well", &well)) {
     show_well(model, well);
   }
+  if (bool cells = view.cells; model.status.placement.kernel.is_tree) {
+    ImGui::SameLine();
+    if (ImGui::Checkbox("cells", &cells)) show_cells(model, cells);
+  }
   if (!model.status.trails.all().empty()) {
     ImGui::SameLine();
     ImGui::Checkbox("trails", &view.trails);

@@ -76,6 +76,10 @@ void draw_physics_section(Model& model) {
   if (!scene.is_steady() && !scene.is_adaptive()) draw_dt_row(model);
   if (model.status.is_gravity()) {
     draw_knob(model, "Softening", Knob::softening, digits_of(Knob::softening, model));
+    if (model.status.placement.kernel.is_tree) {
+      draw_knob(model, "Theta", Knob::theta, digits_of(Knob::theta, model));
+      show_tooltip("A wider angle lets nearer cells pull as one: faster, and less exact.");
+    }
     begin_row("Thrown mass");
     double& share = model.tools.thrown_mass;
     share =

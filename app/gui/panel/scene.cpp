@@ -52,6 +52,12 @@ void draw_reading_row(const Status& status) {
   if (value)
     text = status.is_gravity() ? fmt::format("{:.1e}", *value) : fmt::format("{:.7g}", *value);
   show_row(status.is_gravity() ? "Energy error" : "Mean", text);
+  const auto median = status.reading("force_error_median");
+  const auto worst = status.reading("force_error_p99");
+  if (!median || !worst) return;
+  show_row("Force error", fmt::format("{:.1e}, 99%: {:.1e}", *median, *worst));
+  show_tooltip(
+      "The median and the 99th percentile over a sample of bodies, against the exact sum.");
 }
 
 void draw_transport_section(Model& model) {

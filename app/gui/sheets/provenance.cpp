@@ -15,6 +15,7 @@ namespace {
 std::string describe_sizes(std::span<const Result> results) {
   std::map<std::string, int> counts;
   for (const Result& result : results) {
+    if (result.bodies > 0) return "";  // the chart has an axis for that
     if (!result.size.empty()) counts[result.size] += result.on_card ? 100 : 1;
   }
   if (counts.empty()) return "";

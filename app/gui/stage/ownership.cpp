@@ -26,6 +26,7 @@ std::string Ownership::caption(bool is_gravity, int block) const {
   if (!applies_) return "Owners are shown for the explicit method, in 1D and 2D";
   if (kernel_.processor() == Processor::cpu)
     return "A CPU kernel has no blocks or warps: choose a GPU kernel";
+  if (kernel_.is_tree) return "A warp takes neighbours in space, sorted anew at each step";
   if (kernel_.anatomy.owners == nullptr) return "The library does not say which thread takes what";
   if (!owner_) return fmt::format("How {} divides the grid depends on the card", kernel_.name);
   if (!is_gravity) {

@@ -50,21 +50,23 @@ class Backend {
 
   explicit Backend(const Placement& placement)
       : stream_(make_stream(placement.device.index)), launch_{placement, stream_.get()} {}
+  // One that works in another's stream.
+  Backend(const Placement& placement, CUstream_st* stream) : launch_{placement, stream} {}
 
   const Launch& launch() const { return launch_; }
   std::unique_ptr<Stopwatch> make_stopwatch() const {
-    return std::make_unique<EventStopwatch>(stream_.get());
+    return std::make_unique<EventStopwatch>(launch_.stream);
   }
 
   // Describes the kernel that `launch` would start, without running it.
   std::optional<LaunchFacts> inspect(const std::function<void()>& launch) const {
-    return cuda::inspect(stream_.get(), launch);
+    return cuda::inspect(launch_.stream, launch);
   }
 
   // Between host and device, either way. Complete on return.
   template <class T>
   void copy(T* to, const T* from, std::size_t count) const {
-    check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream_.get()),
+    check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, launch_.stream),
           "copying");
     wait();
   }
@@ -73,7 +75,7 @@ class Backend {
   void copy_rows(T* to, std::size_t to_pitch, const T* from, std::size_t from_pitch,
                  std::size_t columns, std::size_t rows) const {
     check(cudaMemcpy2DAsync(to, to_pitch * sizeof(T), from, from_pitch * sizeof(T),
-                            columns * sizeof(T), rows, cudaMemcpyDefault, stream_.get()),
+                            columns * sizeof(T), rows, cudaMemcpyDefault, launch_.stream),
           "copying a grid");
     wait();
   }
@@ -81,7 +83,7 @@ class Backend {
   template <class Body>
   void for_each(std::int64_t count, const Body& body) const {
     const auto blocks = static_cast<unsigned>(divide_up<std::int64_t>(count, helper_block));
-    for_each_index<<<blocks, helper_block, 0, stream_.get()>>>(count, body);
+    for_each_index<<<blocks, helper_block, 0, launch_.stream>>>(count, body);
     check_launch("a loop");
   }
 
@@ -90,7 +92,7 @@ class Backend {
     const int rows = cells[1] * cells[2];
     const dim3 block = rows == 1 ? dim3(helper_block) : dim3(warp_size, helper_block / warp_size);
     const auto across = divide_up<unsigned>(cells[0], block.x);
-    for_each_in_rows<<<across * divide_up<unsigned>(rows, block.y), block, 0, stream_.get()>>>(
+    for_each_in_rows<<<across * divide_up<unsigned>(rows, block.y), block, 0, launch_.stream>>>(
         cells, across, body);
     check_launch("a loop over cells");
   }
@@ -104,7 +106,7 @@ class Backend {
       scratch_ = Buffer<std::byte>(sums.size() * sizeof(Sum));
     }
     auto* on_device = static_cast<Sum*>(static_cast<void*>(scratch_.data()));
-    sum_each_chunk<<<chunks, helper_block, 0, stream_.get()>>>(term, on_device);
+    sum_each_chunk<<<chunks, helper_block, 0, launch_.stream>>>(term, on_device);
     check_launch("a reduction");
     copy(sums.data(), on_device, sums.size());
     return sums;
@@ -124,7 +126,7 @@ class Backend {
   }
 
  private:
-  void wait() const { check(cudaStreamSynchronize(stream_.get()), "waiting for the card"); }
+  void wait() const { check(cudaStreamSynchronize(launch_.stream), "waiting for the card"); }
 
   Stream stream_;
   Launch launch_;

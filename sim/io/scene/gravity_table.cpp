@@ -73,8 +73,8 @@ void read_origin_of_bodies(const TableReader& table, gravity::Settings& settings
 }  // namespace
 
 gravity::Settings read_gravity_table(const TableReader& table) {
-  table.allow_only(
-      {"model", "n", "seed", "file", "columns", "units", "G", "softening", "integrator", "bodies"});
+  table.allow_only({"model", "n", "seed", "file", "columns", "units", "G", "softening", "theta",
+                    "integrator", "bodies"});
   gravity::Settings settings;
   read_origin_of_bodies(table, settings);
   if (const auto units = table.text("units")) {
@@ -83,6 +83,8 @@ gravity::Settings read_gravity_table(const TableReader& table) {
   }
   settings.custom_g = table.number("G", Sign::positive);
   settings.softening = table.number("softening", Sign::not_negative).value_or(0);
+  settings.theta = table.number("theta", Sign::not_negative).value_or(gravity::default_theta);
+  if (settings.theta > 1) table.fail("theta", "it must be from 0, for the exact sum, to 1");
   const auto& names = gravity::integrator_names;
   const std::string name = table.text("integrator").value_or("leapfrog");
   const auto* found = std::ranges::find(names, name);
@@ -98,6 +100,7 @@ toml::table to_table(const gravity::Settings& settings) {
       {"units", settings.units.name},
       {"softening", settings.softening},
       {"integrator", gravity::integrator_names.at(static_cast<std::size_t>(settings.integrator))}};
+  if (settings.theta != gravity::default_theta) table.insert("theta", settings.theta);
   if (settings.custom_g) table.insert("G", *settings.custom_g);
   if (settings.listed.size() > 0) {
     table.insert("bodies", to_array(settings.listed));

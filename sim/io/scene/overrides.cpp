@@ -7,6 +7,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
+#include "sim/gravity/kernel_table.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::io {
@@ -133,7 +134,11 @@ void reconcile_kernel_and_device(toml::table& document, const Overrides& overrid
   const auto kernel =
       std::ranges::find(kernels, (*compute)["kernel"].value_or(std::string()), &KernelInfo::name);
   if (device == "auto" || kernel == kernels.end()) return;
-  if ((device == "cpu") != (kernel->processor() == Processor::cpu)) {
+  const Processor processor = device == "cpu" ? Processor::cpu : Processor::cuda;
+  if (processor == kernel->processor()) return;
+  if (kernel->is_tree && !kernel_is_set) {
+    compute->insert_or_assign("kernel", gravity::tree_kernel_on(processor));
+  } else {
     compute->erase(kernel_is_set ? "device" : "kernel");
   }
 }

@@ -37,7 +37,7 @@ ViewSettings read_view_table(const TableReader& table, const Scene& scene) {
   std::vector<std::string> keys{"steps_per_frame", "fit_to_machine", "legend",  "owners",   "zoom",
                                 "colours",         "brightness",     "azimuth", "elevation"};
   if (is_gravity) {
-    keys.insert(keys.end(), {"well", "trails"});
+    keys.insert(keys.end(), {"well", "cells", "trails"});
   } else {
     keys.insert(keys.end(), {"isotherms", "range", "slice", "slice_at"});
   }
@@ -61,6 +61,7 @@ ViewSettings read_view_table(const TableReader& table, const Scene& scene) {
   view.legend = table.flag("legend").value_or(view.legend);
   view.owners = table.flag("owners").value_or(view.owners);
   view.well = table.flag("well").value_or(view.well);
+  view.cells = table.flag("cells").value_or(view.cells);
   view.isotherms = table.flag("isotherms").value_or(view.isotherms);
   if (table.has("range")) {
     const std::vector<double> ends = table.numbers("range", Sign::any);
@@ -98,6 +99,7 @@ toml::table view_to_table(const Scene& scene) {
   }
   if (is_gravity) {
     table.insert("well", view.well);
+    table.insert("cells", view.cells);
     table.insert("trails", view.trails);
   } else {
     table.insert("isotherms", view.isotherms);

@@ -1,0 +1,127 @@
+// Builds an octree on any backend. The host only learns how many nodes each level has.
+#pragma once
+
+#include <bit>
+#include <numeric>
+#include <vector>
+
+#include "sim/gravity/tree/moment_loops.hpp"
+#include "sim/gravity/tree/shape_loops.hpp"
+
+namespace laplace::gravity::tree {
+
+// Keys and their points' numbers, with room for a sort to work in.
+template <class Backend>
+struct SortArrays {
+  typename Backend::template Buffer<Key> keys, spare_keys;
+  typename Backend::template Buffer<int> order, spare_order;
+
+  explicit SortArrays(int count)
+      : keys(count), spare_keys(count), order(count), spare_order(count) {}
+
+  Keyed current() { return {keys.data(), order.data()}; }
+  Keyed spare() { return {spare_keys.data(), spare_order.data()}; }
+  void swap() {
+    std::swap(keys, spare_keys);
+    std::swap(order, spare_order);
+  }
+};
+
+// A Platform is a backend that also has a stable sort(SortArrays&).
+template <class Platform, class Real>
+class Octree {
+ public:
+  Octree(Platform& platform, int count)
+      : platform_(platform), count_(count), sorted_(count), bodies_(count), growth_(1) {}
+
+  // Sorts the points and links the nodes. False if a point is not finite.
+  bool shape(const Point<Real>* points) {
+    levels_.clear();
+    const std::vector<Reach> reaches =
+        platform_.chunk_sums(divide_up(count_, chunk_size), FindReach<Real>{points, count_});
+    const double reach = std::accumulate(reaches.begin(), reaches.end(), Reach{}).value;
+    if (!std::isfinite(reach)) return false;
+
+    KeyGrid grid = KeyGrid::around(reach);
+    platform_.for_each(count_, KeyPoint<Real>{points, grid, sorted_.current()});
+    platform_.sort(sorted_);
+    plant_root();
+    for (int crowded = split_levels(points, 1); crowded > 0;) {
+      grid = grid.finer(key_bits - static_cast<int>(std::bit_width(unsigned(count_))));
+      platform_.for_each(
+          count_, KeyCrowdAgain<Real>{points, count_, grid, sorted_.current(), sorted_.spare()});
+      sorted_.swap();
+      platform_.sort(sorted_);
+      crowded = split_levels(points, crowded);
+    }
+    platform_.for_each(count_, GatherPoint<Real>{points, order(), bodies_.data()});
+    return true;
+  }
+
+  // After shape(), readies the nodes for a walk.
+  void measure(double theta, Real softening_squared) {
+    if (extents_.size() < nodes_.size()) extents_ = Buffer<Extent<Real>>(nodes_.size());
+    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+      platform_.for_each(level->size(), MeasureNode<Real>{bodies_.data(), nodes_.data(),
+                                                          extents_.data(), level->begin});
+    }
+    platform_.for_each(node_count(), SetOpening<Real>{nodes_.data(), extents_.data(),
+                                                      static_cast<Real>(theta), softening_squared});
+  }
+
+  bool has_shape() const { return !levels_.empty(); }
+  int count() const { return count_; }
+  int node_count() const { return levels_.empty() ? 0 : levels_.back().end; }
+  const Point<Real>* bodies() const { return bodies_.data(); }
+  const int* order() const { return sorted_.order.data(); }
+  const Node<Real>* nodes() const { return nodes_.data(); }
+  const Extent<Real>* extents() const { return extents_.data(); }
+
+ private:
+  template <class T>
+  using Buffer = typename Platform::template Buffer<T>;
+
+  void plant_root() {
+    reserve(1);
+    Node<Real> root{};
+    root.links.bodies = {0, count_};
+    platform_.copy(nodes_.data(), &root, 1);
+    levels_.push_back({0, 1});
+  }
+
+  // Splits the nodes that wait, then their children, and so on. Returns how many need new keys.
+  int split_levels(const Point<Real>* points, int waiting) {
+    Growth growth{.nodes = node_count(), .to_split = waiting};
+    platform_.copy(growth_.data(), &growth, 1);
+    for (Range parents{0, node_count()}; waiting > 0;) {
+      reserve(node_count() + std::size_t{8} * waiting);
+      platform_.for_each(parents.size(), SplitNode<Real>{points, sorted_.current(), nodes_.data(),
+                                                         parents.begin, growth_.data()});
+      const int known = growth.to_split;
+      platform_.copy(&growth, growth_.data(), 1);
+      waiting = growth.to_split - known;
+      parents = {node_count(), growth.nodes};
+      if (parents.size() > 0) levels_.push_back(parents);
+    }
+    return growth.crowded;
+  }
+
+  void reserve(std::size_t nodes) {
+    if (nodes <= nodes_.size()) return;
+    extents_ = {};
+    Buffer<Node<Real>> larger(nodes + nodes / 8);
+    if (node_count() > 0) platform_.copy(larger.data(), nodes_.data(), node_count());
+    nodes_ = std::move(larger);
+  }
+
+  Platform& platform_;
+  int count_;
+  SortArrays<Platform> sorted_;
+  Buffer<Point<Real>> bodies_;
+  Buffer<Node<Real>> nodes_;
+  Buffer<Extent<Real>> extents_;
+  Buffer<Growth> growth_;
+  std::vector<Range> levels_;  // of nodes; children are in a later one than their parent
+};
+
+}  // namespace laplace::gravity::tree

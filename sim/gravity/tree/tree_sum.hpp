@@ -1,0 +1,113 @@
+// A force pass by the tree: build it anew, measure it, and walk it.
+#pragma once
+
+#include <optional>
+
+#include "sim/gravity/tree/cubes.hpp"
+#include "sim/gravity/tree/octree.hpp"
+#include "sim/gravity/tree/walk.hpp"
+
+namespace laplace::gravity::tree {
+
+struct SpoilPull {
+  Pull<double>* pulls;
+
+  LAPLACE_PORTABLE void operator()(std::int64_t i) const { pulls[i] = {NAN, NAN, NAN, NAN}; }
+};
+
+// Beyond what an Octree needs, the Platform has walk<want>(walk, groups), the threads in a group
+// and the targets that each holds, and the number of groups that keep it busy.
+template <class Platform, class Real>
+class TreeSum final : public PairSum {
+ public:
+  TreeSum(const Launch& launch, int bodies) : platform_(launch), tree_(platform_, bodies) {}
+
+  // A pass over tracers must follow the one over their sources, whose tree it walks.
+  void run(const AnyPass& any_pass, Pacer& pacer) override {
+    in_own_precision(any_pass, [&](const auto& pass) {
+      const bool is_of_tracers = pass.targets.begin > 0;
+      if (is_of_tracers && !tracers_) tracers_.emplace(platform_, pass.targets.size());
+      Octree<Platform, Real>& targets = is_of_tracers ? *tracers_ : tree_;
+      if (!targets.shape(pass.targets.array + pass.targets.begin) || !tree_.has_shape()) {
+        platform_.for_each(targets.count(), SpoilPull{pass.pulls + pass.targets.begin});
+        return;
+      }
+      if (!is_of_tracers) tree_.measure(pass.theta, pass.softening_squared);
+      walk(pass, targets, pacer);
+    });
+  }
+
+  void run_for_inspection(const AnyPass& any_pass, Pacer& pacer) override {
+    in_own_precision(any_pass, [&](const auto& pass) { walk(pass, tree_, pacer); });
+  }
+
+  int bodies_per_thread() const override { return Platform::held(sizeof(Real)); }
+
+  std::vector<Cube> tree_cells() override {
+    constexpr int least_share = 4096;  // one in so many of the bodies
+    constexpr int room = 8 * least_share;
+    if (!tree_.has_shape()) return {};
+    if (picked_.size() == 0) {
+      picked_ = Buffer<Extent<Real>>(room);
+      picked_count_ = Buffer<int>(1);
+    }
+    int count = 0;
+    platform_.copy(picked_count_.data(), &count, 1);
+    platform_.for_each(
+        tree_.node_count(),
+        PickFullCell<Real>{tree_.nodes(), tree_.extents(), tree_.count() / least_share,
+                           picked_.data(), room, picked_count_.data()});
+    platform_.copy(&count, picked_count_.data(), 1);
+    std::vector<Extent<Real>> boxes(std::min(count, room));
+    platform_.copy(boxes.data(), picked_.data(), boxes.size());
+    std::vector<Cube> cubes;
+    for (const auto& [low, high, radius] : boxes) {
+      const auto cube = cube_around({low[0], low[1], low[2]}, {high[0], high[1], high[2]});
+      if (cube) cubes.push_back(*cube);
+    }
+    return cubes;
+  }
+
+ private:
+  template <class T>
+  using Buffer = typename Platform::template Buffer<T>;
+
+  template <class Work>
+  static void in_own_precision(const AnyPass& any_pass, const Work& work) {
+    std::visit(
+        [&](const auto& pass) {
+          if constexpr (std::is_same_v<decltype(pass.softening_squared), Real>) work(pass);
+        },
+        any_pass);
+  }
+
+  // A slice is never less than keeps the device busy: one group alone takes nearly as long.
+  template <Want want>
+  void walk(const Pass<Real, want>& pass, const Octree<Platform, Real>& targets, Pacer& pacer) {
+    const Walk<Real> task{
+        tree_.nodes(),          tree_.bodies(),  {{0, targets.count()}, targets.bodies()},
+        pass.softening_squared, targets.order(), pass.pulls + pass.targets.begin};
+    const int groups = divide_up(targets.count(), Platform::lanes * bodies_per_thread());
+    const int wave = platform_.groups_in_a_wave();
+    pacer.in_slices(divide_up(groups, wave), [&](LongRange waves) {
+      platform_.template walk<want>(task, {static_cast<int>(waves.begin) * wave,
+                                           std::min(groups, static_cast<int>(waves.end) * wave)});
+    });
+  }
+
+  Platform platform_;
+  Octree<Platform, Real> tree_;
+  std::optional<Octree<Platform, Real>> tracers_;  // only to put them in order
+  Buffer<Extent<Real>> picked_;
+  Buffer<int> picked_count_;
+};
+
+template <class Platform>
+std::unique_ptr<PairSum> make_tree_sum(const Launch& launch, int bodies) {
+  if (launch.precision == Precision::float32) {
+    return std::make_unique<TreeSum<Platform, float>>(launch, bodies);
+  }
+  return std::make_unique<TreeSum<Platform, double>>(launch, bodies);
+}
+
+}  // namespace laplace::gravity::tree
