@@ -37,7 +37,7 @@ struct CardChoice {
 // not be repeatable.
 struct Recommendation {
   std::string_view cpu_kernel;
-  std::function<CardChoice(const Device& card)> for_card;
+  std::function<CardChoice(const Device& card)> for_card;  // if empty, the table's first kernel
   bool too_small_for_a_card = false;
 };
 
