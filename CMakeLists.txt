@@ -1,10 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(Laplace VERSION 0.1.0 LANGUAGES C CXX)
+project(Laplace VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Gravity and heat diffusion on the GPU, live or headless")
 
 option(LAPLACE_CUDA "Build the GPU kernels where nvcc 12 or newer is found" ON)
 option(LAPLACE_GRAPHICS "Build the window and the picture renderer" ON)
+option(LAPLACE_MPI "Let ranks share a run, where MPI is found" ON)
 option(LAPLACE_TESTS "Build the tests" ON)
 option(LAPLACE_WERROR "Treat compiler warnings as errors" OFF)
+set(LAPLACE_SANITIZE "" CACHE STRING "Sanitizers for a build without CUDA, as for -fsanitize")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compilers)
@@ -18,6 +21,7 @@ if(LAPLACE_GRAPHICS)
   add_subdirectory(render)
 endif()
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(LAPLACE_TESTS)
   enable_testing()
   add_subdirectory(tests)

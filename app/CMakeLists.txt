@@ -38,6 +38,7 @@ target_link_libraries(laplace_app
   PRIVATE laplace_assets laplace_listings tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 add_executable(laplace
+  cluster/job.cpp
   command_line.cpp
   commands/bench.cpp
   commands/bench_forcing.cpp
@@ -49,8 +50,16 @@ add_executable(laplace
   commands/potential.cpp
   commands/run.cpp
   commands/verify.cpp
+  failure.cpp
   main.cpp)
 target_link_libraries(laplace PRIVATE laplace_app CLI11::CLI11)
+
+if(LAPLACE_HAS_MPI)
+  target_sources(laplace PRIVATE cluster/mpi_job.cpp)
+  target_link_libraries(laplace PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(laplace PRIVATE cluster/no_mpi.cpp)
+endif()
 
 if(NOT LAPLACE_GRAPHICS)
   target_sources(laplace PRIVATE commands/no_graphics.cpp)
@@ -81,7 +90,7 @@ add_library(laplace_gui STATIC
   gui/sheets/bar_chart.cpp
   gui/sheets/code.cpp
   gui/sheets/growth_chart.cpp
-    gui/sheets/launch.cpp
+  gui/sheets/launch.cpp
   gui/sheets/profile.cpp
   gui/sheets/provenance.cpp
   gui/sheets/races.cpp
@@ -94,7 +103,7 @@ add_library(laplace_gui STATIC
   gui/viewer.cpp
   live/worker.cpp)
 target_link_libraries(laplace_gui
-  PUBLIC laplace_app laplace_render PkgConfig::imgui
+  PUBLIC laplace_app laplace_render laplace_imgui
   PRIVATE laplace_assets)
 # Laying out a panel is not where the time goes, and this halves the time to compile it.
 target_compile_options(laplace_gui PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,6 +1,7 @@
 #include "app/command_line.hpp"
 
 #include <array>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -129,7 +130,8 @@ void add_view_options(CLI::App& command, ViewOptions& options) {
 
 class CommandLine {
  public:
-  CommandLine() {
+  explicit CommandLine(const Ranks& ranks) : ranks_(ranks) {
+    run_.ranks = bench_.ranks = &ranks;
     app_.set_version_flag("--version", "Laplace " LAPLACE_VERSION);
     app_.require_subcommand(0, 1);
     app_.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
@@ -161,15 +163,25 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? exit_success : exit_bad_input;
+      std::ostringstream unsaid;
+      const int status = ranks_.leads() ? app_.exit(error) : app_.exit(error, unsaid, unsaid);
+      return status == 0 ? exit_success : exit_bad_input;
     }
     if (is_bare && !app_.get_subcommands().empty()) {
       throw InputError("the command goes first, and its options after it");
     }
+    refuse_on_several_ranks(is_bare || app_.get_subcommands().empty() ? "view" : first);
     return chosen_();
   }
 
  private:
+  void refuse_on_several_ranks(const std::string& command) const {
+    if (!ranks_.are_several() || command == "run" || command == "bench" || command == "info")
+      return;
+    throw InputError(
+        fmt::format("`laplace {}` does not run on several ranks: start only one", command));
+  }
+
   void refuse_unknown_command(const std::string& name) {
     std::vector<std::string> known;
     for (const CLI::App* command : app_.get_subcommands({})) known.push_back(command->get_name());
@@ -327,6 +339,7 @@ class CommandLine {
     add_overrides(command, info_.overrides);
   }
 
+  const Ranks& ranks_;
   CLI::App app_{"Laplace simulates gravity and heat diffusion, live or headless.", "laplace"};
   std::function<int()> chosen_;
   ViewOptions view_;
@@ -342,8 +355,8 @@ class CommandLine {
 
 }  // namespace
 
-int run_command_line(int argc, char** argv) {
-  return CommandLine().run(argc, argv);
+int run_command_line(int argc, char** argv, const Ranks& ranks) {
+  return CommandLine(ranks).run(argc, argv);
 }
 
 }  // namespace laplace::app

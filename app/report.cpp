@@ -1,5 +1,6 @@
 #include "app/report.hpp"
 
+#include "sim/core/log.hpp"
 #include "sim/io/files.hpp"
 
 namespace laplace::app {
@@ -11,11 +12,9 @@ Json block_json(const Placement& placement) {
 }
 
 Json placement_json(const Placement& placement) {
-  return {{"kernel", placement.kernel.name},
-          {"block", block_json(placement)},
-          {"precision", name_of(placement.precision)},
-          {"device", placement.device.id()},
-          {"device_name", placement.device.name}};
+  return {{"kernel", placement.kernel.name},           {"block", block_json(placement)},
+          {"precision", name_of(placement.precision)}, {"device", placement.device.id()},
+          {"device_name", placement.device.name},      {"ranks", placement.ranks->count()}};
 }
 
 std::string json_text(const Json& json) {
@@ -24,6 +23,7 @@ std::string json_text(const Json& json) {
 }
 
 void print(std::string_view text) {
+  if (is_silent()) return;
   auto out = io::OutputStream::standard_output();
   out.write(text);
   out.flush();

@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 // 256 or "32x8", as in a scene; null for a CPU kernel.
 Json block_json(const Placement& placement);
 
-// kernel, block, precision, device and device_name.
+// kernel, block, precision, device, device_name and ranks.
 Json placement_json(const Placement& placement);
 
 std::string json_text(const Json& json);

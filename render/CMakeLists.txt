@@ -14,7 +14,7 @@ add_library(laplace_render STATIC
   window.cpp)
 target_link_libraries(laplace_render
   PUBLIC laplace_core glm::glm
-  PRIVATE laplace_assets glad glfw PkgConfig::egl PkgConfig::stb)
+  PRIVATE laplace_assets glfw OpenGL::EGL OpenGL::OpenGL PNG::PNG)
 if(LAPLACE_HAS_CUDA)
   target_sources(laplace_render PRIVATE cuda_bridge.cpp)
 endif()

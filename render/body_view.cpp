@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstddef>
 
-#include <glad/gl.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "render/opengl.hpp"
 #include "sim/core/frame.hpp"
 
 namespace laplace::render {

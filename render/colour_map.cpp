@@ -5,10 +5,11 @@
 #include <array>
 #include <cmath>
 
-#include <glad/gl.h>
 #include <glm/common.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/trigonometric.hpp>
+
+#include "render/opengl.hpp"
 
 namespace laplace::render {
 namespace {

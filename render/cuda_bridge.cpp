@@ -5,11 +5,11 @@
 #include <array>
 
 // clang-format off
-#include <glad/gl.h>  // before the header that would include the system's gl.h
 #include <cuda_gl_interop.h>
 // clang-format on
 #include <fmt/format.h>
 
+#include "render/opengl.hpp"
 #include "sim/core/cuda/handles.hpp"
 
 namespace laplace::render {

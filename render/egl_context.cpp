@@ -59,7 +59,7 @@ bool EglContext::try_display(void* display) {
 EglContext::EglContext() {
   for (EGLDisplay display : candidate_displays()) {
     if (!try_display(display)) continue;
-    gl::load(eglGetProcAddress);
+    gl::require_version();
     return;
   }
   throw RunError("EGL offers no OpenGL 3.3 here: install libegl-mesa0 and libgl1-mesa-dri");

@@ -3,9 +3,9 @@
 #include <array>
 
 #include <fmt/format.h>
-#include <glad/gl.h>
 
 #include "assets/embedded.hpp"
+#include "render/opengl.hpp"
 #include "sim/core/table.hpp"
 
 namespace laplace::render::gl {
@@ -30,8 +30,11 @@ Object compile(Kind kind, std::string_view file) {
 
 }  // namespace
 
-void load(Loader loader) {
-  if (gladLoadGL(loader) < GLAD_MAKE_VERSION(3, 3)) throw RunError("OpenGL 3.3 is not available");
+void require_version() {
+  std::array<GLint, 2> version{};
+  glGetIntegerv(GL_MAJOR_VERSION, version.data());
+  glGetIntegerv(GL_MINOR_VERSION, &version[1]);
+  if (version < std::array{3, 3}) throw RunError("OpenGL 3.3 is not available");
 }
 
 void check(std::string_view doing) {

@@ -11,10 +11,9 @@
 namespace laplace::render::gl {
 
 using Name = unsigned;
-using Loader = void (*(*)(const char*))();
 
 // Once a context is current.
-void load(Loader loader);
+void require_version();
 
 // Throws if any GL call since the last check has failed.
 void check(std::string_view doing);

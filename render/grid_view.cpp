@@ -1,7 +1,8 @@
 #include "render/grid_view.hpp"
 
-#include <glad/gl.h>
 #include <glm/gtc/type_ptr.hpp>
+
+#include "render/opengl.hpp"
 
 namespace laplace::render {
 namespace {

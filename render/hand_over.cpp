@@ -1,7 +1,6 @@
 #include "render/hand_over.hpp"
 
-#include <glad/gl.h>
-
+#include "render/opengl.hpp"
 #include "sim/core/build.hpp"
 
 namespace laplace::render {

@@ -1,8 +1,8 @@
 #include "render/picture.hpp"
 
-#include <glad/gl.h>
-#include <stb_image_write.h>
+#include <png.h>
 
+#include "render/opengl.hpp"
 #include "sim/core/error.hpp"
 
 namespace laplace::render {
@@ -23,15 +23,19 @@ Picture capture(gl::Name framebuffer, Size size) {
 }
 
 std::string encode_png(const Picture& picture) {
-  std::string png;
-  const auto append = [](void* to, void* bytes, int count) {
-    static_cast<std::string*>(to)->append(static_cast<const char*>(bytes), count);
-  };
-  stbi_flip_vertically_on_write(1);
-  if (stbi_write_png_to_func(append, &png, picture.size.width, picture.size.height, channels,
-                             picture.bytes.data(), 0) == 0) {
-    throw RunError("cannot encode the picture as PNG");
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(picture.size.width),
+                  .height = static_cast<png_uint_32>(picture.size.height),
+                  .format = PNG_FORMAT_RGB};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string png(size, '\0');
+  // OpenGL's rows run upwards.
+  const int stride = -channels * picture.size.width;
+  if (png_image_write_to_memory(&image, png.data(), &size, 0, picture.bytes.data(), stride,
+                                nullptr) == 0) {
+    throw RunError(std::string("cannot encode the picture as PNG: ") + image.message);
   }
+  png.resize(size);
   return png;
 }
 

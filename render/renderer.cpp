@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <glad/gl.h>
+#include "render/opengl.hpp"
 
 namespace laplace::render {
 

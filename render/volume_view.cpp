@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <string_view>
 
-#include <glad/gl.h>
 #include <glm/gtc/type_ptr.hpp>
+
+#include "render/opengl.hpp"
 
 namespace laplace::render {
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include <glad/gl.h>
 #include <glm/gtc/type_ptr.hpp>
+
+#include "render/opengl.hpp"
 
 namespace laplace::render {
 

@@ -89,7 +89,7 @@ Window::Library::~Library() {
 
 Window::Window(Size size) : window_(create_window(size), glfwDestroyWindow) {
   glfwMakeContextCurrent(handle());
-  gl::load(glfwGetProcAddress);
+  gl::require_version();
   glfwSwapInterval(1);
   listen();
 }

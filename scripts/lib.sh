@@ -4,19 +4,29 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=${LAPLACE_BUILD_DIR:-$root/build}
 
+# shellcheck source=scripts/conda.sh
+source "$root/scripts/conda.sh"
+
+is_headless=
+[[ ${LAPLACE_CMAKE_OPTIONS:-} != *LAPLACE_GRAPHICS=OFF* ]] || is_headless=yes
+
 build_packages=(
   ccache cmake g++ ninja-build pkg-config
-  libcli11-dev libfmt-dev libhdf5-dev libhwy-dev libmuparser-dev libstb-dev libtomlplusplus-dev
+  libcli11-dev libfmt-dev libhdf5-dev libhwy-dev libmuparser-dev libpng-dev libtomlplusplus-dev
   nlohmann-json3-dev zlib1g-dev libgmock-dev libgtest-dev librapidcheck-dev
-  fonts-jetbrains-mono fonts-roboto-unhinted libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
-  libglfw3-dev libglm-dev libglx-mesa0 libimgui-dev libx11-dev python3-glad
 )
+[[ $is_headless ]] || build_packages+=(
+  fonts-jetbrains-mono fonts-roboto-unhinted libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
+  libglfw3-dev libglm-dev libglx-mesa0 libimgui-dev libopengl-dev libx11-dev
+)
+# shellcheck disable=SC2034 # the other scripts use it
+mpi_packages=(libopenmpi-dev openmpi-bin)
 
 # install_packages NAME...: installs those that are missing, if any.
 install_packages() {
   if ! command -v apt-get >/dev/null; then
-    echo "There is no apt here. If the build fails, install your system's equivalents of: $*" >&2
-    return
+    echo "There is no apt here to install: $*" >&2
+    return 1
   fi
   local name missing=() as_root=()
   for name in "$@"; do
@@ -41,16 +51,48 @@ has_nvcc() {
   command -v nvcc >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]]
 }
 
+is_configured() {
+  [[ -f $build_dir/build.ninja || -f $build_dir/Makefile ]]
+}
+
+# Gets the compilers and libraries, from apt or else from conda. LAPLACE_CONDA=on or off decides.
+set_up() {
+  [[ -z ${is_set_up:-} ]] || return 0
+  is_set_up=yes
+  local wish=${LAPLACE_CONDA:-auto}
+  if uses_conda || [[ $wish == on ]]; then
+    enter_conda
+  elif install_packages "${build_packages[@]}"; then
+    return
+  elif [[ $wish != off ]] && ! is_configured && find_conda_client >/dev/null; then
+    enter_conda
+  else
+    echo "Trying to build with what is here. With conda on PATH, nothing else is needed." >&2
+  fi
+}
+
+# Whether CUDA or MPI has been installed since the build was configured.
+has_new_tools() {
+  local cache=$build_dir/CMakeCache.txt
+  { has_nvcc && grep -q 'LAPLACE_NVCC-NOTFOUND' "$cache"; } ||
+    { command -v mpicxx >/dev/null && grep -q 'MPI_CXX_COMPILER-NOTFOUND' "$cache"; }
+}
+
 # build [TARGET...]: configures where that is needed, then builds.
 build() {
-  install_packages "${build_packages[@]}" || echo "Trying to build with what is here." >&2
-  local cache=$build_dir/CMakeCache.txt options=()
+  set_up
+  local options=()
   read -ra options <<<"${LAPLACE_CMAKE_OPTIONS:-}"
-  [[ -f $cache ]] || options+=(-G Ninja)
-  # A CPU build looks again for a toolkit that has been installed since.
-  if [[ ${#options[@]} -gt 0 || ! (-f $build_dir/build.ninja || -f $build_dir/Makefile) ]] ||
-    { has_nvcc && grep -q 'LAPLACE_NVCC-NOTFOUND' "$cache"; }; then
+  [[ -f $build_dir/CMakeCache.txt ]] || options+=(-G Ninja)
+  if ((${#options[@]} > 0)) || ! is_configured || has_new_tools; then
+    ! uses_conda || options+=(-DCMAKE_PREFIX_PATH="$conda_dir")
     cmake -S "$root" -B "$build_dir" --log-level=NOTICE "${options[@]}" >&2
   fi
   cmake --build "$build_dir" --parallel "$(nproc)" --target "${@:-all}" >&2
+}
+
+# build_preset NAME: builds one of CMakePresets.json, in build/NAME.
+build_preset() {
+  cmake -S "$root" --preset "$1" --log-level=NOTICE >&2
+  cmake --build "$root/build/$1" --parallel "$(nproc)" >&2
 }

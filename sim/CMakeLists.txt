@@ -10,6 +10,7 @@ add_library(laplace_core STATIC
   core/pacer.cpp
   core/placement.cpp
   core/program.cpp
+  core/ranks.cpp
   core/text.cpp)
 target_link_libraries(laplace_core
   PUBLIC laplace_options fmt::fmt OpenMP::OpenMP_CXX Threads::Threads
@@ -49,6 +50,7 @@ add_library(laplace_heat STATIC
   heat/probes.cpp
   heat/regions.cpp
   heat/settings.cpp
+  heat/slabs.cpp
   heat/stepper.cpp
   heat/walls.cpp)
 target_link_libraries(laplace_heat PUBLIC laplace_core PRIVATE PkgConfig::highway)
@@ -71,6 +73,7 @@ target_link_libraries(laplace_lab PUBLIC laplace_run PRIVATE PkgConfig::highway)
 
 add_library(laplace_io STATIC
   io/body_file.cpp
+  io/checksum.cpp
   io/compare/arrays.cpp
   io/compare/compare.cpp
   io/compare/snapshots.cpp
@@ -118,12 +121,12 @@ add_library(laplace_io STATIC
   io/series/series_writer.cpp
   io/series/xdmf.cpp
   io/snapshot_reader.cpp
+  io/snapshot_slabs.cpp
   io/snapshot_writer.cpp
-  io/source.cpp
-  io/checksum.cpp)
+  io/source.cpp)
 target_link_libraries(laplace_io
   PUBLIC laplace_run
-  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl PkgConfig::stb tomlplusplus::tomlplusplus
+  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl PNG::PNG tomlplusplus::tomlplusplus
     ZLIB::ZLIB)
 
 # The scalar kernels are the baseline of a lesson, so the compiler must leave them scalar.

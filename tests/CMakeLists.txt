@@ -8,6 +8,7 @@ add_executable(laplace_tests
   app/commands_test.cpp
   app/diff_test.cpp
   app/golden_test.cpp
+  app/mpi_test.cpp
   app/real_problems_test.cpp
   app/resume_test.cpp
   app/run_test.cpp
@@ -22,6 +23,7 @@ add_executable(laplace_tests
   gravity/models_test.cpp
   gravity/physics_test.cpp
   gravity/potential_plane_test.cpp
+  gravity/ranks_test.cpp
   gravity/reference.cpp
   gravity/resolution_test.cpp
   gravity/tree_shape_test.cpp
@@ -31,6 +33,7 @@ add_executable(laplace_tests
   heat/methods_test.cpp
   heat/physics_test.cpp
   heat/reference.cpp
+  heat/slabs_test.cpp
   io/input/body_table_test.cpp
   io/input/gadget_test.cpp
   io/input/initial_field_test.cpp
@@ -45,6 +48,7 @@ add_executable(laplace_tests
   support/process.cpp
   support/scratch.cpp
   support/simulate.cpp
+  support/thread_ranks.cpp
   teach/anatomy_test.cpp
   teach/growth_test.cpp
   teach/lesson_test.cpp
@@ -68,13 +72,13 @@ if(LAPLACE_GRAPHICS)
     support/image.cpp
     support/window_driver.cpp)
   find_package(X11 REQUIRED)
-  target_link_libraries(laplace_tests PRIVATE laplace_gui PkgConfig::stb X11::X11)
+  target_link_libraries(laplace_tests PRIVATE laplace_gui PNG::PNG X11::X11)
 endif()
 
 gtest_discover_tests(laplace_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 # The first python3 on PATH is often a virtual environment without the system's packages.
-find_program(LAPLACE_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+find_program(LAPLACE_TEST_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin REQUIRED)
 add_test(NAME OutsideReaders COMMAND sh -c
   [["$0" -c 'import h5py, pytest, yt' || exit 77; exec "$0" -B -m pytest -q -p no:cacheprovider "$1"]]
   ${LAPLACE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/outside)

@@ -71,16 +71,16 @@ End BatchRun::next_pause() const {
   return pause;
 }
 
-void BatchRun::observe(io::SeriesWriter* writer) {
+void BatchRun::observe(io::Series* series) {
   const std::int64_t step = simulation_.clock().step;
   const auto is_due = [&](const Period& period) {
     return step == first_step_of_series_ || is_at_end() || period.due_from(step) == step ||
            period.falls_on(simulation_.clock().time);
   };
   if (readings_.empty()) readings_ = simulation_.measure(Detail::row);
-  if (writer == nullptr) return;
-  if (is_due(row_period_)) writer->add_row(simulation_.clock(), readings_);
-  if (wants_snapshots_ && is_due(snapshot_period_)) writer->add_snapshot(simulation_);
+  if (series == nullptr) return;
+  if (is_due(row_period_)) series->add_row(simulation_.clock(), readings_);
+  if (wants_snapshots_ && is_due(snapshot_period_)) series->add_snapshot(simulation_);
 }
 
 void BatchRun::pass_on_concern(bool look_now) {
@@ -96,34 +96,38 @@ void BatchRun::warn_of_missing_rows(std::int64_t last_row_step) const {
     warn(fmt::format("diagnostics.csv lacks the rows from step {} up to {}", due, step));
 }
 
-void BatchRun::advance_to_end(io::SeriesWriter* writer, StopRequest& stop) {
-  if (writer != nullptr) warn_of_missing_rows(writer->last_row_step());
-  observe(writer);
+void BatchRun::advance_to_end(io::Series* series, StopRequest& stop) {
+  const Ranks& ranks = simulation_.ranks();
+  observe(series);
   Progress progress(simulation_.clock(), end_);
   WallStopwatch since_checkpoint;
-  while (!is_at_end() && !stop.pending()) {
+  while (!is_at_end() && !stop.pending(ranks)) {
     const End pause = next_pause();
     const Stride stride = simulation_.advance(pause, stride_seconds, true);
     readings_.clear();
     total_ = {total_.steps + stride.steps, total_.kernel_seconds + stride.kernel_seconds};
-    if (pause.is_reached_by(simulation_.clock())) observe(writer);
+    if (pause.is_reached_by(simulation_.clock())) observe(series);
     stop.note_progress();
     pass_on_concern(is_at_end());
     progress.update(simulation_.clock());
-    if (writer == nullptr || is_at_end()) continue;
-    writer->rethrow_failure();
-    if (since_checkpoint.seconds() >= 60 * simulation_.scene().output.checkpoint_minutes) {
-      writer->add_checkpoint(simulation_);
+    if (series == nullptr || is_at_end()) continue;
+    series->rethrow_failure();
+    if (ranks.any(since_checkpoint.seconds() >=
+                  60 * simulation_.scene().output.checkpoint_minutes)) {
+      series->add_checkpoint(simulation_);
       since_checkpoint.start();
     }
   }
 }
 
-std::optional<Stop> BatchRun::run(io::SeriesWriter* writer, StopRequest& stop) {
+std::optional<Stop> BatchRun::run(io::Series* series, StopRequest& stop) {
   const WallStopwatch stopwatch;
-  simulation_.give_way_when([&stop] { return stop.pending().has_value(); });
+  const Ranks& ranks = simulation_.ranks();
+  // Ranks cut a pass at different places, so they could not agree to leave it.
+  if (!ranks.are_several())
+    simulation_.give_way_when([&] { return stop.pending(ranks).has_value(); });
   try {
-    advance_to_end(writer, stop);
+    advance_to_end(series, stop);
     // For the summary. Where this would be slow, it gives way at once.
     readings_ = simulation_.measure(Detail::summary);
   } catch (const GaveWay&) {
@@ -132,14 +136,14 @@ std::optional<Stop> BatchRun::run(io::SeriesWriter* writer, StopRequest& stop) {
   simulation_.give_way_when({});
   seconds_ += stopwatch.seconds();
   if (is_at_end()) {
-    if (writer != nullptr) writer->finish();
+    if (series != nullptr) series->finish();
     return std::nullopt;
   }
-  if (writer != nullptr) {
-    writer->add_checkpoint(simulation_);
-    writer->flush();
+  if (series != nullptr) {
+    series->add_checkpoint(simulation_);
+    series->flush();
   }
-  return stop.pending();
+  return stop.pending(ranks);
 }
 
 Json BatchRun::summary(bool finished) const {

@@ -5,7 +5,7 @@
 
 #include "app/batch/stop_request.hpp"
 #include "app/report.hpp"
-#include "sim/io/series/series_writer.hpp"
+#include "sim/io/series/series.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace laplace::app {
@@ -21,8 +21,10 @@ class BatchRun {
   // Measures the first state, which shows whether the run can start at all.
   void check_start();
 
-  // `writer` may be null. Returns why the run stopped early, if it did.
-  std::optional<Stop> run(io::SeriesWriter* writer, StopRequest& stop);
+  void warn_of_missing_rows(std::int64_t last_row_step) const;
+
+  // `series` may be null. Returns why the run stopped early, if it did.
+  std::optional<Stop> run(io::Series* series, StopRequest& stop);
 
   Json summary(bool finished) const;
 
@@ -46,11 +48,10 @@ class BatchRun {
     }
   };
 
-  void advance_to_end(io::SeriesWriter* writer, StopRequest& stop);
+  void advance_to_end(io::Series* series, StopRequest& stop);
   End next_pause() const;
-  void observe(io::SeriesWriter* writer);
+  void observe(io::Series* series);
   void pass_on_concern(bool look_now);
-  void warn_of_missing_rows(std::int64_t last_row_step) const;
 
   Simulation& simulation_;
   bool wants_snapshots_;

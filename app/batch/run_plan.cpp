@@ -51,7 +51,10 @@ bool has_reached_end(const RunRecord& record, const Scene& scene) {
 }  // namespace
 
 RunPlan::RunPlan(const RunOptions& options)
-    : options_(options), writes_snapshots_(!options.no_snapshots), folder_(options.out) {
+    : options_(options),
+      ranks_(*options.ranks),
+      writes_snapshots_(!options.no_snapshots),
+      folder_(options.out) {
   if (options.resume && options.overwrite) {
     throw InputError("--resume keeps a run and --overwrite removes it: choose one");
   }
@@ -63,10 +66,11 @@ RunPlan::RunPlan(const RunOptions& options)
   if (fs::exists(folder_) && !fs::is_directory(folder_)) {
     throw InputError(fmt::format("--out {} is a file, not a folder", folder_.string()));
   }
-  if (fs::exists(folder_)) lock_.emplace(folder_);
+  if (ranks_.leads() && fs::exists(folder_)) lock_.emplace(folder_);
   if (options.resume) {
+    require_shared_folder();
     look_for_earlier_run();
-  } else {
+  } else if (ranks_.leads()) {
     refuse_to_lose_files(options.overwrite);
   }
 }
@@ -106,9 +110,16 @@ void RunPlan::refuse_to_lose_files(bool may_replace) const {
   for (const fs::path& file : earlier) io::refuse_to_replace_input(source_, file);
 }
 
+void RunPlan::require_shared_folder() const {
+  if (!ranks_.are_several()) return;
+  std::string names;
+  for (const fs::path& file : io::list_run_files(folder_)) names += file.string() + '\n';
+  ranks_.require_same(names, "to resume, all ranks must see the same folder");
+}
+
 void RunPlan::look_for_earlier_run() {
   const std::optional<RunRecord> record = read_run_record(folder_);
-  std::optional<io::ResumePoint> point = io::find_resume_point(folder_);
+  std::optional<io::ResumePoint> point = io::find_resume_point(folder_, ranks_);
   if (!point && !record) return refuse_to_lose_files(false);
 
   const Scene scene = io::continue_scene(source_.scene, point ? point->scene : record->scene);
@@ -135,7 +146,7 @@ void RunPlan::look_for_earlier_run() {
   }
   note(fmt::format("resuming from {}, at step {}", point->file.string(), point->history.step));
   history_ = std::move(point->history);
-  resumed_start_ = io::start_from(scene, std::move(point->state), point->file);
+  resumed_start_ = io::start_from(scene, std::move(point->state), point->file, ranks_);
   warn_of_changed_compute(point->scene, resumed_start_->placement);
 }
 
@@ -156,7 +167,7 @@ std::optional<std::uint32_t> RunPlan::input_checksum() const {
 }
 
 io::Start RunPlan::take_start() {
-  return resumed_start_ ? *std::move(resumed_start_) : io::load_start(source_);
+  return resumed_start_ ? *std::move(resumed_start_) : io::load_start(source_, ranks_);
 }
 
 void RunPlan::claim_folder() {

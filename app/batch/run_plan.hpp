@@ -32,16 +32,19 @@ class RunPlan {
   // Call once.
   io::Start take_start();
 
-  // Locks the folder and, unless the run is resumed, removes any earlier one's files.
+  // For the first rank. Locks the folder and, unless the run is resumed, removes any earlier one's
+  // files.
   void claim_folder();
 
  private:
   void open_source();
   void refuse_to_lose_files(bool may_replace) const;
   void refuse_changed_input(const RunRecord& record);
+  void require_shared_folder() const;
   void look_for_earlier_run();
 
   const RunOptions& options_;
+  const Ranks& ranks_;
   bool writes_snapshots_;
   std::filesystem::path folder_;
   io::Source source_;

@@ -84,14 +84,18 @@ StopRequest::~StopRequest() {
   }
 }
 
-std::optional<Stop> StopRequest::pending() const {
+int StopRequest::own_exit_status() const {
+  if (caught_signal != 0) return exit_signal_base + caught_signal;
+  const bool is_late = has_progressed_ && wall_seconds_ && elapsed_.seconds() >= *wall_seconds_;
+  return is_late ? exit_out_of_time : exit_success;
+}
+
+std::optional<Stop> StopRequest::pending(const Ranks& ranks) const {
+  const auto status = static_cast<int>(ranks.max(own_exit_status()));
   for (const auto& [signal, name] : stopping_signals) {
-    if (caught_signal == signal) return Stop{exit_signal_base + signal, name};
+    if (status == exit_signal_base + signal) return Stop{status, name};
   }
-  if (has_progressed_ && wall_seconds_ && elapsed_.seconds() >= *wall_seconds_) {
-    return Stop{exit_out_of_time, "--max-wall"};
-  }
-  return std::nullopt;
+  return status == exit_success ? std::nullopt : std::optional(Stop{status, "--max-wall"});
 }
 
 }  // namespace laplace::app

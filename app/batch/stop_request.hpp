@@ -4,6 +4,7 @@
 #include <string>
 
 #include "sim/core/pacer.hpp"
+#include "sim/core/ranks.hpp"
 
 namespace laplace::app {
 
@@ -29,9 +30,12 @@ class StopRequest {
   // Until this is called, time does not run out, so that a chain of short jobs still gets on.
   void note_progress() { has_progressed_ = true; }
 
-  std::optional<Stop> pending() const;
+  // A reason that any rank has is one for all.
+  std::optional<Stop> pending(const Ranks& ranks = Ranks::alone()) const;
 
  private:
+  int own_exit_status() const;
+
   std::optional<double> wall_seconds_;
   WallStopwatch elapsed_;
   bool has_progressed_ = false;

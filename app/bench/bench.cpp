@@ -16,7 +16,7 @@ Measurement measure_kernel(Scene scene, const Placement& placement, const Effort
     return make_gravity_workload(scene, gravity::Want::acceleration)->measure(placement, effort);
   }
   pose_heat_problem(scene, Filling::uniform);
-  return make_heat_workload(scene)->measure(placement, effort);
+  return make_heat_workload(scene, *placement.ranks)->measure(placement, effort);
 }
 
 }  // namespace laplace::app

@@ -19,7 +19,7 @@ class Workload {
 // Times whole steps, or with Want::potential a pass for that alone.
 std::unique_ptr<Workload> make_gravity_workload(const Scene& scene, gravity::Want want);
 // The scene has been through pose_heat_problem.
-std::unique_ptr<Workload> make_heat_workload(const Scene& scene);
+std::unique_ptr<Workload> make_heat_workload(const Scene& scene, const Ranks& ranks);
 
 // The overrides give it its size and its [compute].
 Scene bench_scene(bool is_gravity, const io::Overrides& overrides);

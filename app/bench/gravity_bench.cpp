@@ -70,7 +70,8 @@ class GravityWorkload final : public Workload {
     const double error = error_of(engine->influences());
     const auto force_error = engine->force_error();
     if (want_ != Want::potential) engine.reset();
-    Measurement found = engine ? time_potential(*engine, effort) : time_leapfrog(placement, effort);
+    Measurement found = engine ? time_potential(*engine, *placement.ranks, effort)
+                               : time_leapfrog(placement, effort);
     found.error = error;
     found.force_error = force_error;
     return found;
@@ -106,15 +107,16 @@ class GravityWorkload final : public Workload {
     return time_steps(simulation, effort);
   }
 
-  Measurement time_potential(gravity::Engine& engine, const Effort& effort) const {
+  Measurement time_potential(gravity::Engine& engine, const Ranks& ranks,
+                             const Effort& effort) const {
     double seconds_a_pass = INFINITY;
     const auto take = [&](std::int64_t passes) {
-      const double seconds = engine.timed([&] {
+      const double seconds = ranks.max(engine.timed([&] {
         for (std::int64_t pass = 1; pass <= passes; ++pass) {
           engine.drift(0, pass);  // or the engine would keep the sums that it has
           engine.evaluate(Want::potential);
         }
-      });
+      }));
       seconds_a_pass = std::max(seconds / static_cast<double>(passes), 1e-9);
       return seconds;
     };

@@ -97,17 +97,23 @@ HeatReference::HeatReference(const Scene& scene) {
                [&](std::int64_t k) { patches_[k].values = solve_patch(scene, patches_[k].box); });
 }
 
-double HeatReference::error_of(const heat::Field& found) const {
+double HeatReference::error_of(const heat::Field& found, const heat::Grid& slab,
+                               const Ranks& ranks) const {
   double errors = 0;
   double sizes = 0;
   for (const Patch& patch : patches_) {
-    auto expected = patch.values.begin();
-    for_each_cell(patch.box, [&](const Cell& cell) {
-      errors += std::pow(found.at(cell[0], cell[1], cell[2]) - *expected, 2);
-      sizes += std::pow(*expected++, 2);
+    auto next = patch.values.begin();
+    for_each_cell(patch.box, [&](Cell cell) {
+      const double expected = *next++;
+      cell[slab.last_axis()] -= slab.first_layer;
+      if (!Range{0, slab.layers()}.contains(cell[slab.last_axis()])) return;
+      errors += std::pow(found.at(cell[0], cell[1], cell[2]) - expected, 2);
+      sizes += std::pow(expected, 2);
     });
   }
-  return std::sqrt(errors / sizes);
+  std::array sums{errors, sizes};
+  ranks.add_up(sums);
+  return std::sqrt(sums[0] / sums[1]);
 }
 
 }  // namespace laplace::app

@@ -17,8 +17,8 @@ class HeatReference {
   // The scene has been through pose_heat_problem.
   explicit HeatReference(const Scene& scene);
 
-  // Relative L2, of the field after `steps`.
-  double error_of(const heat::Field& found) const;
+  // Relative L2, of the field after `steps`. Each rank gives its slab.
+  double error_of(const heat::Field& found, const heat::Grid& slab, const Ranks& ranks) const;
 
  private:
   struct Patch {

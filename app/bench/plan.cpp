@@ -115,7 +115,7 @@ class ProblemPlanner {
   }
 
   BenchCase make_case(const Scene& scene) const {
-    return {scene, place_scene(scene),
+    return {scene, place_scene(scene, *request_.ranks),
             request_.potential ? gravity::Want::potential : gravity::Want::acceleration};
   }
 

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/ranks.hpp"
+
 namespace laplace::app {
 
 // Which rows `laplace bench` is asked for. Empty text means that the option was not given.
@@ -20,6 +22,7 @@ struct BenchRequest {
   bool sweep = false;
   bool potential = false;
   bool materials = false;
+  const Ranks* ranks = &Ranks::alone();
 };
 
 }  // namespace laplace::app

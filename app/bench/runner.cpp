@@ -87,6 +87,7 @@ class Runner {
       demand = gravity_demand(placement.kernel.name, placement.precision, planned.want);
     }
     row.limit = least_limit(demand, ceilings_for(ceilings_, placement), placement.precision);
+    row.limit->rate *= placement.ranks->count();
     return row;
   }
 
@@ -94,7 +95,7 @@ class Runner {
     std::unique_ptr<Workload>& workload = workloads_[describe_size(planned.scene)];
     if (!workload) {
       workload = planned.scene.heat() != nullptr
-                     ? make_heat_workload(planned.scene)
+                     ? make_heat_workload(planned.scene, *planned.placement.ranks)
                      : make_gravity_workload(planned.scene, planned.want);
     }
     return *workload;

@@ -5,6 +5,7 @@
 #include "app/bench/output.hpp"
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
+#include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
 
 namespace laplace::app {
@@ -21,6 +22,10 @@ std::vector<Placement> placements_in(const std::vector<BenchGroup>& groups) {
 }  // namespace
 
 int bench_command(const BenchOptions& options) {
+  if (options.ranks->are_several() && (options.forcing || options.lessons || options.sweep)) {
+    throw InputError(
+        "--forcing, --lessons and --sweep do not run on several ranks: start only one");
+  }
   if (options.forcing) return bench_forcing_command(options);
   if (options.lessons) return bench_lessons_command(options);
   const Effort effort = parse_effort(options.seconds);
@@ -37,6 +42,9 @@ int bench_command(const BenchOptions& options) {
         "device {}: {}{}", measured.device.id(), measured.device.name,
         measured.device.is_cuda() ? "" : fmt::format(", {} threads", measured.threads)));
   }
+
+  if (options.ranks->are_several())
+    note(fmt::format("{} ranks share each row", options.ranks->count()));
 
   if (options.json) {
     Json results = Json::array();

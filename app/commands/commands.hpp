@@ -24,6 +24,7 @@ struct RunOptions : SceneOptions {
   bool no_snapshots = false;
   bool resume = false;
   std::string max_wall;
+  const Ranks* ranks = &Ranks::alone();
 };
 
 struct PotentialOptions : SceneOptions {

@@ -9,6 +9,8 @@
 #include "sim/core/log.hpp"
 #include "sim/core/text.hpp"
 #include "sim/gravity/inspect.hpp"
+#include "sim/io/series/series_helper.hpp"
+#include "sim/io/series/series_writer.hpp"
 #include "sim/run/doubts.hpp"
 #include "sim/run/planning.hpp"
 
@@ -52,6 +54,10 @@ void record_failure(io::SeriesWriter& writer, const RunPlan& plan, const RunReco
 
 std::optional<Stop> run_into_folder(RunPlan& plan, Simulation& simulation, BatchRun& batch,
                                     StopRequest& stop) {
+  if (!simulation.ranks().leads()) {
+    io::SeriesHelper helper(plan.history());
+    return batch.run(&helper, stop);
+  }
   RunRecord record{batch.summary(false),
                    plan.requested_scene().name,
                    io::stored_scene_text(simulation.scene()),
@@ -61,6 +67,7 @@ std::optional<Stop> run_into_folder(RunPlan& plan, Simulation& simulation, Batch
   plan.claim_folder();
   write_run_record(plan.folder(), record);
   io::SeriesWriter writer(plan.folder(), simulation.scene(), plan.history());
+  batch.warn_of_missing_rows(writer.last_row_step());
   std::optional<Stop> stopped;
   try {
     stopped = batch.run(&writer, stop);
@@ -80,6 +87,7 @@ std::optional<Stop> run_into_folder(RunPlan& plan, Simulation& simulation, Batch
 int run_command(const RunOptions& options) {
   StopRequest stop(options.max_wall.empty() ? std::nullopt
                                             : std::optional(parse_duration(options.max_wall)));
+  const Ranks& ranks = *options.ranks;
   RunPlan plan(options);
   if (const auto& summary = plan.finished_summary()) {
     note(fmt::format("{} is already finished; a later --until or --steps extends it",
@@ -94,6 +102,8 @@ int run_command(const RunOptions& options) {
   const bool could_use_tree = bodies != nullptr && !start.scene.is_adaptive();
   const auto advice = could_use_tree ? suggest_tree(*bodies, start.placement) : std::nullopt;
   Simulation simulation(start.scene, std::move(start.state), start.placement);
+  ranks.require_same(io::stored_scene_text(simulation.scene()),
+                     "the ranks have read different scenes");
   BatchRun batch(simulation, plan.writes_snapshots(), plan.is_resumed());
   note(fmt::format("{}: {}, {}", plan.requested_scene().name, describe_size(simulation.scene()),
                    simulation.scene().is_steady()

@@ -101,7 +101,7 @@ std::string Machine::describe_cpu() const {
 const Device& Machine::best_device() const {
   if (!why_no_card().empty()) return cpu_device();
   const std::vector<Device>& cards = survey_cuda().cards;
-  return cards[std::min<std::size_t>(device ? device->index : 0, cards.size() - 1)];
+  return cards[std::clamp<std::ptrdiff_t>(device ? device->index : 0, 0, std::ssize(cards) - 1)];
 }
 
 Machine read_machine(const io::Overrides& overrides) {

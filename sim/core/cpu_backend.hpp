@@ -16,6 +16,8 @@ class CpuBackend {
  public:
   template <class T>
   using Buffer = std::vector<T>;
+  template <class T>
+  using HostBuffer = std::vector<T>;
 
   explicit CpuBackend(const Placement& placement) : launch_{placement, nullptr} {}
 

@@ -6,6 +6,7 @@
 
 #include "sim/core/anatomy.hpp"
 #include "sim/core/device.hpp"
+#include "sim/core/ranks.hpp"
 
 struct CUstream_st;
 
@@ -54,6 +55,7 @@ struct Placement {
   Block block;
   int threads = 1;
   Precision precision = Precision::float64;
+  const Ranks* ranks = &Ranks::alone();
 };
 
 struct Launch : Placement {

@@ -11,10 +11,11 @@ namespace {
 
 constexpr std::string_view erase_line = "\r\033[K";
 std::atomic<bool> status_line_shown = false;
+std::atomic<bool> silenced = false;
 
 // A closed or full stderr must not end a run, so the result is ignored.
 void write(const std::string& text) {
-  std::fwrite(text.data(), 1, text.size(), stderr);
+  if (!silenced) std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 }  // namespace
@@ -25,6 +26,14 @@ void note(std::string_view message) {
 
 void warn(std::string_view message) {
   note(std::string("warning: ").append(message));
+}
+
+void set_silent(bool silent) {
+  silenced = silent;
+}
+
+bool is_silent() {
+  return silenced;
 }
 
 bool stderr_is_terminal() {

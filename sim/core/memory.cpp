@@ -52,15 +52,16 @@ double address_space_limit() {
 
 }  // namespace
 
-void require_memory(const Device& device, double bytes, std::string_view what) {
+void require_memory(const Device& device, double bytes, std::string_view what, int processes) {
   const double available =
-      device.is_cuda() ? static_cast<double>(free_memory_on(device))
-                       : std::min({memory_available(), cgroup_limit(), address_space_limit()});
+      device.is_cuda()
+          ? static_cast<double>(free_memory_on(device))
+          : std::min({memory_available() / processes, cgroup_limit(), address_space_limit()});
   if (bytes <= available) return;
-  throw InputError(fmt::format("{} would need {} of memory, and {} has {} free: use a smaller size",
-                               what, format_bytes(bytes),
-                               device.is_cuda() ? device.name : "this machine",
-                               format_bytes(available)));
+  throw InputError(
+      fmt::format("{} would need {} of memory, and {} has {} free{}: use a smaller size", what,
+                  format_bytes(bytes), device.is_cuda() ? device.name : "this machine",
+                  format_bytes(available), processes > 1 ? " for each rank" : ""));
 }
 
 }  // namespace laplace

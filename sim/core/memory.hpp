@@ -8,6 +8,7 @@
 namespace laplace {
 
 // Throws InputError, naming `what` and both amounts, if the device has less than `bytes` free.
-void require_memory(const Device& device, double bytes, std::string_view what);
+// So many processes of this machine each need as much.
+void require_memory(const Device& device, double bytes, std::string_view what, int processes = 1);
 
 }  // namespace laplace

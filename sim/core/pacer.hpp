@@ -55,10 +55,10 @@ class Pacer {
   // so they must not change the result. Only within time().
   template <class Launcher>
   void in_slices(std::int64_t units, const Launcher& launch) {
-    if (units <= units_per_slice_) {
-      launch(LongRange{0, units});
-    } else {
+    if (units > units_per_slice_) {
       slice_and_learn(units, launch);
+    } else if (units > 0) {
+      launch(LongRange{0, units});
     }
   }
 

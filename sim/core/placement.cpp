@@ -27,23 +27,26 @@ Device usable_card(int index) {
 }
 
 Device choose_device(const Compute& compute, const std::optional<KernelInfo>& kernel,
-                     const Recommendation& recommended) {
-  std::optional<DeviceRequest> request = compute.device;
+                     const Recommendation& recommended, const Seat& seat) {
+  const std::optional<DeviceRequest>& request = compute.device;
   if (kernel && request && kernel->processor() != request->processor) {
     throw InputError(fmt::format("kernel '{}' does not run on device '{}': drop one of the two",
                                  kernel->name, request->text()));
   }
-  if (kernel && !request) request = DeviceRequest{kernel->processor()};
-  if (request ? request->processor == Processor::cpu : recommended.too_small_for_a_card) {
-    return cpu_device();
-  }
+  Processor processor = recommended.too_small_for_a_card ? Processor::cpu : Processor::cuda;
+  if (kernel) processor = kernel->processor();
+  if (request) processor = request->processor;
+  if (processor == Processor::cpu) return cpu_device();
   const CudaSurvey& survey = survey_cuda();
-  if (!survey.cards.empty()) return usable_card(request ? request->index : 0);
+  if (!survey.cards.empty()) {
+    const int in_turn = seat.local_rank % static_cast<int>(survey.cards.size());
+    return usable_card(request && request->index != DeviceRequest::any ? request->index : in_turn);
+  }
   if (survey.faulty) {
     throw RunError(fmt::format("cannot use the GPU: {}. To run without it, pass --device cpu",
                                survey.why_none));
   }
-  if (!request) return cpu_device();
+  if (!request && !kernel) return cpu_device();
   throw InputError(fmt::format("{} needs a CUDA card, but {}. Use --kernel {} or --device cpu",
                                kernel ? fmt::format("kernel '{}'", kernel->name) : "device 'cuda'",
                                survey.why_none, recommended.cpu_kernel));
@@ -109,16 +112,21 @@ Block choose_block(const KernelInfo& kernel, const std::optional<Block>& request
 }
 
 Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
-                const Recommendation& recommended) {
+                const Recommendation& recommended, const Ranks& ranks) {
   std::optional<KernelInfo> named;
   if (compute.kernel) named = find_kernel(kernels, *compute.kernel);
-  const Device device = choose_device(compute, named, recommended);
+  const Device device = choose_device(compute, named, recommended, ranks.seat());
   CardChoice best{device.is_cuda() ? kernels.front().name : recommended.cpu_kernel};
   if (device.is_cuda() && recommended.for_card) best = recommended.for_card(device);
   const KernelInfo kernel = named.value_or(find_kernel(kernels, best.kernel));
   const bool takes_advice = !compute.block && kernel.name == best.kernel;
-  return {kernel, device, choose_block(kernel, takes_advice ? best.block : compute.block),
-          compute.threads > 0 ? compute.threads : default_thread_count(), compute.precision};
+  const int own_threads = ranks.are_several() ? ranks.seat().threads : default_thread_count();
+  return {kernel,
+          device,
+          choose_block(kernel, takes_advice ? best.block : compute.block),
+          compute.threads > 0 ? compute.threads : own_threads,
+          compute.precision,
+          &ranks};
 }
 
 std::string describe(const Placement& placement) {
@@ -127,8 +135,11 @@ std::string describe(const Placement& placement) {
   if (placement.device.is_cuda()) {
     width = placement.kernel.takes_block() ? "block " + placement.block.text() : "its own block";
   }
-  return fmt::format("kernel {}, {}, {} precision, on device {} ({})", placement.kernel.name, width,
-                     name_of(placement.precision), placement.device.id(), placement.device.name);
+  const Ranks& ranks = *placement.ranks;
+  return fmt::format(
+      "kernel {}, {}, {} precision, on device {} ({}){}", placement.kernel.name, width,
+      name_of(placement.precision), placement.device.id(), placement.device.name,
+      ranks.are_several() ? fmt::format(", as the first of {} ranks", ranks.count()) : "");
 }
 
 }  // namespace laplace

@@ -11,11 +11,14 @@
 namespace laplace {
 
 struct DeviceRequest {
+  static constexpr int any = -1;  // each rank of a machine takes the next card
+
   Processor processor = Processor::cpu;
-  int index = 0;
+  int index = any;
 
   std::string text() const {
-    return processor == Processor::cpu ? "cpu" : "cuda:" + std::to_string(index);
+    if (processor == Processor::cpu) return "cpu";
+    return index == any ? "cuda" : "cuda:" + std::to_string(index);
   }
 };
 
@@ -54,9 +57,9 @@ std::string why_unavailable(const KernelInfo& kernel);
 Block choose_block(const KernelInfo& kernel, const std::optional<Block>& request);
 
 Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
-                const Recommendation& recommended);
+                const Recommendation& recommended, const Ranks& ranks = Ranks::alone());
 
-// "symmetric, block 128, single precision, on NVIDIA H100 (cuda:0)"
+// "kernel symmetric, block 128, single precision, on device cuda:0 (NVIDIA H100)"
 std::string describe(const Placement& placement);
 
 }  // namespace laplace

@@ -46,6 +46,7 @@ class BackendEngine final : public Engine {
         pair_sum_(setup.make_pair_sum(backend_.launch(), sources_)),
         pacing_(setup.pacing),
         make_one_sided_sum_(setup.make_one_sided_sum) {
+    if (ranks().are_several()) shared_pulls_ = HostBuffer<Pull<double>>(count_);
     if (host_slots_.empty()) return;
     slots_ = upload(backend_, host_slots_);
     if (!is_tree()) tracer_sum_ = make_one_sided_sum();
@@ -79,10 +80,12 @@ class BackendEngine final : public Engine {
     if (has(want)) return;
     if (evaluated_) want = Want::both;
     pack();
+    if (ranks().are_several()) backend_.for_each(count_, SetPull{pulls_.data(), 0});
     pair_sum_->run(any_pass(want, {0, sources_}), pacer_);
     if (sources_ < count_) {
       (is_tree() ? pair_sum_ : tracer_sum_)->run(any_pass(want, {sources_, count_}), pacer_);
     }
+    if (ranks().are_several()) add_up_pulls();
     evaluated_ = want;
   }
 
@@ -167,6 +170,8 @@ class BackendEngine final : public Engine {
  private:
   template <class T>
   using Buffer = typename Backend::template Buffer<T>;
+  template <class T>
+  using HostBuffer = typename Backend::template HostBuffer<T>;
   static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
   // Empty if there are no tracers.
@@ -179,6 +184,16 @@ class BackendEngine final : public Engine {
   }
 
   bool is_tree() const { return backend_.launch().kernel.is_tree; }
+
+  const Ranks& ranks() const { return *backend_.launch().ranks; }
+
+  // Every rank has all the bodies, and moves them alike. Only the force work is shared.
+  void add_up_pulls() {
+    constexpr std::size_t parts = sizeof(Pull<double>) / sizeof(double);
+    backend_.copy(shared_pulls_.data(), pulls_.data(), count_);
+    ranks().add_up({reinterpret_cast<double*>(shared_pulls_.data()), parts * count_});
+    backend_.copy(pulls_.data(), shared_pulls_.data(), count_);
+  }
 
   std::unique_ptr<PairSum> make_one_sided_sum() const {
     Launch launch = backend_.launch();
@@ -220,7 +235,8 @@ class BackendEngine final : public Engine {
                             source_points(),
                             static_cast<Real>(softening_ * softening_),
                             pulls_.data(),
-                            theta_};
+                            theta_,
+                            ranks().share()};
   }
 
   AnyPass any_pass(Want want, Range targets) {
@@ -247,6 +263,7 @@ class BackendEngine final : public Engine {
   Buffer<Vec3> velocity_;
   Buffer<double> mass_;
   Buffer<Pull<double>> pulls_;
+  HostBuffer<Pull<double>> shared_pulls_;
   Buffer<Vec3> centre_;
   Buffer<std::int64_t> first_broken_step_;
   Buffer<Point<Real>> points_;

@@ -21,7 +21,9 @@ class SlicedSum final : public PairSum {
 
   void run(const AnyPass& any_pass, Pacer& pacer) override {
     std::visit(
-        [&](const auto& pass) {
+        [&](const auto& whole) {
+          const auto pass = whole.own_part();
+          if (pass.targets.size() == 0) return;
           pacer.in_slices(divide_up(pass.sources.end, tile_size),
                           [&](LongRange tiles) { kernel_(pass.over(tiles, tile_size), launch_); });
         },

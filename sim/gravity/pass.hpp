@@ -38,6 +38,7 @@ struct Pass {
   Real softening_squared;
   Pull<double>* pulls;  // one a target
   double theta = 0;     // for the tree kernels
+  Share share{};        // ranks add up their pulls, which start at 0
 
   // The source that is target i, or -1 where the targets are not the bodies.
   LAPLACE_PORTABLE int self(int i) const { return targets.array == sources.array ? i : -1; }
@@ -52,12 +53,29 @@ struct Pass {
     add_pull<want>(sum, separation(target, source, softening_squared, is_self), source.mass);
   }
 
+  // For a kernel that ranks share by its targets.
+  Pass own_part() const {
+    Pass part = *this;
+    part.targets = {share.of(targets), targets.array};
+    return part;
+  }
+
   // The part of this pass that covers a range of groups of `group` sources.
   Pass over(LongRange groups, int group) const {
     Pass part = *this;
     part.sources.begin = static_cast<int>(groups.begin * group);
     if (groups.end * group < sources.end) part.sources.end = static_cast<int>(groups.end * group);
     return part;
+  }
+};
+
+// A loop that gives every part of the pulls one value.
+struct SetPull {
+  Pull<double>* pulls;
+  double value;
+
+  LAPLACE_PORTABLE void operator()(std::int64_t i) const {
+    pulls[i] = {value, value, value, value};
   }
 };
 

@@ -14,6 +14,11 @@ struct StepperSetup {
   const Kernel& kernel;
   double time;
   const Pacing& pacing;
+  bool is_plate;  // of the whole grid, since a part must be stepped by the same formula
+
+  StepperSetup for_part(const Field& its_field, const Settings& part) const {
+    return {its_field, part, placement, kernel, time, pacing, is_plate};
+  }
 };
 
 template <class Backend, class Real>

@@ -27,13 +27,15 @@ struct FlowThroughWall {
   Medium<Real> medium;
   const Real* field;
   int wall;
+  int depth;  // how many cells in from the wall
 
   LAPLACE_PORTABLE Flow operator()(std::int64_t chunk, int k) const {
     const std::int64_t face = chunk * chunk_size + k;
     if (face >= medium.grid.faces(wall / 2)) return {};
-    const Cell cell = medium.grid.cell_at(wall, face);
+    Cell cell = medium.grid.cell_at(wall, face);
+    cell[wall / 2] += wall % 2 == 0 ? depth : -depth;
     const std::ptrdiff_t i = medium.grid.index(cell);
-    const double inflow = medium.inflow(field, wall, cell, i, true);
+    const double inflow = medium.inflow(field, wall, cell, i, depth == 0);
     const Real* coupling = medium.walls[wall].coupling;
     return {inflow, std::abs(inflow) +
                         (coupling != nullptr ? std::abs(double{coupling[face]} * field[i]) : 0)};
@@ -99,17 +101,23 @@ class BackendMedium {
     return view();
   }
 
+  // Through the faces that are `depth` cells in from a wall, in watts.
+  Flow inward(const Real* field, int wall, int depth, double time) {
+    const auto chunks =
+        backend_.chunk_sums(divide_up<std::int64_t>(grid_.faces(wall / 2), chunk_size),
+                            FlowThroughWall<Real>{at(time), field, wall, depth});
+    const Flow sum = std::accumulate(chunks.begin(), chunks.end(), Flow{});
+    return {grid_.volume() * sum.net, grid_.volume() * sum.gross};
+  }
+
   Powers powers(const Real* field, double time) {
-    const Medium<Real> medium = at(time);
+    at(time);
     const Flow source = generated();
     Powers found{.source = grid_.volume() * source.net, .gross = grid_.volume() * source.gross};
     for (int wall = 0; wall < 2 * grid_.dimensions; ++wall) {
-      const auto chunks =
-          backend_.chunk_sums(divide_up<std::int64_t>(grid_.faces(wall / 2), chunk_size),
-                              FlowThroughWall<Real>{medium, field, wall});
-      const Flow flow = std::accumulate(chunks.begin(), chunks.end(), Flow{});
-      found.walls.at(wall) = grid_.volume() * flow.net;
-      found.gross += grid_.volume() * flow.gross;
+      const Flow flow = inward(field, wall, 0, time);
+      found.walls.at(wall) = flow.net;
+      found.gross += flow.gross;
     }
     return found;
   }

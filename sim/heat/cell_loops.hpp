@@ -50,7 +50,7 @@ struct SummariseCell {
 
   LAPLACE_PORTABLE Summary operator()(const Cell& cell) const {
     const double value = field[grid.index(cell)];
-    return {value, value, value};
+    return {{value}, value, value};
   }
 };
 
@@ -81,6 +81,18 @@ struct MediumRoundingLoss {
     const Real centre = sweep.in[i];
     const Real change = sweep.rate(i) * sweep.medium.heating(sweep.in, cell);
     return {change, double{centre} + change - (centre + change)};
+  }
+};
+
+// A term that counts only in some layers.
+template <class Term>
+struct InLayers {
+  Term term;
+  int axis;
+  Range layers;
+
+  LAPLACE_PORTABLE auto operator()(const Cell& cell) const {
+    return layers.contains(cell[axis]) ? term(cell) : decltype(term(cell)){};
   }
 };
 

@@ -18,7 +18,7 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
       : Base(setup),
         stopwatch_(backend_.make_stopwatch()),
         kernel_(setup.kernel),
-        is_plate_(settings_.beyond_a_plate().empty()),
+        is_plate_(setup.is_plate),
         next_(this->grid_size()) {
     if (!is_plate_) medium(setup.time);
     for (int wall = 0; is_plate_ && wall < std::ssize(ghosts_); ++wall) upload_wall(wall);
@@ -26,10 +26,7 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
 
   double advance(std::int64_t steps, const Timeline& times) override {
     stopwatch_->start();
-    for (std::int64_t done = 0; done < steps;) {
-      done += launch_pass(steps - done, times.skipping(done));
-      if (kernel_.grids == Grids::two) std::swap(current_, next_);
-    }
+    queue_steps(steps, times);
     return stopwatch_->stop();
   }
 
@@ -44,11 +41,16 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
 
   RoundingLoss rounding_loss(const Timeline& times) override {
     const auto cells = static_cast<double>(grid_.count());
+    // The layers beside a cut lack their neighbours.
+    const int rim = settings_.cut ? 1 : 0;
+    const auto sums = [&]<class Term>(const Term& term) {
+      return sums_over_tiles(backend_, grid_,
+                             InLayers<Term>{term, grid_.last_axis(), {rim, grid_.layers() - rim}});
+    };
     RoundingLoss mean;
-    for (const RoundingLoss& tile :
-         is_plate_
-             ? sums_over_tiles(backend_, grid_, PlateRoundingLoss<Real>{plate_sweep(times.dt)})
-             : sums_over_tiles(backend_, grid_, MediumRoundingLoss<Real>{medium_sweep(times)})) {
+    for (const RoundingLoss& tile : is_plate_
+                                        ? sums(PlateRoundingLoss<Real>{plate_sweep(times.dt)})
+                                        : sums(MediumRoundingLoss<Real>{medium_sweep(times)})) {
       mean = mean + RoundingLoss{std::abs(tile.wanted) / cells, std::abs(tile.lost) / cells};
     }
     return mean;
@@ -61,6 +63,24 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
     auto facts = backend_.inspect([&] { taken = launch_pass(steps, times); });
     if (facts) facts->batch = taken;
     return facts;
+  }
+
+  // The rest is for a SlabStepper, which joins several of these.
+  void queue_steps(std::int64_t steps, const Timeline& times) {
+    for (std::int64_t done = 0; done < steps;) {
+      done += launch_pass(steps - done, times.skipping(done));
+      if (kernel_.grids == Grids::two) std::swap(current_, next_);
+    }
+  }
+
+  // On the device, in the field that the queued steps will leave.
+  Real* layer(int index) { return current_.data() + index * grid_.stride(grid_.last_axis()); }
+
+  // Follows the queued steps, and is complete on return.
+  void copy(Real* to, const Real* from, std::size_t count) { backend_.copy(to, from, count); }
+
+  double power_inward(int wall, int depth, const Timeline& times) {
+    return medium(times.after(0)).inward(current_.data(), wall, depth, times.after(0)).net;
   }
 
  private:

@@ -98,7 +98,7 @@ void for_each_centre(
 }
 
 Field make_initial_field(const Settings& settings, Precision precision, int threads) {
-  Field field(settings.cells(), precision);
+  Field field(settings.grid().cells, precision);
   std::visit([&](auto& cells) { fill(cells, settings, threads, false); }, field.values);
   return field;
 }
@@ -108,8 +108,23 @@ void apply_regions_initial(Field& field, const Settings& settings, int threads) 
   std::visit([&](auto& cells) { fill(cells, settings, threads, true); }, field.values);
 }
 
+Field keep_slab(const Field& whole, const Settings& settings) {
+  const Grid grid = settings.grid();
+  Field slab(grid.cells, whole.precision());
+  slab.stored_cells = whole.cells();
+  std::visit(
+      [&]<class Real>(std::vector<Real>& values) {
+        const auto& all = std::get<std::vector<Real>>(whole.values);
+        std::copy_n(all.begin() + grid.first_layer * grid.faces(grid.last_axis()), values.size(),
+                    values.begin());
+      },
+      slab.values);
+  return slab;
+}
+
 Field resample(const Field& field, const Cell& cells, Precision precision) {
   Field result(cells, precision);
+  if (cells == field.cells()) result.stored_cells = field.stored_cells;
   std::visit(
       [&]<class Real>(std::vector<Real>& values) {
         const int threads = threads_for(std::ssize(values), default_thread_count());

@@ -17,12 +17,14 @@ struct Field {
   std::variant<std::vector<float>, std::vector<double>> values;
   // RegionMap::numbers, where they cannot be worked out from the scene.
   std::vector<std::uint8_t> regions;
+  std::optional<Cell> stored_cells;  // of the grid in the file, if this is only a slab of it
 
   Field() = default;
   Field(int columns, int rows, Precision precision) : Field(Cell{columns, rows, 1}, precision) {}
   Field(const Cell& cells, Precision precision);
 
   Cell cells() const { return {nx, ny, nz}; }
+  Cell whole_cells() const { return stored_cells.value_or(cells()); }
   Precision precision() const {
     return values.index() == 0 ? Precision::float32 : Precision::float64;
   }
@@ -42,6 +44,9 @@ void for_each_centre(
 Field make_initial_field(const Settings& settings, Precision precision, int threads);
 // Over a field from a file: the regions that set an `initial` of their own.
 void apply_regions_initial(Field& field, const Settings& settings, int threads);
+
+// The layers that settings.grid() has, of a field that has them all.
+Field keep_slab(const Field& whole, const Settings& settings);
 
 // The same picture on another grid or in another precision. At the same size, values only round.
 Field resample(const Field& field, const Cell& cells, Precision precision);

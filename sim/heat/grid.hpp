@@ -34,7 +34,12 @@ struct Grid {
   std::array<double, 3> origin{};
   std::array<double, 3> spacing{1, 1, 1};
   std::ptrdiff_t pitch = 0;
+  // If this is some layers of a larger grid: where they begin there, and how many that has.
+  int first_layer = 0;
+  int layers_in_whole = 0;
 
+  constexpr int last_axis() const { return dimensions - 1; }
+  constexpr int layers() const { return cells[last_axis()]; }
   constexpr int rows() const { return cells[1] * cells[2]; }
   constexpr std::int64_t count() const { return std::int64_t{cells[0]} * rows(); }
   constexpr std::ptrdiff_t stride(int axis) const {
@@ -48,8 +53,11 @@ struct Grid {
 
   constexpr std::array<double, 3> centre(const Cell& cell) const {
     std::array<double, 3> place{};
-    for (int axis = 0; axis < dimensions; ++axis)
-      place[axis] = origin[axis] + (cell[axis] + 0.5) * spacing[axis];
+    for (int axis = 0; axis < dimensions; ++axis) {
+      const bool is_cut = axis == last_axis() && layers_in_whole > 0;
+      const int at = is_cut ? wrap(first_layer + cell[axis], layers_in_whole) : cell[axis];
+      place[axis] = origin[axis] + (at + 0.5) * spacing[axis];
+    }
     return place;
   }
 

@@ -86,9 +86,10 @@ constexpr std::array table{
 };
 
 // The bounds are in cells for each multiprocessor, and come from `laplace bench --sweep`.
-CardChoice choose_for_card(const Settings& settings, Precision precision, const Device& card) {
+CardChoice choose_for_card(const Settings& settings, std::int64_t cells, Precision precision,
+                           const Device& card) {
   if (!settings.beyond_a_constant_medium().empty()) return {"direct"};
-  const std::int64_t share = settings.cell_count() / card.multiprocessors;
+  const std::int64_t share = cells / card.multiprocessors;
   if (settings.dimensions() == 3) return {"fused", Block{share < 500'000 ? 128 : 256}};
   if (!settings.beyond_a_plate().empty()) return {"fused"};
   const bool is_single = precision == Precision::float32;
@@ -102,15 +103,17 @@ std::span<const Kernel> kernel_table() {
   return table;
 }
 
-Recommendation recommend_kernels(const Settings& settings, Precision precision) {
+Recommendation recommend_kernels(const Settings& settings, Precision precision, int ranks) {
   // A launch takes many steps of a plate, and a solve makes some hundred in each iteration.
   std::int64_t small = settings.beyond_a_plate().empty() ? 512 : 4096;
   if (settings.method != Method::forward_euler) small = 32768;
-  return {
-      .cpu_kernel = "cpu-simd",
-      .for_card = [&settings, precision](
-                      const Device& card) { return choose_for_card(settings, precision, card); },
-      .too_small_for_a_card = settings.cell_count() <= small};
+  const std::int64_t cells = settings.cell_count() / ranks;
+  return {.cpu_kernel = "cpu-simd",
+          .for_card =
+              [&settings, cells, precision](const Device& card) {
+                return choose_for_card(settings, cells, precision, card);
+              },
+          .too_small_for_a_card = cells <= small};
 }
 
 std::string why_unsuited(std::string_view kernel, const Settings& settings) {

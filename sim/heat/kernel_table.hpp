@@ -25,7 +25,7 @@ struct Kernel : KernelInfo {
 
 std::span<const Kernel> kernel_table();
 
-Recommendation recommend_kernels(const Settings& settings, Precision precision);
+Recommendation recommend_kernels(const Settings& settings, Precision precision, int ranks);
 
 // Why the kernel cannot run this problem; empty if it can.
 std::string why_unsuited(std::string_view kernel, const Settings& settings);

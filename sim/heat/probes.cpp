@@ -16,6 +16,8 @@ bool has(unsigned mask, int axis) {
 
 struct Stencil {
   std::array<Cell, corners> cells{};
+  std::array<double, corners> temperatures{};
+  std::array<int, corners> regions{};
   std::array<int, 3> side{};         // the wall that the point is towards, from the cell's centre
   std::array<double, 3> distance{};  // towards it, in half cells
   unsigned walled = 0;               // the axes along which a wall is there, and no cell
@@ -52,7 +54,7 @@ class Interpolator {
     }
   }
 
-  double at(const Probe& probe, const Stencil& stencil, const double* temperatures) {
+  double at(const Probe& probe, const Stencil& stencil) {
     // Near a corner, the wall that the probe is on has the only say.
     unsigned touched = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -66,7 +68,7 @@ class Interpolator {
         weight *= has(node, axis) ? stencil.distance[axis] : 1 - stencil.distance[axis];
       if (weight == 0) continue;
       const auto held = held_temperature(probe, stencil, node & stencil.walled);
-      sum += weight * (held ? *held : at_node(stencil, node, temperatures));
+      sum += weight * (held ? *held : at_node(stencil, node));
     }
     return sum;
   }
@@ -89,18 +91,18 @@ class Interpolator {
     return count > 0 ? std::optional(sum / count) : std::nullopt;
   }
 
-  double at_node(const Stencil& stencil, unsigned node, const double* temperatures) {
+  double at_node(const Stencil& stencil, unsigned node) {
     double sum = 0;
     double weights = 0;
     for (unsigned corner = 0; corner < corners; ++corner) {
       if ((corner & ~(node & ~stencil.walled)) != 0) continue;
       const Cell& cell = stencil.cells[corner];
-      const double conductivity =
-          materials_[settings_.region_map ? settings_.region_map->at(cell) : 0].conductivity;
-      double temperature = temperatures[corner];
+      const double conductivity = materials_[stencil.regions[corner]].conductivity;
+      double temperature = stencil.temperatures[corner];
       for (int axis = 0; axis < grid_.dimensions; ++axis) {
         if (has(node & stencil.walled, axis))
-          temperature += rise_to_wall(stencil.side[axis], cell, conductivity, temperatures[corner]);
+          temperature +=
+              rise_to_wall(stencil.side[axis], cell, conductivity, stencil.temperatures[corner]);
       }
       sum += conductivity * temperature;
       weights += conductivity;
@@ -130,7 +132,8 @@ class Interpolator {
 
 }  // namespace
 
-std::vector<double> read_probes(const Settings& settings, Stepper& stepper, double time) {
+std::vector<double> read_probes(const Settings& settings, Stepper& stepper, double time,
+                                const Ranks& ranks) {
   if (settings.probes.empty()) return {};
   std::vector<Stencil> stencils;
   std::vector<Cell> cells;
@@ -139,11 +142,13 @@ std::vector<double> read_probes(const Settings& settings, Stepper& stepper, doub
     cells.insert(cells.end(), stencil.cells.begin(), stencil.cells.end());
   }
   const std::vector<double> temperatures = stepper.values_at(cells);
+  const std::vector<int> regions = regions_at(settings, cells, ranks);
   Interpolator interpolator(settings, time);
   std::vector<double> readings;
   for (std::size_t k = 0; k < stencils.size(); ++k) {
-    readings.push_back(
-        interpolator.at(settings.probes[k], stencils[k], &temperatures[corners * k]));
+    std::copy_n(&temperatures[corners * k], corners, stencils[k].temperatures.begin());
+    std::copy_n(&regions[corners * k], corners, stencils[k].regions.begin());
+    readings.push_back(interpolator.at(settings.probes[k], stencils[k]));
   }
   return readings;
 }

@@ -13,6 +13,7 @@
 namespace laplace::heat {
 
 // One for each of the settings' probes.
-std::vector<double> read_probes(const Settings& settings, Stepper& stepper, double time);
+std::vector<double> read_probes(const Settings& settings, Stepper& stepper, double time,
+                                const Ranks& ranks);
 
 }  // namespace laplace::heat

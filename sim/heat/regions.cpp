@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
 #include "sim/heat/field.hpp"
+#include "sim/heat/slabs.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -31,33 +33,113 @@ Surroundings look_around(const RegionMap& map, const Grid& grid, const Cell& cel
   return found;
 }
 
+std::size_t layer_size(const Settings& settings) {
+  return settings.cell_count() / settings.layers();
+}
+
+// Widens the slab's numbers by the neighbours', and returns the layers that they then cover.
+Range add_halos(std::vector<std::uint8_t>& numbers, const Settings& settings, const Ranks& ranks) {
+  const int depth = deepest_halo(settings, ranks.count());
+  const std::size_t size = depth * layer_size(settings);
+  Range layers = own_layers(settings, ranks.share());
+  std::array<std::vector<std::uint8_t>, 2> halos;
+  std::vector<Outgoing> outgoing;
+  std::vector<Incoming> incoming;
+  for (const Neighbour& neighbour : find_neighbours(settings, ranks.share())) {
+    const bool is_below = neighbour.side == 0;
+    const auto own = std::as_bytes(std::span(numbers));
+    halos.at(neighbour.side).resize(size);
+    outgoing.push_back(neighbour.gets(is_below ? own.first(size) : own.last(size)));
+    incoming.push_back(
+        neighbour.gives(std::as_writable_bytes(std::span(halos.at(neighbour.side)))));
+    (is_below ? layers.begin : layers.end) += is_below ? -depth : depth;
+  }
+  ranks.exchange(outgoing, incoming, [] {});
+  numbers.insert(numbers.begin(), halos[0].begin(), halos[0].end());
+  numbers.insert(numbers.end(), halos[1].begin(), halos[1].end());
+  return layers;
+}
+
+// `layers` counts from the map's first.
+std::set<Surroundings> survey(const RegionMap& map, const Grid& grid, Range layers) {
+  const int rows_a_layer = grid.dimensions == 3 ? grid.cells[1] : 1;
+  const Range rows = grid.dimensions == 1
+                         ? Range{0, 1}
+                         : Range{layers.begin * rows_a_layer, layers.end * rows_a_layer};
+  std::set<Surroundings> all;
+  Surroundings last{Surroundings::nothing};
+  for (int row = rows.begin; row < rows.end; ++row) {
+    for (Cell cell = grid.cell_in_row(0, row); cell[0] < grid.cells[0]; ++cell[0]) {
+      const Surroundings found = look_around(map, grid, cell);
+      if (found != last) all.insert(last = found);
+    }
+  }
+  return all;
+}
+
+std::set<Surroundings> unite(const std::set<Surroundings>& own, const Ranks& ranks) {
+  std::string bytes;
+  for (const Surroundings& one : own)
+    bytes.append(reinterpret_cast<const char*>(&one), sizeof(one));
+  std::set<Surroundings> all;
+  for (const std::string& theirs : ranks.gather_texts(bytes)) {
+    for (std::size_t at = 0; at < theirs.size(); at += sizeof(Surroundings)) {
+      Surroundings one;
+      std::memcpy(&one, &theirs[at], sizeof(one));
+      all.insert(one);
+    }
+  }
+  return all;
+}
+
 }  // namespace
 
-void set_regions(Settings& settings, std::vector<std::uint8_t> numbers) {
+std::vector<std::uint8_t> region_numbers(const Settings& settings, Range layers) {
+  const RegionMap& map = *settings.region_map;
+  const auto numbers = std::span(map.numbers)
+                           .subspan((layers.begin - map.first_layer) * layer_size(settings),
+                                    layers.size() * layer_size(settings));
+  return {numbers.begin(), numbers.end()};
+}
+
+std::vector<int> regions_at(const Settings& settings, const std::vector<Cell>& cells,
+                            const Ranks& ranks) {
+  std::vector<double> numbers(cells.size());
+  for (std::size_t k = 0; settings.region_map && k < cells.size(); ++k) {
+    Cell cell = cells[k];
+    int& layer = cell.at(settings.last_axis());
+    if (!own_layers(settings, ranks.share()).contains(layer)) continue;
+    layer -= settings.region_map->first_layer;
+    numbers[k] = settings.region_map->at(cell);
+  }
+  ranks.add_up(numbers);
+  return {numbers.begin(), numbers.end()};
+}
+
+void set_regions(Settings& settings, std::vector<std::uint8_t> numbers, const Ranks& ranks) {
   if (const std::size_t highest = std::ranges::max(numbers); highest > settings.regions.size()) {
     throw InputError(
         fmt::format("heat.regions_file has cells in region {}, and the scene has {} regions",
                     highest, settings.regions.size()));
   }
-  const Grid grid = settings.grid();
-  const auto map = std::make_shared<RegionMap>(RegionMap{grid.cells, std::move(numbers)});
-  Surroundings last{Surroundings::nothing};
-  for (int row = 0; row < grid.rows(); ++row) {
-    for (Cell cell = grid.cell_in_row(0, row); cell[0] < grid.cells[0]; ++cell[0]) {
-      const Surroundings found = look_around(*map, grid, cell);
-      if (found != last) map->surroundings.insert(last = found);
-    }
-  }
-  settings.region_map = map;
+  settings.region_map.reset();
+  const Range own = own_layers(settings, ranks.share());
+  const Range held = add_halos(numbers, settings, ranks);
+  const Grid grid = ranks.are_several() ? cut_out(settings, held).grid() : settings.grid();
+  RegionMap map{grid.cells, std::move(numbers), {}, held.begin};
+  map.surroundings =
+      unite(survey(map, grid, {own.begin - held.begin, own.end - held.begin}), ranks);
+  settings.region_map = std::make_shared<RegionMap>(std::move(map));
 }
 
-void locate_regions(Settings& settings, int threads) {
+void locate_regions(Settings& settings, int threads, const Ranks& ranks) {
   if (settings.regions.empty()) return;
   std::vector<Formula> conditions;
   for (const Region& region : settings.regions) conditions.push_back(region.where);
-  std::vector<std::uint8_t> numbers(settings.cell_count());
+  const Settings slab = own_slab(settings, ranks.share());
+  std::vector<std::uint8_t> numbers(slab.grid().count());
   std::atomic<std::size_t> broken = 0;
-  for_each_centre(settings, conditions, threads,
+  for_each_centre(slab, conditions, threads,
                   [&](std::size_t index, const Event& at, std::vector<Expression>& where) {
                     for (std::size_t number = where.size(); number > 0 && numbers[index] == 0;
                          --number) {
@@ -69,7 +151,7 @@ void locate_regions(Settings& settings, int threads) {
   if (broken > 0)
     throw InputError(
         fmt::format("heat.regions.{}.where is not a number in some cells", broken - 1));
-  set_regions(settings, std::move(numbers));
+  set_regions(settings, std::move(numbers), ranks);
 
   const auto& found = settings.region_map->surroundings;
   for (std::size_t k = 0; k < conditions.size(); ++k) {

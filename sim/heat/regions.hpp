@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "sim/core/ranks.hpp"
 #include "sim/heat/settings.hpp"
 
 namespace laplace::heat {
@@ -20,21 +21,31 @@ struct Surroundings {
   auto operator<=>(const Surroundings&) const = default;
 };
 
+// Where ranks share the grid, each has only its slab and the deepest halos round it.
 struct RegionMap {
   Cell cells{};
   std::vector<std::uint8_t> numbers;  // from 1, and 0 for none; row by row, with no gaps
   // The few distinct ones, from which the stability limit follows at once for any materials.
   std::set<Surroundings> surroundings;
+  int first_layer = 0;  // which at() counts from
 
   std::uint8_t at(const Cell& cell) const {
     return numbers[cell[0] + std::size_t(cells[0]) * (cell[1] + std::size_t(cells[1]) * cell[2])];
   }
 };
 
-// These set the settings' region_map: from the numbers, or from each region's `where`. They throw
-// InputError for a number that is no region's, and for a `where` that is not finite.
-void set_regions(Settings& settings, std::vector<std::uint8_t> numbers);
-void locate_regions(Settings& settings, int threads);
+// These set the settings' region_map: from the numbers of the rank's slab, or from each region's
+// `where`. They throw InputError for a number that is no region's, and for a `where` that is not
+// finite.
+void set_regions(Settings& settings, std::vector<std::uint8_t> numbers,
+                 const Ranks& ranks = Ranks::alone());
+void locate_regions(Settings& settings, int threads, const Ranks& ranks = Ranks::alone());
+
+// Those of some layers that the settings' map has.
+std::vector<std::uint8_t> region_numbers(const Settings& settings, Range layers);
+// Those of any cells, whichever rank has them. All are 0 where there is no map.
+std::vector<int> regions_at(const Settings& settings, const std::vector<Cell>& cells,
+                            const Ranks& ranks);
 
 // After a change of size. A map that came from a file keeps its picture.
 void refit_regions(Settings& settings, int threads);

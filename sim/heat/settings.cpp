@@ -26,6 +26,11 @@ Grid Settings::grid() const {
     grid.origin.at(k) = axes[k].origin;
     grid.spacing.at(k) = axes[k].spacing();
   }
+  if (!cut) return grid;
+  grid.cells.at(last_axis()) = cut->size();
+  grid.wraps.at(last_axis()) = false;
+  grid.first_layer = cut->begin;
+  grid.layers_in_whole = layers();
   return grid;
 }
 

@@ -94,11 +94,15 @@ struct Settings {
   double tolerance = 1e-10;  // of a solve: its last residual over its first
   int max_iterations = 1000;
 
+  std::optional<Range> cut;  // grid() has only these layers; see slabs.hpp
+
   int dimensions() const { return static_cast<int>(axes.size()); }
   Axis axis(int index) const { return index < dimensions() ? axes[index] : Axis{}; }
   int nx() const { return axis(0).cells; }
   int ny() const { return axis(1).cells; }
   int nz() const { return axis(2).cells; }
+  int last_axis() const { return dimensions() - 1; }
+  int layers() const { return axes.back().cells; }
   Cell cells() const { return {nx(), ny(), nz()}; }
   std::int64_t cell_count() const { return std::int64_t{nx()} * ny() * nz(); }
   double diffusivity() const { return conductivity / (density * specific_heat); }

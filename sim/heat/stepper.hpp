@@ -9,6 +9,7 @@
 #include "sim/core/kernel.hpp"
 #include "sim/core/pacer.hpp"
 #include "sim/core/timeline.hpp"
+#include "sim/core/wide_sum.hpp"
 #include "sim/heat/field.hpp"
 #include "sim/heat/stroke.hpp"
 
@@ -16,7 +17,7 @@ namespace laplace::heat {
 
 // The sum is not finite if any cell is not.
 struct Summary {
-  double sum = 0;
+  WideSum sum;
   double min = std::numeric_limits<double>::infinity();
   double max = -std::numeric_limits<double>::infinity();
 
@@ -54,6 +55,16 @@ struct Audit {
   // What a step stores less what comes in, over all the heat in the body. For a steady state, the
   // net power over the gross.
   double imbalance = 0;
+
+  // Of two parts of a body.
+  Audit operator+(const Audit& other) const {
+    Audit sum{powers, energy + other.energy, std::max(imbalance, other.imbalance)};
+    for (int wall = 0; wall < most_walls; ++wall)
+      sum.powers.walls.at(wall) += other.powers.walls.at(wall);
+    sum.powers.source += other.powers.source;
+    sum.powers.gross += other.powers.gross;
+    return sum;
+  }
 };
 
 struct Convergence {
@@ -87,7 +98,8 @@ class Stepper {
   }
 };
 
-// `field` must have the settings' shape and the placement's precision, and is that at `time`.
+// `field` is that at `time`, in the placement's precision. Where ranks share the grid it is this
+// one's slab, as is Stepper::field(), while the readings are of the whole.
 std::unique_ptr<Stepper> make_stepper(const Field& field, const Settings& settings,
                                       const Placement& placement, double time = 0,
                                       const Pacing& pacing = {});

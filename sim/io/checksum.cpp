@@ -17,6 +17,15 @@ class Crc {
     sum_ = crc32_z(sum_, reinterpret_cast<const Bytef*>(values.data()),
                    values.size() * sizeof(values[0]));
   }
+  // Each rank's values in turn.
+  template <class Values>
+  void add_slabs(const Values& values, const Ranks& ranks) {
+    Crc own;
+    own.add(values);
+    const std::array<uLong, 2> part{own.sum_, values.size() * sizeof(values[0])};
+    for (const auto& [sum, bytes] : ranks.gather(part))
+      sum_ = crc32_combine(sum_, sum, static_cast<z_off_t>(bytes));
+  }
   std::uint32_t sum() const { return sum_; }
 
  private:
@@ -36,7 +45,7 @@ std::optional<std::uint32_t> file_checksum(const std::filesystem::path& file) {
 }
 
 // The order here is part of format 1.
-std::uint32_t state_checksum(const State& state, std::string_view scene_text) {
+std::uint32_t state_checksum(const State& state, std::string_view scene_text, const Ranks& ranks) {
   Crc crc;
   crc.add(scene_text);
   crc.add(std::array{state.clock.step, state.clock.origin.step});
@@ -51,9 +60,9 @@ std::uint32_t state_checksum(const State& state, std::string_view scene_text) {
     // HDF5 ends a text at its first zero byte.
     for (const std::string& name : bodies->name) crc.add(std::string_view(name.c_str()));
   } else {
-    std::visit([&](const auto& cells) { crc.add(cells); },
+    std::visit([&](const auto& cells) { crc.add_slabs(cells, ranks); },
                std::get<heat::Field>(state.matter).values);
-    crc.add(std::get<heat::Field>(state.matter).regions);
+    crc.add_slabs(std::get<heat::Field>(state.matter).regions, ranks);
   }
   crc.add(state.integrator_memory);
   return crc.sum();

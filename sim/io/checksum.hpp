@@ -10,7 +10,8 @@
 namespace laplace::io {
 
 // CRC-32 of all that a resumed run reads. HDF5 checks its own structure, but not the values.
-std::uint32_t state_checksum(const State& state, std::string_view scene_text);
+// Ranks that each hold a slab all get that of the whole.
+std::uint32_t state_checksum(const State& state, std::string_view scene_text, const Ranks& ranks);
 
 // Nothing unless it is a plain file that can be read.
 std::optional<std::uint32_t> file_checksum(const std::filesystem::path& file);

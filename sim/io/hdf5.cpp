@@ -145,17 +145,33 @@ void compress(const Handle& creation, const Shape& shape) {
   check(H5Pset_deflate(creation.id(), quickest_level), "setting up gzip");
 }
 
-Dataset write_dataset(hid_t owner, const std::string& name, hid_t type, const Shape& shape,
-                      const void* values, bool compresses) {
+Dataset create_dataset(hid_t owner, const std::string& name, hid_t type, const Shape& shape,
+                       bool compresses) {
   const Handle creation = without_times(H5P_DATASET_CREATE);
   if (compresses) compress(creation, shape);
-  Dataset dataset({H5Dcreate2(owner, name.c_str(), type, make_space(shape).id(), H5P_DEFAULT,
-                              creation.id(), H5P_DEFAULT),
-                   "writing " + name});
+  return Dataset({H5Dcreate2(owner, name.c_str(), type, make_space(shape).id(), H5P_DEFAULT,
+                             creation.id(), H5P_DEFAULT),
+                  "writing " + name});
+}
+
+Dataset write_dataset(hid_t owner, const std::string& name, hid_t type, const Shape& shape,
+                      const void* values, bool compresses) {
+  Dataset dataset = create_dataset(owner, name, type, shape, compresses);
   check(H5Dwrite(dataset.id(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), "writing " + name);
-  // Small writes are buffered, and would otherwise fail unseen when the dataset closes.
-  check(H5Dflush(dataset.id()), "writing " + name);
+  dataset.flush();
   return dataset;
+}
+
+Handle select_block(hid_t dataset, const Shape& start, const Shape& extent) {
+  const std::vector<hsize_t> first(start.begin(), start.end());
+  const std::vector<hsize_t> counts(extent.begin(), extent.end());
+  Handle block(H5Dget_space(dataset), "reading a shape");
+  if (!start.empty()) {
+    check(H5Sselect_hyperslab(block.id(), H5S_SELECT_SET, first.data(), nullptr, counts.data(),
+                              nullptr),
+          "selecting data");
+  }
+  return block;
 }
 
 }  // namespace
@@ -249,16 +265,20 @@ void Dataset::read(Type as, void* values) const {
 }
 
 void Dataset::read_block(const Shape& start, const Shape& extent, Type as, void* values) const {
-  const std::vector<hsize_t> first(start.begin(), start.end());
-  const std::vector<hsize_t> counts(extent.begin(), extent.end());
-  const Handle block(H5Dget_space(id()), "reading a shape");
-  if (!start.empty()) {
-    check(H5Sselect_hyperslab(block.id(), H5S_SELECT_SET, first.data(), nullptr, counts.data(),
-                              nullptr),
-          "selecting data");
-  }
+  const Handle block = select_block(id(), start, extent);
   check(H5Dread(id(), native(as), make_space(extent).id(), block.id(), H5P_DEFAULT, values),
         "reading data");
+}
+
+void Dataset::write_block(const Shape& start, const Shape& extent, Type as,
+                          const void* values) const {
+  const Handle block = select_block(id(), start, extent);
+  check(H5Dwrite(id(), native(as), make_space(extent).id(), block.id(), H5P_DEFAULT, values),
+        "writing data");
+}
+
+void Dataset::flush() const {
+  check(H5Dflush(id()), "writing data");
 }
 
 std::vector<std::string> Dataset::read_texts() const {
@@ -305,6 +325,10 @@ Group Group::add_group(const std::string& name) const {
   return Group(
       {H5Gcreate2(id(), name.c_str(), H5P_DEFAULT, creation.id(), H5P_DEFAULT), "writing " + name},
       compresses_);
+}
+
+Dataset Group::add_empty_dataset(const std::string& name, Type type, const Shape& shape) const {
+  return create_dataset(id(), name, native(type), shape, compresses_);
 }
 
 Dataset Group::add_dataset(const std::string& name, Type type, const Shape& shape,

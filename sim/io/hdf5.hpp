@@ -115,6 +115,11 @@ class Dataset : public Object {
   }
   std::vector<std::string> read_texts() const;
 
+  // After the last block, flush() must follow.
+  void write_block(const Shape& start, const Shape& extent, Type as, const void* values) const;
+  // Small writes are buffered, and would otherwise fail unseen when the dataset closes.
+  void flush() const;
+
   // Makes `scale` the coordinates of one dimension.
   void attach_scale(const Dataset& scale, const std::string& name, unsigned dimension) const;
 };
@@ -132,6 +137,7 @@ class Group : public Object {
   std::vector<std::string> dataset_paths() const;
 
   Group add_group(const std::string& name) const;
+  Dataset add_empty_dataset(const std::string& name, Type type, const Shape& shape) const;
   Dataset add_dataset(const std::string& name, Type type, const Shape& shape,
                       const void* values) const;
   template <class T>

@@ -17,9 +17,10 @@ struct SnapshotExtras {
   std::optional<std::int64_t> snapshots_before;  // a checkpoint's place in the series
 };
 
-// The file appears whole or not at all. Throws RunError.
+// The file appears whole or not at all. Throws RunError. Ranks that each hold a slab must all
+// call this, and the first one writes.
 void write_snapshot(const std::filesystem::path& file, const Scene& scene, const State& state,
-                    const SnapshotExtras& extras = {});
+                    const SnapshotExtras& extras = {}, const Ranks& ranks = Ranks::alone());
 
 // Whether Laplace wrote this HDF5 file. Throws InputError if it cannot be opened.
 bool is_snapshot(const std::filesystem::path& file);
@@ -33,8 +34,9 @@ struct SnapshotHeader {
 // Users may edit a snapshot to start from, so only resuming looks at the checksum.
 enum class Verify { values, whole };
 
-// These throw InputError.
+// These throw InputError. Of a grid, a rank reads only its slab.
 SnapshotHeader read_snapshot_header(const std::filesystem::path& file);
-State read_snapshot(const std::filesystem::path& file, Verify verify = Verify::values);
+State read_snapshot(const std::filesystem::path& file, Verify verify = Verify::values,
+                    const Ranks& ranks = Ranks::alone());
 
 }  // namespace laplace::io

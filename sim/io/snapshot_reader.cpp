@@ -10,6 +10,7 @@
 #include "sim/io/hdf5_input.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/io/snapshot.hpp"
+#include "sim/io/snapshot_slabs.hpp"
 
 namespace laplace::io {
 namespace {
@@ -54,11 +55,12 @@ Dataset open_shaped(const Group& group, const std::string& name, const Shape& ex
 }
 
 template <class Values, class IsGood>
-void require_all(const Values& values, std::string_view name, const IsGood& is_good) {
+void require_all(const Values& values, std::string_view name, const IsGood& is_good,
+                 std::int64_t first_index = 0) {
   const auto bad = std::ranges::find_if_not(values, is_good);
   if (bad == values.end()) return;
   throw hdf5::Error(fmt::format("{} has a non-finite or impossible value at index {}", name,
-                                bad - values.begin()));
+                                first_index + (bad - values.begin())));
 }
 
 std::vector<Vec3> read_vectors(const Group& group, const std::string& name, std::uint64_t count) {
@@ -88,7 +90,7 @@ gravity::Bodies read_bodies(const Group& group) {
   return bodies;
 }
 
-heat::Field read_field(const Group& group) {
+heat::Field read_field(const Group& group, const Share& share) {
   const Dataset temperature = group.dataset("Temperature");
   const Shape shape = temperature.shape();
   if (shape.empty() || shape.size() > 3 || std::ranges::min(shape) == 0 ||
@@ -98,28 +100,35 @@ heat::Field read_field(const Group& group) {
   }
   const Precision precision =
       temperature.type() == hdf5::Type::float32 ? Precision::float32 : Precision::float64;
-  require_memory(cpu_device(),
-                 static_cast<double>(hdf5::element_count(shape) * bytes_of(precision)),
-                 "the snapshot's grid");
+  require_memory(
+      cpu_device(),
+      static_cast<double>(hdf5::element_count(shape) * bytes_of(precision)) / share.ranks,
+      "the snapshot's grid");
   Cell counts{1, 1, 1};
   std::ranges::transform(shape.rbegin(), shape.rend(), counts.begin(),
                          [](std::uint64_t count) { return static_cast<int>(count); });
-  heat::Field field(counts, precision);
-  if (group.has("Region")) field.regions = open_shaped(group, "Region", shape).read<std::uint8_t>();
+  const Range layers = share.of({0, static_cast<int>(shape[0])});
+  Cell own_counts = counts;
+  own_counts.at(shape.size() - 1) = layers.size();
+  heat::Field field(own_counts, precision);
+  if (share.ranks > 1) field.stored_cells = counts;
+  const auto layer_size = static_cast<std::int64_t>(hdf5::element_count(shape) / shape[0]);
+  if (group.has("Region")) {
+    field.regions.resize(layers.size() * layer_size);
+    read_slab(open_shaped(group, "Region", shape), share, hdf5::Type::uint8, field.regions.data());
+  }
   std::visit(
       [&]<class Real>(std::vector<Real>& cells) {
-        temperature.read(hdf5::type_of<Real>, cells.data());
-        require_all(cells, "Temperature", [](Real value) { return std::isfinite(value); });
+        read_slab(temperature, share, hdf5::type_of<Real>, cells.data());
+        require_all(
+            cells, "Temperature", [](Real value) { return std::isfinite(value); },
+            layers.begin * layer_size);
       },
       field.values);
   return field;
 }
 
-void verify_whole(const Group& root, const State& state) {
-  const std::string text = root.group("Run").text("Scene");
-  if (root.group("Run").number("Checksum") != state_checksum(state, text)) {
-    throw hdf5::Error("its values do not match their checksum");
-  }
+void verify_structure(const Group& root, const std::string& text) {
   // Opening an object checks the structure that holds its attributes.
   root.dataset_paths();
   const Scene scene = parse_scene(text, "the stored scene");
@@ -132,6 +141,54 @@ void verify_whole(const Group& root, const State& state) {
     if (root.dataset(name).read<double>() != scene.heat()->axes[index].centres())
       throw hdf5::Error(name + " is not the grid's");
   }
+}
+
+State read_state(const Group& root, const path& file, const Share& share) {
+  const Group run = open_run(root, file);
+  State state{.clock = read_clock(run)};
+  if (run.has_attribute("InitialEnergy")) state.initial_energy = run.number("InitialEnergy");
+  if (root.has("Heat")) {
+    state.matter = read_field(root.group("Heat"), share);
+  } else {
+    state.matter = read_bodies(root.group("PartType1"));
+    if (run.has("IntegratorMemory")) {
+      const std::size_t size =
+          gravity::Ias15::memory_size(std::get<gravity::Bodies>(state.matter).size());
+      // That of bodies which have since been edited is of no use, and only a resumed run needs
+      // it.
+      if (run.dataset("IntegratorMemory").shape() == Shape{size})
+        state.integrator_memory = run.dataset("IntegratorMemory").read<double>();
+      require_all(state.integrator_memory, "IntegratorMemory",
+                  [](double value) { return std::isfinite(value); });
+    }
+  }
+  return state;
+}
+
+// Damage in one rank's slab is damage for all.
+State read_whole(const path& file, const Ranks& ranks) {
+  State state;
+  std::string text;
+  double checksum = 0;
+  std::string own_damage;
+  try {
+    with_hdf5_input(file, [&](const Group& root) {
+      state = read_state(root, file, ranks.share());
+      text = root.group("Run").text("Scene");
+      checksum = root.group("Run").number("Checksum");
+    });
+  } catch (const MalformedFile& error) {
+    own_damage = error.what();
+  }
+  for (const std::string& damage : ranks.gather_texts(own_damage)) {
+    if (!damage.empty()) throw MalformedFile(damage);
+  }
+  const bool is_intact = checksum == state_checksum(state, text, ranks);
+  with_hdf5_input(file, [&](const Group& root) {
+    if (!is_intact) throw hdf5::Error("its values do not match their checksum");
+    verify_structure(root, text);
+  });
+  return state;
 }
 
 }  // namespace
@@ -152,29 +209,10 @@ SnapshotHeader read_snapshot_header(const path& file) {
   });
 }
 
-State read_snapshot(const path& file, Verify verify) {
-  return with_hdf5_input(file, [&](const Group& root) {
-    const Group run = open_run(root, file);
-    State state{.clock = read_clock(run)};
-    if (run.has_attribute("InitialEnergy")) state.initial_energy = run.number("InitialEnergy");
-    if (root.has("Heat")) {
-      state.matter = read_field(root.group("Heat"));
-    } else {
-      state.matter = read_bodies(root.group("PartType1"));
-      if (run.has("IntegratorMemory")) {
-        const std::size_t size =
-            gravity::Ias15::memory_size(std::get<gravity::Bodies>(state.matter).size());
-        // That of bodies which have since been edited is of no use, and only a resumed run needs
-        // it.
-        if (run.dataset("IntegratorMemory").shape() == Shape{size})
-          state.integrator_memory = run.dataset("IntegratorMemory").read<double>();
-        require_all(state.integrator_memory, "IntegratorMemory",
-                    [](double value) { return std::isfinite(value); });
-      }
-    }
-    if (verify == Verify::whole) verify_whole(root, state);
-    return state;
-  });
+State read_snapshot(const path& file, Verify verify, const Ranks& ranks) {
+  if (verify == Verify::whole) return read_whole(file, ranks);
+  return with_hdf5_input(file,
+                         [&](const Group& root) { return read_state(root, file, ranks.share()); });
 }
 
 }  // namespace laplace::io

@@ -6,6 +6,7 @@
 #include "sim/io/hdf5.hpp"
 #include "sim/io/scene_file.hpp"
 #include "sim/io/snapshot.hpp"
+#include "sim/io/snapshot_slabs.hpp"
 
 namespace laplace::io {
 namespace {
@@ -54,16 +55,26 @@ void write_bodies(const Group& file, const gravity::Bodies& bodies, const Snapsh
   if (!extras.accelerations.empty()) add_vectors(group, "Acceleration", extras.accelerations);
 }
 
-void write_field(const Group& file, const heat::Settings& settings, const heat::Field& field) {
-  const Group group = file.add_group("Heat");
+hdf5::Shape shape_of(const heat::Settings& settings) {
   hdf5::Shape shape;
   for (const heat::Axis& axis : settings.axes) shape.insert(shape.begin(), axis.cells);
-  if (!field.regions.empty())
-    group.add_dataset("Region", hdf5::Type::uint8, shape, field.regions.data());
+  return shape;
+}
+
+// In the order of write_field.
+void send_field(const heat::Settings& settings, const heat::Field& field, const Ranks& ranks) {
+  const hdf5::Shape shape = shape_of(settings);
+  if (!field.regions.empty()) send_slab(shape, field.regions, ranks);
+  std::visit([&](const auto& cells) { send_slab(shape, cells, ranks); }, field.values);
+}
+
+void write_field(const Group& file, const heat::Settings& settings, const heat::Field& field,
+                 const Ranks& ranks) {
+  const Group group = file.add_group("Heat");
+  const hdf5::Shape shape = shape_of(settings);
+  if (!field.regions.empty()) write_slabs(group, "Region", shape, field.regions, ranks);
   const hdf5::Dataset temperature = std::visit(
-      [&]<class Real>(const std::vector<Real>& cells) {
-        return group.add_dataset("Temperature", hdf5::type_of<Real>, shape, cells.data());
-      },
+      [&](const auto& cells) { return write_slabs(group, "Temperature", shape, cells, ranks); },
       field.values);
   for (unsigned index = 0; index < shape.size(); ++index) {
     const heat::Axis& axis = settings.axes[index];
@@ -73,8 +84,8 @@ void write_field(const Group& file, const heat::Settings& settings, const heat::
   }
 }
 
-void write_run(const Group& file, const Scene& scene, const State& state,
-               const SnapshotExtras& extras) {
+void write_run(const Group& file, const std::string& scene_text, std::uint32_t checksum,
+               const State& state, const SnapshotExtras& extras) {
   const Group run = file.add_group("Run");
   run.set_number("FormatVersion", std::int32_t{format_version});
   run.set_number("Step", state.clock.step);
@@ -85,24 +96,26 @@ void write_run(const Group& file, const Scene& scene, const State& state,
   if (extras.snapshots_before) run.set_number("SnapshotsBefore", *extras.snapshots_before);
   if (!state.integrator_memory.empty())
     run.add_dataset("IntegratorMemory", state.integrator_memory);
-  const std::string text = stored_scene_text(scene);
-  run.set_text("Scene", text);
-  run.set_number("Checksum", state_checksum(state, text));
+  run.set_text("Scene", scene_text);
+  run.set_number("Checksum", checksum);
 }
 
 }  // namespace
 
 void write_snapshot(const std::filesystem::path& file, const Scene& scene, const State& state,
-                    const SnapshotExtras& extras) {
+                    const SnapshotExtras& extras, const Ranks& ranks) {
+  const std::string text = stored_scene_text(scene);
+  const std::uint32_t checksum = state_checksum(state, text, ranks);
+  if (!ranks.leads()) return send_field(*scene.heat(), std::get<heat::Field>(state.matter), ranks);
   PendingFile pending(file);
   try {
     Group root = hdf5::create_file(pending.temporary(), scene.output.gzip);
-    write_run(root, scene, state, extras);
+    write_run(root, text, checksum, state, extras);
     if (const auto* bodies = std::get_if<gravity::Bodies>(&state.matter)) {
       write_gadget_header(root, scene.gravity()->units, bodies->size(), state.clock.time);
       write_bodies(root, *bodies, extras);
     } else {
-      write_field(root, *scene.heat(), std::get<heat::Field>(state.matter));
+      write_field(root, *scene.heat(), std::get<heat::Field>(state.matter), ranks);
     }
     root.close();
   } catch (const hdf5::Error& error) {

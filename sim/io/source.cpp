@@ -9,6 +9,7 @@
 #include "sim/core/text.hpp"
 #include "sim/gravity/models.hpp"
 #include "sim/heat/regions.hpp"
+#include "sim/heat/slabs.hpp"
 #include "sim/io/body_file.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/hdf5.hpp"
@@ -74,7 +75,7 @@ void require_same_size(const Scene& scene, const State& state, const path& snaps
   const auto* gravity = scene.gravity();
   const auto* heat = scene.heat();
   if (gravity != nullptr ? bodies != nullptr && (gravity->n == 0 || gravity->n == bodies->size())
-                         : field != nullptr && field->cells() == heat->cells()) {
+                         : field != nullptr && field->whole_cells() == heat->cells()) {
     return;
   }
   throw InputError(fmt::format("{} does not hold {}: a snapshot keeps its size", snapshot.string(),
@@ -82,30 +83,34 @@ void require_same_size(const Scene& scene, const State& state, const path& snaps
 }
 
 // `stored` is the state of a snapshot of this very scene, which has its own copy of a regions_file.
-void settle_regions(Scene& scene, const State* stored, int threads) {
+void settle_regions(Scene& scene, const State* stored, const Placement& placement) {
+  const Ranks& ranks = *placement.ranks;
   auto* heat = std::get_if<heat::Settings>(&scene.problem);
   if (heat == nullptr) return;
-  if (heat->regions_file.empty()) return locate_regions(*heat, threads);
+  if (heat->regions_file.empty()) return locate_regions(*heat, placement.threads, ranks);
   const path file = scene.folder / heat->regions_file;
-  const State state = stored != nullptr ? *stored : read_snapshot(file);
+  const State state = stored != nullptr ? *stored : read_snapshot(file, Verify::values, ranks);
   const auto* field = std::get_if<heat::Field>(&state.matter);
-  if (field == nullptr || field->regions.empty() || field->cells() != heat->cells()) {
+  if (field == nullptr || field->regions.empty() ||
+      field->cells() != own_slab(*heat, ranks.share()).grid().cells) {
     throw InputError(fmt::format("heat.regions_file: {} has no /Heat/Region of {}", file.string(),
                                  describe_size(scene)));
   }
-  set_regions(*heat, field->regions);
+  set_regions(*heat, field->regions, ranks);
 }
 
-Start place_state(Scene scene, State state, const path& file, bool is_snapshot) {
+Start place_state(Scene scene, State state, const path& file, bool is_snapshot,
+                  const Ranks& ranks) {
   require_same_size(scene, state, file);
   if (scene.is_steady()) state.clock = {};
   if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
     gravity->n = std::get<gravity::Bodies>(state.matter).size();
   }
-  const Placement placement = place_scene(scene);
-  settle_regions(scene, is_snapshot ? &state : nullptr, placement.threads);
+  const Placement placement = place_scene(scene, ranks);
+  settle_regions(scene, is_snapshot ? &state : nullptr, placement);
   if (scene.heat() != nullptr && !is_snapshot)
-    apply_regions_initial(std::get<heat::Field>(state.matter), *scene.heat(), placement.threads);
+    apply_regions_initial(std::get<heat::Field>(state.matter),
+                          own_slab(*scene.heat(), ranks.share()), placement.threads);
   return {std::move(scene), std::move(state), placement};
 }
 
@@ -142,8 +147,8 @@ void refuse_to_replace_input(const Source& source, const path& output) {
       "that would replace the command's own input, {}: choose another --out", output.string()));
 }
 
-Start start_from(Scene scene, State state, const path& snapshot) {
-  return place_state(std::move(scene), std::move(state), snapshot, true);
+Start start_from(Scene scene, State state, const path& snapshot, const Ranks& ranks) {
+  return place_state(std::move(scene), std::move(state), snapshot, true, ranks);
 }
 
 Source open_source(const std::string& name, const Overrides& overrides) {
@@ -162,33 +167,35 @@ Source open_source(const std::string& name, const Overrides& overrides) {
   return source;
 }
 
-Start load_start(const Source& source) {
+Start load_start(const Source& source, const Ranks& ranks) {
   Scene scene = source.scene;
   auto* gravity = std::get_if<gravity::Settings>(&scene.problem);
   auto* heat = std::get_if<heat::Settings>(&scene.problem);
+  if (heat != nullptr) require_slabs(*heat, ranks.count());
   if (heat != nullptr && !heat->awaits_cells && heat->regions.empty()) check_dt(scene);
   State state;
   const path file = input_file(source);
   if (file.empty()) {
-    const Placement placement = place_scene(scene);
-    settle_regions(scene, nullptr, placement.threads);
+    const Placement placement = place_scene(scene, ranks);
+    settle_regions(scene, nullptr, placement);
     if (gravity != nullptr && gravity->listed.size() > 0) {
       state.matter = gravity->listed;
     } else if (gravity != nullptr) {
       state.matter = gravity::make_model(gravity->model, gravity->n, gravity->seed, gravity->g());
     } else {
-      state.matter = heat::make_initial_field(*heat, placement.precision, placement.threads);
+      state.matter = heat::make_initial_field(own_slab(*heat, ranks.share()), placement.precision,
+                                              placement.threads);
     }
     return {std::move(scene), std::move(state), placement};
   }
   if (!source.snapshot.empty()) {
-    state = read_snapshot(file);
+    state = read_snapshot(file, Verify::values, ranks);
   } else if (gravity != nullptr) {
     state.matter = read_body_file(file, *gravity);
   } else {
-    state.matter = read_initial_field(file, *heat, scene.compute.precision);
+    state.matter = read_initial_field(file, *heat, scene.compute.precision, ranks);
   }
-  return place_state(std::move(scene), std::move(state), file, !source.snapshot.empty());
+  return place_state(std::move(scene), std::move(state), file, !source.snapshot.empty(), ranks);
 }
 
 }  // namespace laplace::io

@@ -36,14 +36,15 @@ void refuse_to_replace_input(const Source& source, const std::filesystem::path& 
 
 struct Start {
   Scene scene;  // with what an input file decides filled in: n, units, cells
-  State state;
+  State state;  // of a grid, this rank's slab
   Placement placement;
 };
 
 // Reads or makes the first state, having checked that it fits. Throws InputError.
-Start load_start(const Source& source);
+Start load_start(const Source& source, const Ranks& ranks = Ranks::alone());
 
 // The same for a state that has been read from `snapshot`.
-Start start_from(Scene scene, State state, const std::filesystem::path& snapshot);
+Start start_from(Scene scene, State state, const std::filesystem::path& snapshot,
+                 const Ranks& ranks = Ranks::alone());
 
 }  // namespace laplace::io

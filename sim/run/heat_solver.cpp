@@ -9,6 +9,7 @@
 #include "sim/heat/kernel_table.hpp"
 #include "sim/heat/probes.hpp"
 #include "sim/heat/regions.hpp"
+#include "sim/heat/slabs.hpp"
 #include "sim/heat/walls.hpp"
 #include "sim/run/solver.hpp"
 
@@ -20,6 +21,7 @@ class HeatSolver final : public Solver {
   HeatSolver(const heat::Settings& settings, const heat::Field& field, const State& start,
              const Placement& placement, const Pacing& pacing)
       : settings_(settings),
+        ranks_(*placement.ranks),
         precision_(placement.precision),
         is_plate_(settings.beyond_a_plate().empty()),
         whole_passes_(
@@ -53,10 +55,11 @@ class HeatSolver final : public Solver {
     awaits_settling_ = false;
     const heat::Summary summary = stepper_->summary();
     widest_range_ = std::max(widest_range_, summary.max - summary.min);
-    Diagnostics readings{{"mean", summary.sum / static_cast<double>(settings_.cell_count())},
-                         {"min", summary.min},
-                         {"max", summary.max}};
-    const std::vector<double> probes = read_probes(settings_, *stepper_, times.after(0));
+    Diagnostics readings{
+        {"mean", summary.sum.value() / static_cast<double>(settings_.cell_count())},
+        {"min", summary.min},
+        {"max", summary.max}};
+    const std::vector<double> probes = read_probes(settings_, *stepper_, times.after(0), ranks_);
     for (std::size_t k = 0; k < probes.size(); ++k) {
       readings.push_back({std::string(probe_prefix) + settings_.probes[k].name, probes[k]});
     }
@@ -88,7 +91,8 @@ class HeatSolver final : public Solver {
 
   State state() override {
     heat::Field field = stepper_->field();
-    if (!settings_.regions_file.empty()) field.regions = settings_.region_map->numbers;
+    if (!settings_.regions_file.empty())
+      field.regions = region_numbers(settings_, own_layers(settings_, ranks_.share()));
     return {.matter = std::move(field)};
   }
 
@@ -114,7 +118,7 @@ class HeatSolver final : public Solver {
 
  private:
   static bool is_finite(const heat::Summary& summary) {
-    return !std::isnan(summary.sum) && std::isfinite(std::max(-summary.min, summary.max));
+    return !std::isnan(summary.sum.value()) && std::isfinite(std::max(-summary.min, summary.max));
   }
 
   std::string_view remedy_for_overflow() const {
@@ -178,6 +182,7 @@ class HeatSolver final : public Solver {
   }
 
   heat::Settings settings_;
+  const Ranks& ranks_;
   Precision precision_;
   bool is_plate_;
   int whole_passes_;

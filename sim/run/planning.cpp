@@ -11,6 +11,7 @@
 #include "sim/gravity/inspect.hpp"
 #include "sim/gravity/kernel_table.hpp"
 #include "sim/heat/kernel_table.hpp"
+#include "sim/heat/slabs.hpp"
 #include "sim/heat/walls.hpp"
 
 namespace laplace {
@@ -21,7 +22,8 @@ struct Footprint {
   double host;    // for the state on its way in, or out to a snapshot
 };
 
-Footprint footprint(const Scene& scene) {
+// Of one rank.
+Footprint footprint(const Scene& scene, int ranks) {
   if (const auto* gravity = scene.gravity()) {
     const double ias15_bytes = scene.is_adaptive() ? 1000 : 0;
     const bool is_double_tree = names_tree(scene) && scene.compute.precision == Precision::float64;
@@ -29,7 +31,7 @@ Footprint footprint(const Scene& scene) {
   }
   const heat::Settings& heat = *scene.heat();
   const auto real_bytes = static_cast<double>(bytes_of(scene.compute.precision));
-  const double rows = static_cast<double>(heat.ny()) * heat.nz();
+  const double rows = static_cast<double>(heat.ny()) * heat.nz() / ranks;
   const double padded = rows * round_up(heat.nx(), heat::row_alignment);
   // Two grids; then a source and the regions; then the multigrid, whose levels may halve one axis
   // at a time.
@@ -66,6 +68,27 @@ void refuse_unsuited_compute(const Scene& scene) {
   if (scene.heat() != nullptr && scene.heat()->method != heat::Method::forward_euler) {
     throw InputError("the implicit and steady methods solve in double precision");
   }
+}
+
+void require_room(const Scene& scene, const Placement& placement) {
+  const Ranks& ranks = *placement.ranks;
+  const Footprint bytes = footprint(scene, ranks.count());
+  const bool on_card = placement.device.is_cuda();
+  if (on_card) require_memory(placement.device, bytes.solver, describe_size(scene));
+  require_memory(cpu_device(), bytes.host + (on_card ? 0 : bytes.solver), describe_size(scene),
+                 ranks.seat().local_ranks);
+}
+
+// The exact kernels cut up their work by the card's size.
+void require_alike(const Scene& scene, const Placement& placement) {
+  const Device& device = placement.device;
+  placement.ranks->require_same(
+      fmt::format("{}\n{}\nkernel {}, block {}", describe_size(scene),
+                  device.is_cuda()
+                      ? fmt::format("a card with {} multiprocessors", device.multiprocessors)
+                      : "the CPU",
+                  placement.kernel.name, placement.block.text()),
+      "all ranks need the same problem and the same kind of device");
 }
 
 }  // namespace
@@ -128,19 +151,18 @@ Division divide_work(const Scene& scene, const Placement& placement,
           .wraps_y = heat != nullptr && heat->is_periodic(1)};
 }
 
-Placement place_scene(const Scene& scene) {
+Placement place_scene(const Scene& scene, const Ranks& ranks) {
+  if (const auto* heat = scene.heat()) require_slabs(*heat, ranks.count());
   refuse_unsuited_compute(scene);
   const Precision precision = scene.compute.precision;
-  Recommendation recommended = scene.gravity() != nullptr
-                                   ? gravity::recommend_kernels(scene.gravity()->n, precision)
-                                   : heat::recommend_kernels(*scene.heat(), precision);
+  Recommendation recommended =
+      scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n, precision)
+                                 : heat::recommend_kernels(*scene.heat(), precision, ranks.count());
   // For the advice where there is no card.
   if (names_tree(scene)) recommended.cpu_kernel = gravity::tree_kernel_on(Processor::cpu);
-  Placement placement = place(scene.compute, kernels_for(scene), recommended);
-  const Footprint bytes = footprint(scene);
-  const bool on_card = placement.device.is_cuda();
-  if (on_card) require_memory(placement.device, bytes.solver, describe_size(scene));
-  require_memory(cpu_device(), bytes.host + (on_card ? 0 : bytes.solver), describe_size(scene));
+  Placement placement = place(scene.compute, kernels_for(scene), recommended, ranks);
+  require_alike(scene, placement);
+  require_room(scene, placement);
   return placement;
 }
 

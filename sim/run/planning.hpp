@@ -31,8 +31,9 @@ double state_bytes(const Scene& scene);
 Division divide_work(const Scene& scene, const Placement& placement,
                      const std::optional<LaunchFacts>& launch);
 
-// Chooses the device, kernel and block. Throws InputError if the problem will not fit in memory.
-Placement place_scene(const Scene& scene);
+// Chooses the device, kernel and block. Throws InputError if the problem will not fit in memory,
+// or the ranks cannot share it.
+Placement place_scene(const Scene& scene, const Ranks& ranks = Ranks::alone());
 
 // Writes the choices into the scene's [compute].
 void pin_placement(Scene& scene, const Placement& placement);

@@ -80,6 +80,7 @@ Stride Simulation::advance_adaptively(const End& goal, double seconds) {
         now, {std::min(goal.step, now.step + steps_within(seconds)), goal.time}, dt_);
   });
   stride.steps = now.step - clock_.step;
+  stride.kernel_seconds = ranks().max(stride.kernel_seconds);
   clock_.restart_at(now);
   return last_stride_ = stride;
 }
@@ -96,6 +97,7 @@ Stride Simulation::advance(const End& goal, double seconds, bool will_measure) {
     stride.kernel_seconds =
         solver_->advance({next, next + stride.steps}, times, will_measure && stride.steps == left);
   });
+  stride.kernel_seconds = ranks().max(stride.kernel_seconds);
   if (is_shortened) {
     clock_.restart_at({next, *goal.time});
   } else {

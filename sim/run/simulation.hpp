@@ -12,7 +12,7 @@ namespace laplace {
 
 struct Stride {
   std::int64_t steps = 0;
-  double kernel_seconds = 0;
+  double kernel_seconds = 0;  // of the slowest rank, so that all plan the next stride alike
 };
 
 // Thrown by a Simulation that has left a slow force pass unfinished. It is as before the call.
@@ -28,6 +28,9 @@ class Simulation {
   // With the dt, kernel, block and device that were chosen.
   const Scene& scene() const { return scene_; }
   const Placement& placement() const { return placement_; }
+  const Ranks& ranks() const { return *placement_.ranks; }
+  // Whether state() is only this rank's part of a grid. Every rank has all bodies.
+  bool holds_a_slab() const { return ranks().are_several() && scene_.heat() != nullptr; }
   const Clock& clock() const { return clock_; }
   double dt() const { return dt_; }
   Work work_per_step() const { return solver_->work_per_step(); }

@@ -174,11 +174,12 @@ TEST(BenchReference, SeesOneWrongCellInAnyCorner) {
   app::pose_heat_problem(scene, app::Filling::three_materials);
   const app::HeatReference reference(scene);
   heat::Field field({30, 30, 30}, Precision::float64);
-  EXPECT_DOUBLE_EQ(reference.error_of(field), 1);
+  EXPECT_DOUBLE_EQ(reference.error_of(field, scene.heat()->grid(), Ranks::alone()), 1);
   for (const int corner : {0, 29, 29 * 30, 29 * 900, 26999}) {
     double& cell = std::get<std::vector<double>>(field.values)[corner];
     cell = NAN;
-    EXPECT_TRUE(std::isnan(reference.error_of(field))) << corner;
+    EXPECT_TRUE(std::isnan(reference.error_of(field, scene.heat()->grid(), Ranks::alone())))
+        << corner;
     cell = 0;
   }
 }

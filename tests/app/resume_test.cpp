@@ -20,15 +20,6 @@ constexpr std::array long_scenes{
 
 class Resume : public Cli {
  protected:
-  // run.json holds timings, so it alone may differ.
-  void expect_same_run(const fs::path& found, const fs::path& expected) const {
-    ASSERT_EQ(folder.list(found), folder.list(expected));
-    for (const std::string& name : folder.list(expected)) {
-      if (name == "run.json") continue;
-      EXPECT_TRUE(folder.read(found / name) == folder.read(expected / name)) << name;
-    }
-  }
-
   bool appears(const fs::path& file) const {
     return eventually([&] { return fs::exists(folder / file); });
   }

@@ -14,7 +14,7 @@ constexpr int reset_button = 237;
 constexpr int save_button = 328;
 
 constexpr int kernel_row(int number) {
-  return 194 + 22 * number;
+  return 195 + 20 * number;
 }
 
 class Window : public InWindow {

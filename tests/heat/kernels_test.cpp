@@ -136,7 +136,7 @@ TEST_P(HeatKernel, SummarisesTheField) {
   const Plate plate(131, 70, 0.25, wall_sets[0], GetParam().precision);
   const Summary found = make_stepper(plate.field, plate.settings, usual_placement())->summary();
   const std::vector<double>& cells = plate.reference.temperature;
-  EXPECT_NEAR(found.sum, std::accumulate(cells.begin(), cells.end(), 0.0), 1e-10);
+  EXPECT_NEAR(found.sum.value(), std::accumulate(cells.begin(), cells.end(), 0.0), 1e-10);
   EXPECT_EQ(found.min, std::ranges::min(cells));
   EXPECT_EQ(found.max, std::ranges::max(cells));
 }

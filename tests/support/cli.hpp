@@ -34,6 +34,16 @@ class Cli : public testing::Test {
     EXPECT_EQ(outcome.out, "") << arguments;
   }
 
+  // run.json holds timings, so it alone may differ.
+  void expect_same_run(const std::filesystem::path& found,
+                       const std::filesystem::path& expected) const {
+    ASSERT_EQ(folder.list(found), folder.list(expected));
+    for (const std::string& name : folder.list(expected)) {
+      if (name == "run.json") continue;
+      EXPECT_TRUE(folder.read(found / name) == folder.read(expected / name)) << name;
+    }
+  }
+
   Scratch folder;
 };
 

@@ -1,17 +1,21 @@
 #include "tests/support/image.hpp"
 
-#include <memory>
 #include <stdexcept>
 
-#include <stb_image.h>
+#include <png.h>
 
 namespace laplace::test {
 
 Image::Image(const std::filesystem::path& file) {
-  const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
-      stbi_load(file.c_str(), &width_, &height_, nullptr, 3), stbi_image_free);
-  if (!bytes) throw std::runtime_error("cannot read " + file.string());
-  bytes_.assign(bytes.get(), bytes.get() + std::size_t{3} * width_ * height_);
+  png_image image{.version = PNG_IMAGE_VERSION};
+  const bool has_begun = png_image_begin_read_from_file(&image, file.c_str()) != 0;
+  image.format = PNG_FORMAT_RGB;
+  width_ = static_cast<int>(image.width);
+  height_ = static_cast<int>(image.height);
+  bytes_.resize(std::size_t{3} * width_ * height_);
+  if (!has_begun || png_image_finish_read(&image, nullptr, bytes_.data(), 0, nullptr) == 0) {
+    throw std::runtime_error("cannot read " + file.string());
+  }
 }
 
 Pixel Image::at(int x, int y) const {

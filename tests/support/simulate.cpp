@@ -6,8 +6,8 @@
 
 namespace laplace::test {
 
-Simulation start_scene(std::string_view toml, const io::Overrides& overrides) {
-  io::Start start = io::load_start({io::parse_scene(toml, "test", overrides)});
+Simulation start_scene(std::string_view toml, const io::Overrides& overrides, const Ranks& ranks) {
+  io::Start start = io::load_start({io::parse_scene(toml, "test", overrides)}, ranks);
   return {start.scene, std::move(start.state), start.placement};
 }
 

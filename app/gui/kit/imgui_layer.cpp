@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
 
 #include "app/gui/kit/theme.hpp"
 #include "sim/core/error.hpp"

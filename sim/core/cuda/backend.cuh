@@ -47,6 +47,9 @@ class Backend {
  public:
   template <class T>
   using Buffer = cuda::Buffer<T>;
+  // Host memory that the device copies to and from at full speed.
+  template <class T>
+  using HostBuffer = PinnedBuffer<T>;
 
   explicit Backend(const Placement& placement)
       : stream_(make_stream(placement.device.index)), launch_{placement, stream_.get()} {}

@@ -71,4 +71,17 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
+// The same in page-locked host memory.
+template <class T>
+class PinnedBuffer {
+ public:
+  PinnedBuffer() = default;
+  explicit PinnedBuffer(std::size_t size) : memory_(allocate_pinned(size * sizeof(T))) {}
+
+  T* data() const { return static_cast<T*>(memory_.get()); }
+
+ private:
+  PinnedMemory memory_;
+};
+
 }  // namespace laplace::cuda

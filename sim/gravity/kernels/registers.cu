@@ -85,7 +85,8 @@ class Registers final : public PairSum {
         row_totals_(std::size_t(rows_) * bodies) {}
 
   void run(const AnyPass& any_pass, Pacer& pacer) override {
-    std::visit([&](const auto& pass) { run_pass(pass, pacer); }, any_pass);
+    std::visit([&](const auto& pass) { run_pass(pass.own_part(), pacer); },
+               any_pass);
   }
 
   int bodies_per_thread() const override { return held; }
@@ -104,6 +105,7 @@ class Registers final : public PairSum {
   void run_pass(const Pass<Real, want>& pass, Pacer& pacer) {
     const int threads = launch_.block.x;
     const int targets = pass.targets.size();
+    if (targets == 0) return;
     const dim3 grid(divide_up(targets, held * threads), rows_);
     // A large block can launch only if the compiler was told to save registers.
     const auto kernel = threads <= 256

@@ -8,6 +8,7 @@
 // with it, by shuffle.
 //
 // Tile pairs are numbered in rounds: in round r, tile t meets tile t + r.
+// Ranks share out the rounds.
 #include <algorithm>
 #include <string>
 
@@ -105,7 +106,7 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
       warp * ring_size;
 
   const unsigned long long pair = cuda::uniform(ledger.take_ticket());
-  const int round = int(pair / ledger.tiles);
+  const int round = ledger.first_round + int(pair / ledger.tiles);
   const int home_tile = int(pair % ledger.tiles);
   const int away_tile = (home_tile + round) % ledger.tiles;
 
@@ -141,15 +142,16 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
 
   // Even pages take actions and odd pages reactions, round by round in turn.
   const int depth = ledger.pages / 2;
-  ledger.enter(2 * (round % depth), home_tile, round / depth, sum);
+  const int acted = round - ledger.first_round;
+  ledger.enter(2 * (acted % depth), home_tile, acted / depth, sum);
   if (round == 0) return;
 #pragma unroll
   for (int k = 0; k < held; ++k) {
     const Pull<Real> reaction = reactions[k * blockDim.x + threadIdx.x];
     sum[k] = {-reaction.x, -reaction.y, -reaction.z, reaction.depth};
   }
-  ledger.enter(2 * ((round - 1) % depth) + 1, away_tile, (round - 1) / depth,
-               sum);
+  const int reacted = round - max(ledger.first_round, 1);
+  ledger.enter(2 * (reacted % depth) + 1, away_tile, reacted / depth, sum);
 }
 
 // This also clears the counters for the next pass, which saves it a launch.
@@ -215,8 +217,7 @@ class Symmetric final : public PairSum {
     ledger_.tile_bodies = held_ * launch.block.x;
     ledger_.tiles = divide_up(bodies, ledger_.tile_bodies);
     // Enough pages that blocks running at the same time seldom share one.
-    const int rounds = ledger_.tiles / 2 + 1;
-    ledger_.pages = 2 * std::min(rounds, divide_up(wave_, ledger_.tiles));
+    ledger_.pages = 2 * std::min(rounds(), divide_up(wave_, ledger_.tiles));
     totals_ = cuda::Buffer<Pull<double>>(std::size_t(ledger_.pages) *
                                          ledger_.tiles * ledger_.tile_bodies);
     entries_ = cuda::Buffer<unsigned long long>(ledger_.counters());
@@ -240,11 +241,20 @@ class Symmetric final : public PairSum {
   int bodies_per_thread() const override { return held_; }
 
  private:
+  int rounds() const { return ledger_.tiles / 2 + 1; }
+
+  // The last round may be half a one.
+  std::int64_t pairs_before(std::int64_t round) const {
+    return std::min(round * ledger_.tiles, pairs_of(ledger_.tiles));
+  }
+
   template <class Real, Want want>
   void run_pass(const Pass<Real, want>& pass, Pacer& pacer) {
     const auto kernel = kernel_holding<Real, want>(held_);
     cuda::allow_shared_bytes(kernel, shared_bytes_);
-    const std::int64_t pairs = pairs_of(ledger_.tiles);
+    const Range own = pass.share.of({0, rounds()});
+    const std::int64_t pairs = pairs_before(own.end) - pairs_before(own.begin);
+    ledger_.first_round = own.begin;
     pacer.in_slices(
         divide_up<std::int64_t>(pairs, wave_), [&](LongRange waves) {
           const auto blocks =

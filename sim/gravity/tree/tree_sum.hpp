@@ -9,12 +9,6 @@
 
 namespace laplace::gravity::tree {
 
-struct SpoilPull {
-  Pull<double>* pulls;
-
-  LAPLACE_PORTABLE void operator()(std::int64_t i) const { pulls[i] = {NAN, NAN, NAN, NAN}; }
-};
-
 // Beyond what an Octree needs, the Platform has walk<want>(walk, groups), the threads in a group
 // and the targets that each holds, and the number of groups that keep it busy.
 template <class Platform, class Real>
@@ -29,7 +23,7 @@ class TreeSum final : public PairSum {
       if (is_of_tracers && !tracers_) tracers_.emplace(platform_, pass.targets.size());
       Octree<Platform, Real>& targets = is_of_tracers ? *tracers_ : tree_;
       if (!targets.shape(pass.targets.array + pass.targets.begin) || !tree_.has_shape()) {
-        platform_.for_each(targets.count(), SpoilPull{pass.pulls + pass.targets.begin});
+        platform_.for_each(targets.count(), SetPull{pass.pulls + pass.targets.begin, NAN});
         return;
       }
       if (!is_of_tracers) tree_.measure(pass.theta, pass.softening_squared);
@@ -84,10 +78,15 @@ class TreeSum final : public PairSum {
   // A slice is never less than keeps the device busy: one group alone takes nearly as long.
   template <Want want>
   void walk(const Pass<Real, want>& pass, const Octree<Platform, Real>& targets, Pacer& pacer) {
-    const Walk<Real> task{
-        tree_.nodes(),          tree_.bodies(),  {{0, targets.count()}, targets.bodies()},
-        pass.softening_squared, targets.order(), pass.pulls + pass.targets.begin};
-    const int groups = divide_up(targets.count(), Platform::lanes * bodies_per_thread());
+    const Walk<Real> task{tree_.nodes(),
+                          tree_.bodies(),
+                          {{0, targets.count()}, targets.bodies()},
+                          pass.softening_squared,
+                          targets.order(),
+                          pass.pulls + pass.targets.begin,
+                          pass.share};
+    const int groups =
+        pass.share.dealt_count(divide_up(targets.count(), Platform::lanes * bodies_per_thread()));
     const int wave = platform_.groups_in_a_wave();
     pacer.in_slices(divide_up(groups, wave), [&](LongRange waves) {
       platform_.template walk<want>(task, {static_cast<int>(waves.begin) * wave,

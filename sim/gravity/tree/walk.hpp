@@ -17,6 +17,7 @@ struct Walk {
   Real softening_squared;
   const int* order;  // each target's place in `pulls`
   Pull<double>* pulls;
+  Share share;  // of the groups
 
   constexpr bool is_among_sources() const { return targets.array == sources; }
 };
@@ -111,7 +112,7 @@ class Walkers {
 template <int lanes, int held, Want want, class Real>
 LAPLACE_PORTABLE void walk_group(const Walk<Real>& walk, int group, int lane) {
   constexpr unsigned leaves_between_carries = 32;
-  const int first = group * lanes * held;
+  const int first = walk.share.dealt(group) * lanes * held;
   Walkers<held, Real, want> walkers(walk, first + lane, lanes);
   // A body must not pull on itself, so the cells that hold it are opened.
   const Range own = walk.is_among_sources() ? Range{first, first + lanes * held} : Range{};

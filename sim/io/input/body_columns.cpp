@@ -19,7 +19,7 @@ constexpr std::string_view use_columns =
 BodyColumns parse_columns(std::string list) {
   std::ranges::replace(list, ',', ' ');
   BodyColumns columns;
-  for (const Cell& word : split_row(list, blanks).cells) {
+  for (const TextCell& word : split_row(list, blanks).cells) {
     columns.headings.push_back(parse_heading(word.text));
     if (columns.headings.back().quantity || word.text == "-") continue;
     std::vector<std::string> known{"-"};
@@ -124,7 +124,7 @@ BodyColumns read_request(const TextTable& table, std::string_view requested) {
                       "this is neither a header nor a whole row of numbers: mend it, "
                       "or put # before it");
   }
-  const auto has_unit = [](const Cell& cell) { return !parse_heading(cell.text).unit.empty(); };
+  const auto has_unit = [](const TextCell& cell) { return !parse_heading(cell.text).unit.empty(); };
   if (header && std::ranges::any_of(header->cells, has_unit)) {
     table.refuse_unfit_header("it names units, so mend it or remove it");
   }

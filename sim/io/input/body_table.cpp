@@ -24,7 +24,7 @@ bool is_whole(double value) {
 std::vector<double> stated_counts(const TextTable& table) {
   std::vector<double> counts;
   for (const Row& line : table.preamble().counts) {
-    for (const Cell& cell : line.cells) {
+    for (const TextCell& cell : line.cells) {
       if (const auto number = parse_written_number(cell.text)) counts.push_back(*number);
     }
   }
@@ -39,7 +39,7 @@ std::vector<double> stated_counts(const TextTable& table) {
 }
 
 // An apostrophe keeps a spreadsheet from running such a name as a formula.
-std::string read_name(const Cell& cell) {
+std::string read_name(const TextCell& cell) {
   constexpr std::string_view guarded = "=+-@\t\r'";
   std::string name = cell.unescaped();
   if (name.size() > 1 && name[0] == '\'' && guarded.find(name[1]) != std::string_view::npos) {
@@ -50,7 +50,7 @@ std::string read_name(const Cell& cell) {
 
 // Prose such as "positions in pc" cannot be converted from, but must not pass unseen.
 void warn_of_units_in_prose(const TextTable& table) {
-  const auto is_unit = [](const Cell& word) {
+  const auto is_unit = [](const TextCell& word) {
     const auto unit = parse_unit(word.text.substr(0, word.text.find_first_of(",;")));
     return unit && word.text.size() > 1 && lower_case(word.text) != "solar" &&
            unit->dimension < Dimension::time;
@@ -93,7 +93,7 @@ class BodyReader {
     std::optional<std::uint64_t> id;
     for (std::size_t k = 0; k < table_.width(); ++k) {
       const auto quantity = columns_.headings[k].quantity;
-      const Cell& cell = row.cells[k];
+      const TextCell& cell = row.cells[k];
       if (!quantity || quantity >= Quantity::id) refuse_total(cell, k);
       if (!quantity) continue;
       if (quantity == Quantity::id) {
@@ -118,7 +118,7 @@ class BodyReader {
     ids_are_usable_ = ids_are_usable_ && id;
   }
 
-  void refuse_total(const Cell& cell, std::size_t column) const {
+  void refuse_total(const TextCell& cell, std::size_t column) const {
     if (cell.is_quoted || (cell.text != "Total" && cell.text != "TOTAL" && cell.text != "total"))
       return;
     table_.fail(column, "this row looks like a sum, not a body: remove it, or quote the name");

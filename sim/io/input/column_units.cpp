@@ -14,7 +14,7 @@ Dimension dimension_of(const Heading& heading) {
 // From a line such as "units: AU, day, Msun".
 std::map<Dimension, std::string> read_unit_list(const TextFile& file, const Row& line) {
   std::map<Dimension, std::string> units;
-  for (const Cell& cell : line.cells) {
+  for (const TextCell& cell : line.cells) {
     const auto unit = parse_unit(cell.text);
     if (!unit || unit->dimension == Dimension::none) continue;
     if (units.emplace(unit->dimension, cell.text).first->second == cell.text) continue;

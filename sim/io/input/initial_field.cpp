@@ -9,6 +9,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
+#include "sim/heat/slabs.hpp"
 #include "sim/io/input/png_grid.hpp"
 #include "sim/io/input/text_grid.hpp"
 #include "sim/io/snapshot.hpp"
@@ -16,7 +17,8 @@
 namespace laplace::io {
 namespace {
 
-heat::Field read_field(const std::filesystem::path& file, const heat::Settings& settings) {
+heat::Field read_field(const std::filesystem::path& file, const heat::Settings& settings,
+                       const Ranks& ranks) {
   InputFile input = read_input(file);
   if (input.kind == FileKind::png) {
     const auto [black, white] = settings.initial_range.value_or(std::array{0.0, 1.0});
@@ -27,7 +29,7 @@ heat::Field read_field(const std::filesystem::path& file, const heat::Settings& 
     warn(fmt::format("{} is not a picture, so heat.initial_range has no effect", input.name));
   }
   if (input.kind == FileKind::text) return parse_text_grid(std::move(input));
-  State state = read_snapshot(file);
+  State state = read_snapshot(file, Verify::values, ranks);
   if (auto* field = std::get_if<heat::Field>(&state.matter)) return std::move(*field);
   throw InputError(fmt::format("{} holds bodies, not a grid", input.name));
 }
@@ -35,34 +37,53 @@ heat::Field read_field(const std::filesystem::path& file, const heat::Settings& 
 void fit_cells(heat::Settings& settings, heat::Field& field, const std::string& file) {
   // In text, a bar may be one column, and a block is its layers one after another.
   if (settings.dimensions() == 1 && field.nx == 1) std::swap(field.nx, field.ny);
-  if (settings.dimensions() == 3 && field.nz == 1 && field.ny == settings.ny() * settings.nz()) {
+  if (settings.dimensions() == 3 && !field.stored_cells && field.nz == 1 &&
+      field.ny == settings.ny() * settings.nz()) {
     field.ny = settings.ny();
     field.nz = settings.nz();
   }
+  const Cell cells = field.whole_cells();
   if (std::exchange(settings.awaits_cells, false)) {
     for (int axis = 0; axis < settings.dimensions(); ++axis)
-      settings.axes[axis].cells = field.cells().at(axis);
+      settings.axes[axis].cells = cells.at(axis);
   }
-  if (field.cells() == settings.cells()) return;
-  if (settings.dimensions() != 2 || field.nz > 1) {
-    throw InputError(
-        fmt::format("{} has {} cells, and the scene's {}D grid has {}: give cells, and a size with "
-                    "as many axes",
-                    file, fmt::join(field.cells(), "×"), settings.dimensions(),
-                    fmt::join(settings.cells(), "×")));
+  if (cells == settings.cells()) return;
+  if (settings.dimensions() != 2 || cells[2] > 1) {
+    throw InputError(fmt::format(
+        "{} has {} cells, and the scene's {}D grid has {}: give cells, and a size with "
+        "as many axes",
+        file, fmt::join(cells, "×"), settings.dimensions(), fmt::join(settings.cells(), "×")));
   }
   throw InputError(fmt::format(
       "{0} has {1}×{2} cells ({2} rows of {1}), and heat.cells is {3}×{4}: leave cells out, or use "
       "--cells {1}x{2}",
-      file, field.nx, field.ny, settings.nx(), settings.ny()));
+      file, cells[0], cells[1], settings.nx(), settings.ny()));
+}
+
+// Text and pictures can only be read whole, so they must be small beside a rank's memory.
+void cut_to_slab(heat::Field& field, const heat::Settings& settings, const Ranks& ranks,
+                 const std::string& file) {
+  constexpr std::int64_t most_cells_read_whole = std::int64_t{4096} * 4096;
+  require_slabs(settings, ranks.count());
+  const heat::Settings slab = own_slab(settings, ranks.share());
+  if (field.stored_cells ? field.cells() != slab.grid().cells
+                         : settings.cell_count() > most_cells_read_whole) {
+    throw InputError(
+        fmt::format("several ranks cannot read {} in slabs. Make it a snapshot with `laplace run "
+                    "SCENE --steps 0` on one "
+                    "rank, and name that as heat.initial_file",
+                    file));
+  }
+  if (!field.stored_cells) field = keep_slab(field, slab);
 }
 
 }  // namespace
 
 heat::Field read_initial_field(const std::filesystem::path& file, heat::Settings& settings,
-                               Precision precision) {
-  heat::Field field = read_field(file, settings);
+                               Precision precision, const Ranks& ranks) {
+  heat::Field field = read_field(file, settings, ranks);
   fit_cells(settings, field, file.string());
+  if (ranks.are_several()) cut_to_slab(field, settings, ranks, file.string());
   if (field.precision() == precision) return field;
   field = resample(field, field.cells(), precision);
   const auto* rounded = std::get_if<std::vector<float>>(&field.values);

@@ -1,11 +1,11 @@
 #include "sim/io/input/png_grid.hpp"
 
-#include <climits>
+#include <bit>
 #include <cmath>
-#include <memory>
+#include <new>
 
 #include <fmt/format.h>
-#include <stb_image.h>
+#include <png.h>
 #include <zlib.h>
 
 #include "sim/core/error.hpp"
@@ -16,9 +16,8 @@
 namespace laplace::io {
 namespace {
 
-// stb counts the bytes of a picture in an int.
 constexpr std::int64_t most_pixels = 250'000'000;
-constexpr double full_scale = 65535;  // stb widens 8 bits exactly
+constexpr double full_scale = 65535;  // fewer bits widen to this exactly
 
 struct Pixel {
   std::uint16_t red, green, blue, alpha;
@@ -39,7 +38,7 @@ std::size_t big_endian_word(std::string_view bytes, std::size_t offset) {
   return word;
 }
 
-// stb skips the checksums, and would turn a damaged file into a wrong field.
+// This tells a damaged file from one that was wrongly made, which libpng does not.
 void verify_chunks(const InputFile& file) {
   constexpr std::size_t signature = 8;
   constexpr std::size_t frame = 12;  // a chunk's length, name and checksum
@@ -60,34 +59,84 @@ void require_room(const InputFile& file) {
   if (file.bytes.size() < 24) fail(file, "it has no header");
   const std::size_t width = big_endian_word(file.bytes, 16);
   const std::size_t height = big_endian_word(file.bytes, 20);
-  if (width * height > most_pixels || file.bytes.size() > INT_MAX) {
+  if (width * height > most_pixels) {
     fail(file, fmt::format("it has {}×{} pixels, and the limit is {} in all", width, height,
                            format_count(most_pixels)));
   }
   require_memory(cpu_device(), 3 * sizeof(Pixel) * static_cast<double>(width * height), file.name);
 }
 
+// Gives the samples as stored: they are temperatures, and no gamma applies to them.
+class Decoder {
+ public:
+  explicit Decoder(const InputFile& file)
+      : file_(file),
+        unread_(file.bytes),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, give_up,
+                                    [](png_structp, const char*) {})),
+        info_(png_create_info_struct(png_)) {}
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  ~Decoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  // Row by row from the top.
+  std::vector<Pixel> read() {
+    if (info_ == nullptr) throw std::bad_alloc();
+    png_set_read_fn(png_, this, supply);
+    png_set_user_limits(png_, most_pixels, most_pixels);
+    png_read_info(png_, info_);
+    png_set_expand_16(png_);
+    png_set_gray_to_rgb(png_);
+    png_set_add_alpha(png_, 0xffff, PNG_FILLER_AFTER);
+    if (std::endian::native == std::endian::little) png_set_swap(png_);
+    const int passes = png_set_interlace_handling(png_);
+    png_read_update_info(png_, info_);
+    std::vector<Pixel> pixels(static_cast<std::size_t>(width()) * height());
+    for (int pass = 0; pass < passes; ++pass) {
+      for (std::size_t first = 0; first < pixels.size(); first += width())
+        png_read_row(png_, reinterpret_cast<png_bytep>(&pixels[first]), nullptr);
+    }
+    return pixels;
+  }
+
+  int width() const { return static_cast<int>(png_get_image_width(png_, info_)); }
+  int height() const { return static_cast<int>(png_get_image_height(png_, info_)); }
+
+ private:
+  [[noreturn]] static void give_up(png_structp png, const char* reason) {
+    fail(static_cast<Decoder*>(png_get_error_ptr(png))->file_,
+         fmt::format("its content is not valid ({}): save it again", reason));
+  }
+
+  static void supply(png_structp png, png_bytep to, std::size_t count) {
+    std::string_view& unread = static_cast<Decoder*>(png_get_io_ptr(png))->unread_;
+    if (unread.copy(reinterpret_cast<char*>(to), count) < count) give_up(png, "it ends early");
+    unread.remove_prefix(count);
+  }
+
+  const InputFile& file_;
+  std::string_view unread_;
+  png_structp png_;
+  png_infop info_;
+};
+
 }  // namespace
 
 heat::Field parse_png_grid(const InputFile& file, double black, double white) {
   verify_chunks(file);
   require_room(file);
-  int nx = 0;
-  int ny = 0;
-  int channels = 0;
-  const std::unique_ptr<stbi_us, void (*)(void*)> samples(
-      stbi_load_16_from_memory(as_unsigned(file.bytes), static_cast<int>(file.bytes.size()), &nx,
-                               &ny, &channels, STBI_rgb_alpha),
-      stbi_image_free);
-  if (!samples) fail(file, "its content is not valid: save it again");
+  Decoder decoder(file);
+  const std::vector<Pixel> pixels = decoder.read();
+  const int nx = decoder.width();
+  const int ny = decoder.height();
 
   heat::Field field(nx, ny, Precision::float64);
   auto& cells = std::get<std::vector<double>>(field.values);
   bool has_colour = false;
-  const stbi_us* sample = samples.get();
+  auto next = pixels.begin();
   for (int y = ny - 1; y >= 0; --y) {
-    for (int x = 0; x < nx; ++x, sample += STBI_rgb_alpha) {
-      const Pixel pixel{sample[0], sample[1], sample[2], sample[3]};
+    for (int x = 0; x < nx; ++x) {
+      const Pixel pixel = *next++;
       if (pixel.alpha != full_scale) {
         fail(file, fmt::format("pixel ({}, {}) is transparent, so it has no temperature: flatten "
                                "the picture onto a background",

@@ -23,7 +23,7 @@ bool is_count(const Row& row, const RowShape& shape) {
 
 std::size_t count_quantities(const Row& row) {
   std::set<Quantity> found;
-  for (const Cell& cell : row.cells) {
+  for (const TextCell& cell : row.cells) {
     if (const auto quantity = parse_heading(cell.text).quantity) found.insert(*quantity);
   }
   return found.size();
@@ -33,7 +33,7 @@ std::size_t count_quantities(const Row& row) {
 std::size_t count_units(const Row& row) {
   std::size_t units = 0;
   std::size_t others = 0;
-  for (const Cell& cell : row.cells) {
+  for (const TextCell& cell : row.cells) {
     const auto unit = parse_unit(cell.text);
     if (unit && unit->dimension != Dimension::none) ++units;
     if (!unit && !cell.text.empty()) ++others;

@@ -43,7 +43,7 @@ Trial try_delimiter(std::string_view text, char delimiter) {
     Tally& tally = by_width[row.filled];
     ++tally.rows;
     tally.numbers += numbers;
-    tally.empty_cells += std::ranges::count(row.cells, "", &Cell::text);
+    tally.empty_cells += std::ranges::count(row.cells, "", &TextCell::text);
   }
   if (by_width.empty()) return {};
   const auto& [width, usual] = *std::ranges::max_element(

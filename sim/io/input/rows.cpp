@@ -16,7 +16,7 @@ bool is_blank(char letter) {
   return letter == ' ' || letter == '\t';
 }
 
-bool is_number(const Cell& cell) {
+bool is_number(const TextCell& cell) {
   return parse_written_number(cell.text).has_value();
 }
 
@@ -41,7 +41,7 @@ std::size_t bracket_length(std::string_view text) {
 
 }  // namespace
 
-std::string Cell::unescaped() const {
+std::string TextCell::unescaped() const {
   std::string plain;
   for (std::size_t k = 0; k < text.size(); ++k) {
     plain += text[k];
@@ -91,7 +91,7 @@ void RowScanner::scan_cells(Row& row) {
   while (true) {
     skip_blanks();
     if (delimiter_ == blanks && (at_line_end() || starts_comment(rest()))) return;
-    Cell cell;
+    TextCell cell;
     if (!scan_quoted(cell)) cell = delimiter_ == blanks ? scan_word() : scan_to_delimiter();
     row.cells.push_back(cell);
     if (!cell.text.empty()) row.filled = row.cells.size();
@@ -102,7 +102,7 @@ void RowScanner::scan_cells(Row& row) {
 }
 
 // A quote that does not enclose the whole cell is a letter like any other.
-bool RowScanner::scan_quoted(Cell& cell) {
+bool RowScanner::scan_quoted(TextCell& cell) {
   const std::string_view text = rest();
   if (!text.starts_with('"')) return false;
   std::size_t close = text.find('"', 1);
@@ -121,7 +121,7 @@ bool RowScanner::scan_quoted(Cell& cell) {
   return false;
 }
 
-Cell RowScanner::scan_word() {
+TextCell RowScanner::scan_word() {
   const char* start = at_;
   at_ = std::find_if(at_, end_, [](char c) { return is_blank(c) || c == '\n' || c == '\r'; });
   // "x (AU)" is one column.
@@ -129,13 +129,13 @@ Cell RowScanner::scan_word() {
   return {{start, at_}};
 }
 
-Cell RowScanner::scan_to_delimiter() {
+TextCell RowScanner::scan_to_delimiter() {
   const char* start = at_;
   at_ = std::find_if(at_, end_, [&](char c) { return c == delimiter_ || c == '\n' || c == '\r'; });
   const std::string_view text(start, at_);
   // "5 # heavy" ends in a comment, and "Probe #5" is a name.
   if (const std::size_t mark = text.find('#'); mark != none && mark > 0) {
-    const Cell before{trim(text.substr(0, mark))};
+    const TextCell before{trim(text.substr(0, mark))};
     if (is_blank(text[mark - 1]) && (text.substr(mark).starts_with("# ") || is_number(before))) {
       at_ = start + mark;
       return before;

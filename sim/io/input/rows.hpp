@@ -10,7 +10,7 @@ namespace laplace::io {
 // As a delimiter, any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 
-struct Cell {
+struct TextCell {
   std::string_view text;  // without the blanks or quotes around it
   bool is_quoted = false;
 
@@ -20,7 +20,7 @@ struct Cell {
 
 struct Row {
   std::string_view text;  // of a comment, what follows its mark
-  std::vector<Cell> cells;
+  std::vector<TextCell> cells;
   std::size_t filled = 0;  // the cells up to the last that is not empty
   bool is_comment = false;
   bool follows_gap = false;
@@ -45,9 +45,9 @@ class RowScanner {
   void skip_blanks();
   void skip_to_line_end();
   void scan_cells(Row& row);
-  bool scan_quoted(Cell& cell);
-  Cell scan_word();
-  Cell scan_to_delimiter();
+  bool scan_quoted(TextCell& cell);
+  TextCell scan_word();
+  TextCell scan_to_delimiter();
 
   const char* at_;
   const char* end_;

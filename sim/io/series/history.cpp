@@ -16,9 +16,9 @@ struct Whole {
 
 // Only damage is passed over. A file that this machine or this version cannot read may be sound,
 // and going on without it would overwrite it.
-std::optional<Whole> read_if_whole(const path& file) {
+std::optional<Whole> read_if_whole(const path& file, const Ranks& ranks) {
   try {
-    return Whole{read_snapshot_header(file), read_snapshot(file, Verify::whole)};
+    return Whole{read_snapshot_header(file), read_snapshot(file, Verify::whole, ranks)};
   } catch (const MalformedFile& error) {
     warn(fmt::format("{} is damaged, so the run goes back to before it: {}",
                      file.filename().string(), error.what()));
@@ -41,13 +41,13 @@ std::vector<SeriesEntry> list_series(const std::vector<path>& files) {
 
 }  // namespace
 
-std::optional<ResumePoint> find_resume_point(const path& folder) {
+std::optional<ResumePoint> find_resume_point(const path& folder, const Ranks& ranks) {
   std::vector<path> files = list_snapshots(folder);
   std::optional<std::int64_t> first_damaged;
   std::optional<ResumePoint> point;
   while (!files.empty() && !point) {
     const std::int64_t index = snapshot_index(files.back());
-    if (auto whole = read_if_whole(files.back())) {
+    if (auto whole = read_if_whole(files.back(), ranks)) {
       const std::int64_t step = whole->state.clock.step;
       point = {files.back(),
                whole->header.scene,
@@ -60,7 +60,7 @@ std::optional<ResumePoint> find_resume_point(const path& folder) {
   }
 
   const path file = folder / checkpoint_name;
-  auto checkpoint = std::filesystem::exists(file) ? read_if_whole(file) : std::nullopt;
+  auto checkpoint = std::filesystem::exists(file) ? read_if_whole(file, ranks) : std::nullopt;
   if (!checkpoint) return point;
   const std::int64_t snapshots_before = checkpoint->header.snapshots_before.value_or(0);
   const std::int64_t step = checkpoint->state.clock.step;

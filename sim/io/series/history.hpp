@@ -28,6 +28,7 @@ struct ResumePoint {
 
 // The newest whole checkpoint or snapshot, if there is one. Warns of each damaged file that it
 // passes over, and changes nothing.
-std::optional<ResumePoint> find_resume_point(const std::filesystem::path& folder);
+std::optional<ResumePoint> find_resume_point(const std::filesystem::path& folder,
+                                             const Ranks& ranks);
 
 }  // namespace laplace::io

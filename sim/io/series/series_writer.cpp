@@ -32,12 +32,17 @@ SeriesWriter::SeriesWriter(path folder, Scene scene, History history)
 
 void SeriesWriter::queue_state(Simulation& simulation, const path& file,
                                const SnapshotExtras& extras, const std::function<void()>& then) {
-  jobs_.wait_until_at_most(queue_length(scene_) - 1);
-  jobs_.push([this, file, extras, then, state = std::make_shared<State>(simulation.state())] {
+  const auto write = [this, file, extras, then](const State& state, const Ranks& ranks) {
     sync_to_disk(folder_ / diagnostics_name);
-    write_snapshot(file, scene_, *state, extras);
+    write_snapshot(file, scene_, state, extras, ranks);
     sync_to_disk(folder_);
     if (then) then();
+  };
+  // The other ranks' slabs have nowhere to wait.
+  if (simulation.holds_a_slab()) return write(simulation.state(), simulation.ranks());
+  jobs_.wait_until_at_most(queue_length(scene_) - 1);
+  jobs_.push([write, state = std::make_shared<State>(simulation.state())] {
+    write(*state, Ranks::alone());
   });
 }
 

@@ -5,31 +5,28 @@
 #include "sim/io/series/diagnostics_file.hpp"
 #include "sim/io/series/history.hpp"
 #include "sim/io/series/job_queue.hpp"
-#include "sim/run/simulation.hpp"
+#include "sim/io/series/series.hpp"
 
 namespace laplace::io {
 
 // Writes a run's snapshots, checkpoints, diagnostics and XDMF. States are written in the
 // background, in order, and each only after the rows before it are on the disk. So at any instant
 // the folder is one that a run can resume from. Hold the folder's lock.
-class SeriesWriter {
+class SeriesWriter final : public Series {
  public:
   // Goes on from `history`, dropping the rows and half-written files that came after it.
   SeriesWriter(path folder, Scene scene, History history);
 
   std::int64_t last_row_step() const { return table_.last_step(); }
 
-  // These two do nothing for a step that the folder has already.
-  void add_row(const Moment& moment, const Diagnostics& readings) { table_.add(moment, readings); }
-  void add_snapshot(Simulation& simulation);
-
-  void add_checkpoint(Simulation& simulation);
-
-  void rethrow_failure() { jobs_.rethrow_failure(); }
-  // Waits for the writing, and brings the XDMF file up to date.
-  void flush();
-  // Also removes the checkpoint, and any damaged snapshots past the end.
-  void finish();
+  void add_row(const Moment& moment, const Diagnostics& readings) override {
+    table_.add(moment, readings);
+  }
+  void add_snapshot(Simulation& simulation) override;
+  void add_checkpoint(Simulation& simulation) override;
+  void rethrow_failure() override { jobs_.rethrow_failure(); }
+  void flush() override;
+  void finish() override;
 
  private:
   void queue_state(Simulation& simulation, const path& file, const SnapshotExtras& extras,

@@ -21,7 +21,7 @@ std::string chunk(const std::string& content) {
 
 enum class Colours : char { grey = 0, rgb = 2, grey_alpha = 4 };
 
-// stb writes only 8 bits. Each of `rows` starts with a zero byte, for no filter.
+// Each of `rows` starts with a zero byte, for no filter.
 std::string make_png(std::size_t width, std::size_t height, char bits, Colours colours,
                      const std::string& rows) {
   uLongf size = compressBound(rows.size());

@@ -1,0 +1,48 @@
+# Everything that Laplace needs, for a machine without root or apt. scripts/start uses it there.
+name: laplace
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tools. CUDA 12 suits the older drivers of clusters, and takes g++ up to 14.
+  - ccache
+  - cmake >=3.25
+  - cuda-cccl
+  - cuda-cudart-static
+  - cuda-nvcc
+  - cuda-version 12.9.*
+  - gcc_linux-64 14.*
+  - gxx_linux-64 14.*
+  - ninja
+  - pkg-config
+  # The solvers and their files
+  - cli11
+  - fmt
+  - hdf5 * nompi*
+  - libhwy
+  - libpng
+  - muparser
+  - nlohmann_json
+  - openmpi
+  - tomlplusplus
+  - zlib
+  # The window, pictures and movies
+  - ffmpeg
+  - font-ttf-dejavu
+  - font-ttf-roboto
+  - glfw
+  - glm
+  - imgui
+  - libegl-devel
+  - libgl-devel
+  - libopengl-devel
+  - mesalib
+  # The tests
+  - gtest
+  - h5py
+  - pytest
+  - rapidcheck
+  - xdotool
+  - xorg-libx11
+  - xorg-xorgproto
+  - yt

@@ -1,0 +1,28 @@
+# Writes the man page PAGE from PROGRAM's own help, so that the two cannot differ.
+function(read_help result)
+  execute_process(COMMAND ${PROGRAM} ${ARGN} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+  string(STRIP "${help}" help)
+  string(REPLACE "\\" "\\e" help "${help}")
+  string(REPLACE "-" "\\-" help "${help}")
+  string(REPLACE "\n" "\n\\&" help "${help}")
+  set(${result} "${help}" PARENT_SCOPE)
+endfunction()
+
+read_help(overview)
+string(REGEX REPLACE ".*(Subcommands|SUBCOMMANDS):" "" listed "${overview}")
+string(REGEX MATCHALL "&  [a-z]+  " commands "${listed}")
+set(COMMANDS "")
+foreach(command IN LISTS commands)
+  string(REGEX MATCH "[a-z]+" command "${command}")
+  read_help(help ${command})
+  # The lists of scenes and kernels are the same for every command.
+  string(REGEX REPLACE "[\n\\\\& ]*Scenes: .*" "" help "${help}")
+  string(APPEND COMMANDS ".SS laplace ${command}\n.nf\n${help}\n.fi\n")
+endforeach()
+if(NOT COMMANDS)
+  message(FATAL_ERROR "${PROGRAM} --help lists no commands")
+endif()
+
+cmake_path(REMOVE_EXTENSION PAGE LAST_ONLY OUTPUT_VARIABLE plain)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/laplace.1.in ${plain} @ONLY)
+file(ARCHIVE_CREATE OUTPUT ${PAGE} PATHS ${plain} FORMAT raw COMPRESSION GZip)

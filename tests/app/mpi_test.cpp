@@ -1,0 +1,180 @@
+// Real ranks, under mpirun. They use the card where there is one, all the same.
+#include <csignal>
+
+#include <fmt/format.h>
+
+#include "sim/core/build.hpp"
+#include "tests/support/cli.hpp"
+
+namespace laplace::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Mpi : public Cli {
+ protected:
+  void SetUp() override {
+    if (LAPLACE_HAS_MPI == 0) GTEST_SKIP() << "this build has no MPI";
+    if (shell(folder, "mpirun --version | grep -q 'Open.MPI\\|OpenRTE'").status != 0)
+      GTEST_SKIP() << "Open MPI's mpirun is not on PATH";
+  }
+
+  static std::string mpirun(int ranks) {
+    return fmt::format("exec mpirun --allow-run-as-root --oversubscribe --timeout 100 -n {} ",
+                       ranks);
+  }
+
+  Outcome run_on(int ranks, const std::string& arguments) const {
+    return shell(folder, mpirun(ranks) + "laplace " + arguments);
+  }
+
+  nlohmann::json json_on(int ranks, const std::string& arguments) const {
+    const Outcome outcome = run_on(ranks, arguments + " --json");
+    EXPECT_EQ(outcome.status, 0) << arguments << "\n" << outcome;
+    return outcome.json();
+  }
+
+  static void expect_one_message(const Outcome& outcome, int status, const std::string& reason) {
+    EXPECT_EQ(outcome.status, status) << outcome;
+    EXPECT_THAT(outcome.err, HasSubstr(reason));
+    EXPECT_EQ(outcome.err.find("error: "), outcome.err.rfind("error: ")) << outcome;
+  }
+};
+
+constexpr const char* plate = "run heat --cells 301x203 --kernel auto --every 40 ";
+
+TEST_F(Mpi, HeatWritesTheFilesOfOneRank) {
+  for (const std::string& scene :
+       {plate + std::string("--steps 100"),
+        std::string("run heat-3d --cells 30x20x23 --steps 30 --every 20")}) {
+    const auto alone = json(scene + " --out alone --overwrite");
+    for (const int ranks : {1, 2, 3}) {
+      const auto shared = json_on(ranks, scene + " --out shared --overwrite");
+      EXPECT_EQ(shared["ranks"], ranks);
+      EXPECT_EQ(shared["mean"], alone["mean"]);
+      expect_same_run("shared", "alone");
+    }
+  }
+}
+
+TEST_F(Mpi, GravityAgreesWithOneRank) {
+  const std::string tree = json("run plummer --steps 0 --no-snapshots --n 1001")["device"] == "cpu"
+                               ? "cpu-tree"
+                               : "tree";
+  for (const std::string& scene :
+       {std::string("run plummer --n 1001 --steps 9 --every 4 --precision double"),
+        "run collision --n 3001 --steps 5 --precision double --kernel " + tree,
+        std::string("run pythagorean --until 2")}) {
+    succeed(scene + " --out alone --overwrite");
+    for (const int ranks : {2, 3}) {
+      json_on(ranks, scene + " --out shared --overwrite");
+      succeed("diff shared alone --scale 1e-13");
+    }
+  }
+}
+
+TEST_F(Mpi, ARunResumesOnAnotherNumberOfRanks) {
+  for (const std::string& scene :
+       {plate + std::string("--steps 90 --gzip"),
+        std::string("run plummer --n 301 --device cpu --steps 9 --every 4")}) {
+    succeed(scene + " --out whole --overwrite");
+    fs::remove_all(folder / "parts");
+    for (const int ranks : {3, 2, 1})
+      ASSERT_EQ(run_on(ranks, scene + " --out parts --resume --max-wall 0s").status, 75);
+    EXPECT_EQ(json_on(3, scene + " --out parts --resume")["finished"], true);
+    succeed("diff parts whole");
+    EXPECT_EQ(folder.read("parts/diagnostics.csv"), folder.read("whole/diagnostics.csv"));
+  }
+}
+
+TEST_F(Mpi, DamageInOneSlabSendsAllRanksBack) {
+  succeed(plate + std::string("--steps 120 --out whole"));
+  succeed(plate + std::string("--steps 80 --out parts"));
+  std::string bytes = folder.read("parts/snap_000002.h5");
+  bytes[bytes.size() * 9 / 10] ^= 1;
+  folder.write("parts/snap_000002.h5", bytes);
+  const Outcome outcome = run_on(3, plate + std::string("--steps 120 --out parts --resume"));
+  EXPECT_THAT(outcome.err, HasSubstr("snap_000002.h5 is damaged"));
+  expect_same_run("parts", "whole");
+}
+
+TEST_F(Mpi, RanksStartFromTextAndFromSnapshots) {
+  std::string rows;
+  for (int y = 0; y < 11; ++y) rows += fmt::format("{} 1 {} 7\n", y * y, -y);
+  folder.write("grid.txt", rows);
+  folder.write("a.toml", "time.steps = 9\nheat.initial_file = 'grid.txt'");
+  succeed("run a.toml --out alone");
+  for (const std::string start : {"a.toml", "a.toml --set heat.initial_file=alone/snap_000000.h5",
+                                  "alone/snap_000000.h5 --steps 9"}) {
+    json_on(3, "run " + start + " --out shared --overwrite");
+    succeed("diff shared alone");
+  }
+}
+
+TEST_F(Mpi, ASignalStopsAllRanksWithACheckpoint) {
+  Process job(folder, mpirun(3) + "laplace run heat --cells 301x203 --steps 1000000000 --out a");
+  ASSERT_TRUE(eventually([&] { return fs::exists(folder / "a/snap_000000.h5"); }));
+  job.signal(SIGUSR1);
+  EXPECT_EQ(job.wait().status, 128 + SIGUSR1);
+  EXPECT_EQ(json("info a/checkpoint.h5")["problem"], "heat");
+}
+
+TEST_F(Mpi, AFailureOnOneRankEndsAllWithOneMessage) {
+  // Only the last rank's slab has such cells.
+  expect_one_message(
+      run_on(3, plate + std::string("--set 'heat.initial=sqrt(0.2 - y)' --set "
+                                    "'heat.origin=[0,-0.7]' --set 'heat.size=[1,1]'")),
+      2, "on rank 2: heat.initial is");
+  // Only the first writes.
+  folder.write("file", "");
+  expect_one_message(run_on(3, plate + std::string("--steps 9 --out file/a")), 3, "cannot write");
+}
+
+TEST_F(Mpi, AFailureOnAllRanksIsReportedAndRecordedOnce) {
+  expect_one_message(run_on(3, "run no-such-scene"), 2, "error: unknown scene");
+  expect_one_message(
+      run_on(3, plate +
+                    std::string("--dt 1e-9 --steps 99 --out a --set 'heat.source=sqrt(5e-8 - t)'")),
+      3, "error: a temperature became non-finite");
+  EXPECT_THAT(folder.read("a/run.json"), HasSubstr("non-finite"));
+}
+
+TEST_F(Mpi, WhatIsNotSharedIsRefusedByName) {
+  expect_one_message(run_on(2, "run nafems-t4"), 2, "the steady method does not run on several");
+  expect_one_message(run_on(2, "potential plummer"), 2,
+                     "`laplace potential` does not run on several");
+  EXPECT_THAT(folder.list(), testing::IsEmpty());
+}
+
+TEST_F(Mpi, RanksWithDifferentArgumentsRunAlone) {
+  const Outcome outcome = shell(
+      folder,
+      mpirun(2) + "sh -c 'exec laplace run plummer --n 9 --steps 1 --out r$OMPI_COMM_WORLD_RANK'");
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(folder.list(), ElementsAre("r0", "r1"));
+  EXPECT_EQ(nlohmann::json::parse(folder.read("r1/run.json"))["ranks"], 1);
+}
+
+TEST_F(Mpi, APlainRunNeverStartsMpi) {
+  // With this setting, starting Open MPI is a fatal error.
+  const std::string command =
+      "OMPI_MCA_pml=none-such SLURM_NTASKS=4 exec laplace run plummer --n 9 --steps 1 "
+      "--no-snapshots";
+  EXPECT_EQ(shell(folder, command).status, 0);
+  EXPECT_NE(shell(folder, "PMI_SIZE=2 " + command).status, 0);
+  EXPECT_EQ(shell(folder, "PMI_SIZE=2 LAPLACE_MPI=off " + command).status, 0);
+}
+
+TEST_F(Mpi, TheBenchmarkSharesAndChecksItsRows) {
+  const auto rows = json_on(
+      3, "bench --n 700 --cells 99x71 --materials --kernel auto --precision double --seconds 0.02")
+      ["results"];
+  ASSERT_EQ(rows.size(), 2);
+  for (const auto& row : rows) {
+    EXPECT_EQ(row["ranks"], 3);
+    EXPECT_LT(row["error"].get<double>(), 1e-14);
+  }
+}
+
+}  // namespace
+}  // namespace laplace::test
