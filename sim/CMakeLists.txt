@@ -166,7 +166,7 @@ if(LAPLACE_HAS_CUDA)
     lab/experiments/vector_add.cu)
   target_sources(laplace_gravity PRIVATE gravity/cuda_engine.cu gravity/tree/card_sort.cu
     ${gravity_kernels})
-  target_sources(laplace_heat PRIVATE heat/cuda_stepper.cu ${heat_kernels})
+  target_sources(laplace_heat PRIVATE heat/cuda_field.cu heat/cuda_stepper.cu ${heat_kernels})
   target_sources(laplace_lab PRIVATE ${experiments})
 else()
   target_sources(laplace_core PRIVATE core/no_cuda.cpp)

@@ -109,6 +109,14 @@ void Viewer::draw_frame() {
   count_frame();
 }
 
+// Drawing the old state again would take the card from a step that is nearly done.
+double Viewer::time_left_for_update() {
+  constexpr double longest_frame = 0.05;
+  const double both = model_.history.draw_seconds + model_.status.step_seconds.value_or(INFINITY);
+  const bool is_near = both < 0.8 * longest_frame && !worker_.is_paused() && !worker_.has_update();
+  return is_near ? longest_frame - since_frame_began_.seconds() : 0;
+}
+
 void Viewer::present_and_wait() {
   constexpr int frames_to_settle = 4;  // ImGui takes a few to answer a click
   render::Window& window = model_.window;
@@ -117,8 +125,11 @@ void Viewer::present_and_wait() {
   // as drawing took.
   const bool shares_card = stage_.hand_over().route() == render::Route::interop;
   const auto time_left = [&] {
-    return std::max(0.97 * render::Window::refresh_seconds() - since_frame_began_.seconds(),
-                    shares_card ? model_.history.draw_seconds - frame_clock_.seconds() : 0);
+    const double to_refresh =
+        0.97 * render::Window::refresh_seconds() - since_frame_began_.seconds();
+    if (!shares_card) return to_refresh;
+    return std::max(
+        {to_refresh, model_.history.draw_seconds - frame_clock_.seconds(), time_left_for_update()});
   };
   bool had_input = window.wait_for_input(0);
   while (time_left() > 0) had_input |= window.wait_for_input(time_left());

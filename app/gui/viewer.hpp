@@ -34,6 +34,7 @@ class Viewer {
   void take_update();
   void save_screenshot();
   void count_frame();
+  double time_left_for_update();
   std::optional<double> message_seconds_left() const;
 
   bool may_idle_;

@@ -69,6 +69,11 @@ bool Worker::is_idle() {
   return paused_ && !is_busy_ && commands_.empty() && touches_.empty() && !has_update_;
 }
 
+bool Worker::has_update() {
+  const std::lock_guard guard(mutex_);
+  return has_update_;
+}
+
 bool Worker::take(Update& update) {
   const std::lock_guard guard(mutex_);
   if (!std::exchange(has_update_, false)) return false;

@@ -56,6 +56,7 @@ class Worker {
   // Swaps the newest update into `update`, whose old frame memory the worker reuses. The worker
   // stays one frame ahead of the calls to this.
   bool take(Update& update);
+  bool has_update();
 
   CardTurns& turns() { return turns_; }
 

@@ -117,7 +117,7 @@ Recommendation recommend_kernels(int bodies, Precision precision) {
                 const bool fills_card = is_single && bodies / card.multiprocessors > 90;
                 return CardChoice{"symmetric", Block{fills_card ? 128 : 64}};
               },
-          .too_small_for_a_card = bodies < (is_single ? 200 : 100)};
+          .too_small_for_a_card = bodies < (is_single ? 200 : 145)};
 }
 
 // From `laplace bench` on Plummer spheres. It grows as log N, which matters little here.

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/build.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/parallel.hpp"
 #include "sim/heat/regions.hpp"
@@ -13,35 +14,44 @@
 namespace laplace::heat {
 namespace {
 
-template <class Real>
-void fill(std::vector<Real>& cells, const Settings& settings, int threads, bool only_regions) {
+std::vector<Formula> initial_by_region(const Settings& settings) {
   std::vector<Formula> formulas{settings.initial};
   for (const Region& region : settings.regions)
     formulas.push_back(region.initial.value_or(settings.initial));
-  const auto region_of = [&](std::size_t index) {
-    return settings.region_map ? settings.region_map->numbers[index] : 0;
-  };
-  const auto has_own = [&](int region) {
-    return region > 0 && settings.regions[region - 1].initial;
-  };
-  for_each_centre(settings, formulas, threads,
+  return formulas;
+}
+
+int region_of(const Settings& settings, std::size_t index) {
+  return settings.region_map ? settings.region_map->numbers[index] : 0;
+}
+
+bool has_own_initial(const Settings& settings, int region) {
+  return region > 0 && settings.regions[region - 1].initial;
+}
+
+template <class Real>
+void fill(std::vector<Real>& cells, const Settings& settings, int threads, bool only_regions) {
+  for_each_centre(settings, initial_by_region(settings), threads,
                   [&](std::size_t index, const Event& at, std::vector<Expression>& initial) {
-                    const int region = region_of(index);
-                    if (!only_regions || has_own(region))
+                    const int region = region_of(settings, index);
+                    if (!only_regions || has_own_initial(settings, region))
                       cells[index] = static_cast<Real>(initial[region](at));
                   });
+}
 
+template <class Real>
+void require_finite(const std::vector<Real>& cells, const Settings& settings) {
   const auto bad =
       std::ranges::find_if(cells, [](Real value) { return !std::isfinite(value); }) - cells.begin();
   if (bad == std::ssize(cells)) return;
   const Grid grid = settings.grid();
   const Event at{grid.centre(grid.cell_in_row(static_cast<int>(bad % grid.cells[0]),
                                               static_cast<int>(bad / grid.cells[0])))};
-  const int region = region_of(bad);
-  const double value = Expression(formulas[region], settings.parameters)(at);
+  const int region = region_of(settings, bad);
+  const double value = Expression(initial_by_region(settings)[region], settings.parameters)(at);
   throw InputError(fmt::format(
       "heat.{}initial is {} at {}: {}",
-      has_own(region) ? fmt::format("regions.{}.", region - 1) : "", value,
+      has_own_initial(settings, region) ? fmt::format("regions.{}.", region - 1) : "", value,
       describe_place(at, grid.dimensions),
       std::isfinite(value) ? "that needs --precision double" : "it must be finite in every cell"));
 }
@@ -97,15 +107,24 @@ void for_each_centre(
   });
 }
 
-Field make_initial_field(const Settings& settings, Precision precision, int threads) {
-  Field field(settings.grid().cells, precision);
-  std::visit([&](auto& cells) { fill(cells, settings, threads, false); }, field.values);
+Field make_initial_field(const Settings& settings, const Placement& placement) {
+  // Below this the host takes under a second, and all devices start from the same bits.
+  constexpr std::int64_t large = std::int64_t{8192} * 8192;
+  decltype(evaluate_on_card)* const on_card = LAPLACE_IF_CUDA(evaluate_on_card);
+  Field field(settings.grid().cells, placement.precision);
+  if (placement.device.is_cuda() && settings.cell_count() > large) {
+    on_card(field, initial_by_region(settings), settings, placement);
+  } else {
+    std::visit([&](auto& cells) { fill(cells, settings, placement.threads, false); }, field.values);
+  }
+  std::visit([&](const auto& cells) { require_finite(cells, settings); }, field.values);
   return field;
 }
 
 void apply_regions_initial(Field& field, const Settings& settings, int threads) {
   if (settings.regions.empty()) return;
   std::visit([&](auto& cells) { fill(cells, settings, threads, true); }, field.values);
+  std::visit([&](const auto& cells) { require_finite(cells, settings); }, field.values);
 }
 
 Field keep_slab(const Field& whole, const Settings& settings) {

@@ -41,7 +41,10 @@ void for_each_centre(
     const std::function<void(std::size_t, const Event&, std::vector<Expression>&)>& visit);
 
 // The scene's `initial` at the cell centres. Throws InputError where it is not finite.
-Field make_initial_field(const Settings& settings, Precision precision, int threads);
+Field make_initial_field(const Settings& settings, const Placement& placement);
+// What that uses for a large grid. A card may round sin and the like otherwise than the host.
+void evaluate_on_card(Field& field, const std::vector<Formula>& by_region, const Settings& settings,
+                      const Placement& placement);
 // Over a field from a file: the regions that set an `initial` of their own.
 void apply_regions_initial(Field& field, const Settings& settings, int threads);
 

@@ -93,7 +93,12 @@ CardChoice choose_for_card(const Settings& settings, std::int64_t cells, Precisi
   if (settings.dimensions() == 3) return {"fused", Block{share < 500'000 ? 128 : 256}};
   if (!settings.beyond_a_plate().empty()) return {"fused"};
   const bool is_single = precision == Precision::float32;
-  if (share < (is_single ? 190'000 : 64'000)) return {"resident"};
+  if (share < (is_single ? 90'000 : 64'000)) {
+    // Four warps cover so few rows, and more would only wait for each other.
+    return {"resident", Block{settings.ny() <= 32 ? 128 : 256}};
+  }
+  // A large block makes the passes shallower, which suits a grid that only just fills the card.
+  if (is_single && share < 250'000) return {"fused", Block{512}};
   return {"fused", Block{is_single && share > 1'200'000 ? 128 : 256}};
 }
 

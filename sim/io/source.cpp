@@ -183,8 +183,7 @@ Start load_start(const Source& source, const Ranks& ranks) {
     } else if (gravity != nullptr) {
       state.matter = gravity::make_model(gravity->model, gravity->n, gravity->seed, gravity->g());
     } else {
-      state.matter = heat::make_initial_field(own_slab(*heat, ranks.share()), placement.precision,
-                                              placement.threads);
+      state.matter = heat::make_initial_field(own_slab(*heat, ranks.share()), placement);
     }
     return {std::move(scene), std::move(state), placement};
   }

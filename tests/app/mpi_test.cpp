@@ -20,7 +20,7 @@ class Mpi : public Cli {
   }
 
   static std::string mpirun(int ranks) {
-    return fmt::format("exec mpirun --allow-run-as-root --oversubscribe --timeout 100 -n {} ",
+    return fmt::format("exec mpirun --allow-run-as-root --oversubscribe --timeout 60 -n {} ",
                        ranks);
   }
 
@@ -111,10 +111,12 @@ TEST_F(Mpi, RanksStartFromTextAndFromSnapshots) {
   }
 }
 
-TEST_F(Mpi, ASignalStopsAllRanksWithACheckpoint) {
-  Process job(folder, mpirun(3) + "laplace run heat --cells 301x203 --steps 1000000000 --out a");
+TEST_F(Mpi, ASignalToOneRankStopsAllWithACheckpoint) {
+  Process job(folder, mpirun(3) +
+                          "sh -c 'echo $$ >pid$OMPI_COMM_WORLD_RANK; exec laplace run heat --cells "
+                          "301x203 --steps 1000000000 --out a'");
   ASSERT_TRUE(eventually([&] { return fs::exists(folder / "a/snap_000000.h5"); }));
-  job.signal(SIGUSR1);
+  ASSERT_EQ(shell(folder, "kill -USR1 $(cat pid1)").status, 0);
   EXPECT_EQ(job.wait().status, 128 + SIGUSR1);
   EXPECT_EQ(json("info a/checkpoint.h5")["problem"], "heat");
 }

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/core/error.hpp"
+#include "sim/io/source.hpp"
 #include "sim/run/planning.hpp"
 #include "tests/support/kernels.hpp"
 #include "tests/support/simulate.hpp"
@@ -92,6 +93,28 @@ TEST_P(Slabs, GiveThemOnAGridThatFillsACard) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Slabs, testing::ValuesIn(heat_cases()), case_name);
+
+TEST(InitialOnCard, ALargeGridStartsAsOnTheHostOnAnyNumberOfRanks) {
+  if (survey_cuda().cards.empty()) GTEST_SKIP() << survey_cuda().why_none;
+  constexpr std::string_view large = R"toml(
+    compute.precision = "single"
+    [heat]
+    cells = [8201, 8195]
+    initial = "x < 0.5 ? 3 + sin(40 * x * y) : 2 + y^3"
+    regions = [{ where = "x + y > 1.5", initial = "5 + x" }])toml";
+  const auto start = [&](const char* device, const Ranks& ranks) {
+    return io::load_start({io::parse_scene(large, "test", {{"compute.device", device}})}, ranks);
+  };
+  const io::Start host = start("cpu", Ranks::alone());
+  on_ranks(2, [&](const Ranks& ranks) {
+    const heat::Field found = std::get<heat::Field>(start("cuda", ranks).state.matter);
+    const heat::Field expected = keep_slab(std::get<heat::Field>(host.state.matter),
+                                           own_slab(*host.scene.heat(), ranks.share()));
+    // One rounding of a float below 8.
+    EXPECT_TRUE(std::ranges::equal(std::get<0>(found.values), std::get<0>(expected.values),
+                                   [](float a, float b) { return std::abs(a - b) < 5e-7; }));
+  });
+}
 
 TEST(SlabPlan, CoversEachLayerOnce) {
   for (int ranks = 1; ranks < 70; ++ranks) {

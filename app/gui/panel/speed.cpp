@@ -34,7 +34,8 @@ void draw_speed_section(const Model& model) {
     drawing += fmt::format(", {:.0f} frames/s", 1 / history.frame_seconds);
   }
   show_row("Drawing", drawing);
-  const Box box = take_box(std::clamp(height_left(), 2.7F * em(), 9 * em()));
+  if (height_left() < 2.7F * em()) return;
+  const Box box = take_box(std::min(height_left(), 9 * em()));
   draw_plot(
       box, {{history.step_milliseconds, palette().accent}}, Scale::from_zero,
       fitted("ms a step on " + status.placement.device.name, box.width() - em(), Face::small));

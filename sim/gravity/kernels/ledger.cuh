@@ -20,7 +20,6 @@ struct Ledger {
   int pages;
   int tiles;
   int tile_bodies;
-  int first_round;  // those before it are other ranks'
 
   constexpr int counters() const { return pages * tiles + 1; }
 

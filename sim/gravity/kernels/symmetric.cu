@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
       warp * ring_size;
 
   const unsigned long long pair = cuda::uniform(ledger.take_ticket());
-  const int round = ledger.first_round + int(pair / ledger.tiles);
+  const int round = int(pair / ledger.tiles);
   const int home_tile = int(pair % ledger.tiles);
   const int away_tile = (home_tile + round) % ledger.tiles;
 
@@ -142,16 +142,15 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
 
   // Even pages take actions and odd pages reactions, round by round in turn.
   const int depth = ledger.pages / 2;
-  const int acted = round - ledger.first_round;
-  ledger.enter(2 * (acted % depth), home_tile, acted / depth, sum);
+  ledger.enter(2 * (round % depth), home_tile, round / depth, sum);
   if (round == 0) return;
 #pragma unroll
   for (int k = 0; k < held; ++k) {
     const Pull<Real> reaction = reactions[k * blockDim.x + threadIdx.x];
     sum[k] = {-reaction.x, -reaction.y, -reaction.z, reaction.depth};
   }
-  const int reacted = round - max(ledger.first_round, 1);
-  ledger.enter(2 * (reacted % depth) + 1, away_tile, reacted / depth, sum);
+  ledger.enter(2 * ((round - 1) % depth) + 1, away_tile, (round - 1) / depth,
+               sum);
 }
 
 // This also clears the counters for the next pass, which saves it a launch.
@@ -161,6 +160,19 @@ __global__ void close_ledger(const Ledger ledger, int bodies,
   if (i < bodies) pulls[i] = ledger.balance(i);
   for (int k = i; k < ledger.counters(); k += gridDim.x * blockDim.x) {
     ledger.entries[k] = 0;
+  }
+}
+
+// For a rank whose first round is not 0: sets the counters as the rounds before
+// would have left them.
+__global__ void skip_rounds(const Ledger ledger, int rounds) {
+  const int account = blockIdx.x * blockDim.x + threadIdx.x;
+  const int page = account / ledger.tiles;
+  if (page < ledger.pages) {
+    ledger.entries[account] =
+        divide_up(rounds - page % 2 - page / 2, ledger.pages / 2);
+  } else if (account == ledger.counters() - 1) {
+    ledger.entries[account] = std::int64_t{rounds} * ledger.tiles;
   }
 }
 
@@ -254,7 +266,12 @@ class Symmetric final : public PairSum {
     cuda::allow_shared_bytes(kernel, shared_bytes_);
     const Range own = pass.share.of({0, rounds()});
     const std::int64_t pairs = pairs_before(own.end) - pairs_before(own.begin);
-    ledger_.first_round = own.begin;
+    if (own.begin > 0) {
+      totals_.clear(launch_.stream);
+      skip_rounds<<<divide_up(ledger_.counters(), 64), 64, 0, launch_.stream>>>(
+          ledger_, own.begin);
+      cuda::check_launch("skip_rounds");
+    }
     pacer.in_slices(
         divide_up<std::int64_t>(pairs, wave_), [&](LongRange waves) {
           const auto blocks =

@@ -23,8 +23,9 @@ Finding push_the_limit(const Setup& setup) {
   scene.time.dt = setup.amount * heat::stability_limit(plate);
   scene.compute.device = {setup.device.processor, setup.device.index};
 
-  const heat::Field start = make_initial_field(plate, Precision::float64, 1);
-  Simulation simulation(scene, {start}, place_scene(scene));
+  const Placement placement = place_scene(scene);
+  const heat::Field start = make_initial_field(plate, placement);
+  Simulation simulation(scene, {start}, placement);
   double seconds = 0;
   while (simulation.clock().step < steps) {
     seconds += simulation.advance({steps}, 1, false).kernel_seconds;
