@@ -111,7 +111,10 @@ TEST_F(Lessons, TheBuiltInRecordingCoversEveryLesson) {
     ASSERT_EQ(rows.size(), lesson.comparison.trials.size()) << lesson.name;
     for (std::size_t k = 0; k < rows.size(); ++k) {
       EXPECT_EQ(rows[k].label, lesson.comparison.trials[k].label);
-      EXPECT_EQ(rows[k].skipped, "");
+      // A growth chart keeps its sizes, and lets the CPU's N² curve end early.
+      const app::Trial& trial = lesson.comparison.trials[k];
+      if (trial.keeps_size && trial.compute.kernel == "cpu-simd" && trial.size.nx > 65536) continue;
+      EXPECT_EQ(rows[k].skipped, "") << lesson.name << ": " << trial.label;
     }
   }
 }
