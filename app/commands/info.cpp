@@ -80,8 +80,11 @@ void list_scenes(Listing& listing) {
 
 Listing describe_machine() {
   Listing listing{
-      fmt::format("Laplace {}, {} build\n", LAPLACE_VERSION, LAPLACE_HAS_CUDA ? "CUDA" : "CPU"),
-      {{"version", LAPLACE_VERSION}, {"cuda", LAPLACE_HAS_CUDA != 0}}};
+      fmt::format("Laplace {}, {} build, {} MPI\n", LAPLACE_VERSION,
+                  LAPLACE_HAS_CUDA ? "CUDA" : "CPU", LAPLACE_HAS_MPI ? "with" : "without"),
+      {{"version", LAPLACE_VERSION},
+       {"cuda", LAPLACE_HAS_CUDA != 0},
+       {"mpi", LAPLACE_HAS_MPI != 0}}};
   list_devices(listing);
   list_kernels(listing, "gravity", gravity_kernels());
   list_kernels(listing, "heat", heat_kernels());

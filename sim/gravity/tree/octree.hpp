@@ -32,7 +32,7 @@ template <class Platform, class Real>
 class Octree {
  public:
   Octree(Platform& platform, int count)
-      : platform_(platform), count_(count), sorted_(count), bodies_(count), growth_(1) {}
+      : platform_(platform), count_(count), sorted_(count), bodies_(count), nodes_(1), growth_(1) {}
 
   // Sorts the points and links the nodes. False if a point is not finite.
   bool shape(const Point<Real>* points) {
@@ -82,7 +82,6 @@ class Octree {
   using Buffer = typename Platform::template Buffer<T>;
 
   void plant_root() {
-    reserve(1);
     Node<Real> root{};
     root.links.bodies = {0, count_};
     platform_.copy(nodes_.data(), &root, 1);
@@ -110,7 +109,7 @@ class Octree {
     if (nodes <= nodes_.size()) return;
     extents_ = {};
     Buffer<Node<Real>> larger(nodes + nodes / 8);
-    if (node_count() > 0) platform_.copy(larger.data(), nodes_.data(), node_count());
+    platform_.copy(larger.data(), nodes_.data(), node_count());
     nodes_ = std::move(larger);
   }
 
