@@ -20,6 +20,7 @@ dependencies:
   - fmt
   - hdf5 * nompi*
   - libhwy
+  - libiconv
   - libpng
   - muparser
   - nlohmann_json

@@ -16,6 +16,7 @@ add_library(laplace_app STATIC
   bench/plan.cpp
   bench/runner.cpp
   bench/timing.cpp
+  failure.cpp
   live/fit.cpp
   live/knobs.cpp
   live/materials.cpp
@@ -23,6 +24,7 @@ add_library(laplace_app STATIC
   live/session.cpp
   live/session_edits.cpp
   live/session_steps.cpp
+  machine.cpp
   report.cpp
   teach/comparison.cpp
   teach/growth.cpp
@@ -50,7 +52,6 @@ add_executable(laplace
   commands/potential.cpp
   commands/run.cpp
   commands/verify.cpp
-  failure.cpp
   main.cpp)
 target_link_libraries(laplace PRIVATE laplace_app CLI11::CLI11)
 

@@ -313,11 +313,11 @@ class CommandLine {
   void add_verify() {
     CLI::App& command =
         add("verify", "Solve problems whose answers are known", verify_command, verify_);
-    command.add_option("PROBLEM", verify_.problems, "Only these")
+    command.add_option("SCENE", verify_.problems, "Only these")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     add_json(command, verify_.json);
     add_overrides(command, verify_.overrides);
-    command.footer(fmt::format("Problems: {}", fmt::join(names_in(reference_problems()), ", ")));
+    command.footer(fmt::format("Scenes: {}", fmt::join(names_in(reference_problems()), ", ")));
   }
 
   void add_render() {

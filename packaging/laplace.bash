@@ -26,7 +26,7 @@ _laplace() {
     elif ((COMP_CWORD == 2)); then
       case $command in
         bench) choices="gravity heat" ;;
-        verify) choices=$(_laplace_listed "$help" Problems) ;;
+        verify) choices=$(_laplace_listed "$help" Scenes) ;;
         *)
           choices=$(_laplace_listed "$help" Scenes)
           compopt -o filenames 2>/dev/null

@@ -61,6 +61,7 @@ add_library(laplace_run STATIC
   run/gravity_solver.cpp
   run/heat_solver.cpp
   run/planning.cpp
+  run/scene.cpp
   run/simulation.cpp)
 target_link_libraries(laplace_run PUBLIC laplace_gravity laplace_heat)
 
@@ -126,8 +127,8 @@ add_library(laplace_io STATIC
   io/source.cpp)
 target_link_libraries(laplace_io
   PUBLIC laplace_run
-  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl PNG::PNG tomlplusplus::tomlplusplus
-    ZLIB::ZLIB)
+  PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl Iconv::Iconv PNG::PNG
+    tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 # The scalar kernels are the baseline of a lesson, so the compiler must leave them scalar.
 set_source_files_properties(gravity/kernels/cpu_scalar.cpp heat/kernels/cpu_scalar.cpp

@@ -167,7 +167,25 @@ std::optional<std::uint32_t> RunPlan::input_checksum() const {
 }
 
 io::Start RunPlan::take_start() {
-  return resumed_start_ ? *std::move(resumed_start_) : io::load_start(source_, ranks_);
+  io::Start start = resumed_start_ ? *std::move(resumed_start_) : io::load_start(source_, ranks_);
+  if (ranks_.are_several()) require_same_input(start);
+  return start;
+}
+
+// One machine may have a stale copy of a file.
+void RunPlan::require_same_input(const io::Start& start) const {
+  constexpr std::uintmax_t largest_compared = 100'000'000;
+  std::string facts = io::stored_scene_text(start.scene);
+  if (start.scene.gravity() != nullptr) {
+    facts += fmt::format("\nbodies with checksum {}",
+                         io::state_checksum(start.state, "", Ranks::alone()));
+  } else if (!is_resumed() && !input_.empty()) {
+    // Only a snapshot can be larger, and each rank would have to read all of it.
+    const std::uintmax_t size = fs::file_size(input_);
+    facts += fmt::format("\na file of {} bytes with checksum {}", size,
+                         size > largest_compared ? 0 : io::file_checksum(input_).value_or(0));
+  }
+  ranks_.require_same(facts, "the ranks have read different input");
 }
 
 void RunPlan::claim_folder() {

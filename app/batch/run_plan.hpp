@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "app/batch/run_record.hpp"
-#include "app/commands/commands.hpp"
+#include "app/options.hpp"
 #include "sim/io/series/folder_lock.hpp"
 #include "sim/io/series/history.hpp"
 #include "sim/io/source.hpp"
@@ -41,6 +41,7 @@ class RunPlan {
   void refuse_to_lose_files(bool may_replace) const;
   void refuse_changed_input(const RunRecord& record);
   void require_shared_folder() const;
+  void require_same_input(const io::Start& start) const;
   void look_for_earlier_run();
 
   const RunOptions& options_;

@@ -37,9 +37,7 @@ Json rates_json(const Ceilings& ceilings) {
 // The number of bodies, or of cells along each axis.
 std::vector<int> shape_of(const Scene& scene) {
   if (const auto* gravity = scene.gravity()) return {gravity->n};
-  std::vector<int> counts;
-  for (const heat::Axis& axis : scene.heat()->axes) counts.push_back(axis.cells);
-  return counts;
+  return scene.heat()->shape();
 }
 
 std::string_view problem_label(const BenchCase& planned) {

@@ -68,11 +68,9 @@ class ProblemPlanner {
         kernels_(is_gravity ? gravity_kernels() : heat_kernels()) {}
 
   void add_groups(std::vector<BenchGroup>& groups) {
-    std::vector<std::string> precisions{"single", "double"};
-    if (!request_.precision.empty()) precisions = {request_.precision};
     for (const std::string& size :
          is_gravity_ ? split_sizes("--n", request_.n) : split_sizes("--cells", request_.cells)) {
-      for (const std::string& precision : precisions) {
+      for (const std::string& precision : precisions_of(request_)) {
         BenchGroup group = plan_group(size, precision);
         if (!group.empty()) groups.push_back(std::move(group));
       }
@@ -124,7 +122,7 @@ class ProblemPlanner {
     overrides.push_back({"compute.kernel", std::string(kernel)});
     overrides.push_back({"compute.precision", precision});
     if (size.empty()) size = default_size(bench_scene(is_gravity_, overrides).compute);
-    if (!is_gravity_ && parse_shape(size).size() == 1) size += "x" + size;
+    if (!is_gravity_) size = square_if_bare(size);
     overrides.push_back({is_gravity_ ? "gravity.n" : "heat.cells", size});
     if (is_gravity_ && !request_.model.empty())
       overrides.push_back({"gravity.model", request_.model});
@@ -238,6 +236,15 @@ std::vector<std::string> split_sizes(std::string_view option, const std::string&
     }
   }
   return sizes;
+}
+
+std::string square_if_bare(const std::string& cells) {
+  return parse_shape(cells).size() == 1 ? cells + "x" + cells : cells;
+}
+
+std::vector<std::string> precisions_of(const BenchRequest& request) {
+  if (request.precision.empty()) return {"single", "double"};
+  return {request.precision};
 }
 
 io::Overrides compute_settings(const BenchRequest& request) {

@@ -32,4 +32,9 @@ std::vector<std::string> split_sizes(std::string_view option, const std::string&
 // The block, device and threads that were asked for.
 io::Overrides compute_settings(const BenchRequest& request);
 
+// "64" stands for "64x64".
+std::string square_if_bare(const std::string& cells);
+
+std::vector<std::string> precisions_of(const BenchRequest& request);
+
 }  // namespace laplace::app

@@ -16,7 +16,7 @@ namespace {
 int steps_per_pass(const heat::Settings& settings, const BenchRow& row) {
   if (row.found.launch) return row.found.launch->batch;
   // The CPU takes several steps a pass only on a plate.
-  return settings.beyond_a_plate().empty() ? row.placement.kernel.anatomy.usual_batch : 1;
+  return settings.is_plate() ? row.placement.kernel.anatomy.usual_batch : 1;
 }
 
 class Runner {

@@ -43,18 +43,17 @@ int bench_forcing_command(const BenchOptions& options) {
   }
   const Effort effort = parse_effort(options.seconds);
   const bool prints_table = !options.json && !options.csv;
-  io::Overrides common{{"heat.cells", options.cells.empty() ? "2048x2048" : options.cells},
-                       {"heat.walls.all.temperature", "1"},
-                       {"heat.initial", "x"}};
+  io::Overrides common{
+      {"heat.cells", square_if_bare(options.cells.empty() ? "2048" : options.cells)},
+      {"heat.walls.all.temperature", "1"},
+      {"heat.initial", "x"}};
   for (const io::Override& setting : compute_settings(options)) common.push_back(setting);
   const bool on_card = place_scene(bench_scene(false, common)).device.is_cuda();
   common.push_back({"compute.kernel", on_card ? "direct" : "cpu-simd"});
-  std::vector<std::string> precisions{"single", "double"};
-  if (!options.precision.empty()) precisions = {options.precision};
 
   if (prints_table) print(fmt::format(row_format, "", "precision", "ms a step", "cost"));
   Json results = Json::array();
-  for (const std::string& precision : precisions) {
+  for (const std::string& precision : precisions_of(options)) {
     double plain_seconds = 0;
     for (const Load& load : loads()) {
       io::Overrides settings = common;

@@ -1,6 +1,7 @@
 // `laplace bench --lessons`: measures everything that the window can chart, for another machine.
 #include <fmt/format.h>
 
+#include "app/bench/plan.hpp"
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
 #include "app/report.hpp"
@@ -68,10 +69,7 @@ std::string table_row(const Result& result) {
 
 int bench_lessons_command(const BenchOptions& options) {
   if (!options.out.empty()) io::require_new(options.out, options.overwrite);
-  io::Overrides overrides;
-  if (!options.device.empty()) overrides.push_back({"compute.device", options.device});
-  if (!options.threads.empty()) overrides.push_back({"compute.threads", options.threads});
-  const Machine machine = read_machine(overrides);
+  const Machine machine = read_machine(compute_settings(options));
   // A card that is there and faulty is an error, and not a row of skips.
   place({.device = machine.device}, heat_kernels(), {"cpu-simd"});
   const std::vector<Comparison> comparisons = everything(options, machine);

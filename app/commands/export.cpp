@@ -18,12 +18,9 @@ int export_command(const SceneOptions& options) {
   const std::string format = lower_case(options.out.extension().string());
   if (format != ".csv" && format != ".txt") throw InputError("--out must end in .csv or .txt");
   io::require_new(options.out, options.overwrite);
-  io::Source source = io::open_source(options.source, options.overrides);
+  const io::Source source = io::open_source(options.source, options.overrides);
   io::refuse_to_replace_input(source, options.out);
-  // It must not matter whether the scene's device is here.
-  source.scene.compute = {.device = DeviceRequest{Processor::cpu},
-                          .precision = source.scene.compute.precision};
-  io::Start start = io::load_start(source);
+  io::Start start = io::load_on_cpu(source);
   if (start.scene.is_steady() && source.snapshot.empty()) {
     Simulation solve(start.scene, std::move(start.state), start.placement);
     solve.measure();

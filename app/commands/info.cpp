@@ -1,4 +1,3 @@
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -47,10 +46,10 @@ void list_kernels(Listing& listing, std::string_view problem, const std::vector<
   for (const KernelInfo& kernel : all) {
     const std::string reason =
         kernel.is_wrong ? "wrong on purpose, so only in the window" : why_unavailable(kernel);
-    listing.text += fmt::format("  {:<14}{}\n", kernel.name, kernel.lesson);
+    listing.text += fmt::format("  {:<14}{}\n", kernel.name, kernel.idea);
     Json entry{{"problem", problem},
                {"name", kernel.name},
-               {"lesson", kernel.lesson},
+               {"lesson", kernel.idea},
                {"available", reason.empty()}};
     if (!reason.empty()) {
       listing.text += fmt::format("  {:<14}(unavailable: {})\n", "", reason);
@@ -102,18 +101,14 @@ Listing describe_source(const InfoOptions& options) {
     listing.json[key] = value;
   };
   add("problem", problem_name(source.scene));
-  // Reading the file settles the size and the units, and needs no particular device.
-  const Compute compute = source.scene.compute;
+  // Reading the file settles the size and the units.
   std::optional<gravity::Bodies> bodies;
   if (!io::input_file(source).empty() &&
       (source.snapshot.empty() || source.scene.gravity() != nullptr)) {
-    source.scene.compute = {.device = DeviceRequest{Processor::cpu},
-                            .precision = source.scene.compute.precision};
-    io::Start start = io::load_start(source);
+    io::Start start = io::load_on_cpu(source);
     source.scene.problem = start.scene.problem;
     if (auto* found = std::get_if<gravity::Bodies>(&start.state.matter)) bodies = std::move(*found);
   }
-  source.scene.compute = compute;
   std::string scene_text = io::stored_scene_text(source.scene);
   if (!source.snapshot.empty()) {
     const io::SnapshotHeader header = io::read_snapshot_header(source.snapshot);
@@ -126,13 +121,11 @@ Listing describe_source(const InfoOptions& options) {
     scene_text = header.scene;
   }
   if (const auto* heat = source.scene.heat()) {
-    Json cells = Json::array();
-    for (const heat::Axis& axis : heat->axes) cells.push_back(axis.cells);
-    add("cells", cells);
+    add("cells", heat->shape());
   } else {
     add("n", source.scene.gravity()->n);
   }
-  if (bodies) add("mass", std::accumulate(bodies->mass.begin(), bodies->mass.end(), 0.0));
+  if (bodies) add("mass", bodies->total_mass());
   listing.text += "\n" + scene_text;
   listing.json["scene"] = scene_text;
   return listing;

@@ -41,9 +41,9 @@ void move_on(Session& session, std::int64_t frame) {
 }
 
 // The stage, drawn into a picture of its own.
-class Camera {
+class Studio {
  public:
-  Camera(render::Size size, const RenderOptions& options)
+  Studio(render::Size size, const RenderOptions& options)
       : target_(size, render::gl::Pixels::picture),
         imgui_(size),
         stage_(options.interop != "off"),
@@ -101,7 +101,7 @@ int render_command(const RenderOptions& options) {
   note(describe(session.status().placement));
   const std::int64_t frames = count_frames(options, session, reel.keeps_every_frame());
   reel.begin(frames, size, options.fps);
-  Camera camera(size, options);
+  Studio studio(size, options);
   session.measure();
 
   StopRequest stop(std::nullopt);
@@ -114,10 +114,10 @@ int render_command(const RenderOptions& options) {
           fmt::format("stopped by {} before {} was complete", reason->cause, options.out.string()));
       return reason->exit_status;
     }
-    camera.follow(session);
-    if (frame == 0) report_hand_over(camera.hand_over(), options);
+    studio.follow(session);
+    if (frame == 0) report_hand_over(studio.hand_over(), options);
     if (reel.keeps_every_frame() || frame == frames - 1)
-      reel.add(frame, camera.shoot(session.status()));
+      reel.add(frame, studio.shoot(session.status()));
     progress.update({frame, session.status().now.time});
   }
   reel.finish();
@@ -125,7 +125,7 @@ int render_command(const RenderOptions& options) {
   note("wrote " + options.out.string());
   if (options.json)
     print(json_text(
-        frames_json(frames, camera.milliseconds(), session.status(), camera.hand_over())));
+        frames_json(frames, studio.milliseconds(), session.status(), studio.hand_over())));
   return exit_success;
 }
 

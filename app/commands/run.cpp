@@ -87,7 +87,6 @@ std::optional<Stop> run_into_folder(RunPlan& plan, Simulation& simulation, Batch
 int run_command(const RunOptions& options) {
   StopRequest stop(options.max_wall.empty() ? std::nullopt
                                             : std::optional(parse_duration(options.max_wall)));
-  const Ranks& ranks = *options.ranks;
   RunPlan plan(options);
   if (const auto& summary = plan.finished_summary()) {
     note(fmt::format("{} is already finished; a later --until or --steps extends it",
@@ -102,8 +101,6 @@ int run_command(const RunOptions& options) {
   const bool could_use_tree = bodies != nullptr && !start.scene.is_adaptive();
   const auto advice = could_use_tree ? suggest_tree(*bodies, start.placement) : std::nullopt;
   Simulation simulation(start.scene, std::move(start.state), start.placement);
-  ranks.require_same(io::stored_scene_text(simulation.scene()),
-                     "the ranks have read different scenes");
   BatchRun batch(simulation, plan.writes_snapshots(), plan.is_resumed());
   note(fmt::format("{}: {}, {}", plan.requested_scene().name, describe_size(simulation.scene()),
                    simulation.scene().is_steady()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/failure.hpp"
 #include "app/live/materials.hpp"
 #include "app/live/saving.hpp"
 #include "sim/core/log.hpp"
@@ -82,9 +83,10 @@ bool holds_lessons(const fs::path& place) {
 void attempt(Model& model, const std::function<void()>& action) {
   try {
     action();
-  } catch (const std::exception& error) {
-    warn(error.what());
-    model.say({error.what(), true});
+  } catch (const std::exception&) {
+    const std::string reason = Failure::current().message;
+    warn(reason);
+    model.say({reason, true});
   }
 }
 

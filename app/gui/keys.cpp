@@ -176,7 +176,7 @@ const std::vector<Group>& groups() {
         {"E", "save the set-up as a scene", {"e"}, any_key<save_scene>}}},
       {"Teach",
        {{"PgUp  PgDn", "previous or next lesson", {"pageup", "pagedown"}, neighbouring_lesson},
-        {"Up  Down", "the lesson's variants", {"up", "down"}, neighbouring_row},
+        {"Up  Down", "the lesson's rows", {"up", "down"}, neighbouring_row},
         {"L", "lesson or controls", {"l"}, flip<&Model::shows_lesson>},
         {"Tab", "next view; with Shift, previous", {"shift+tab", "tab"}, neighbouring_sheet},
         {"K", "the kernel's source", {"k"}, toggle_sheet<Sheet::source>},

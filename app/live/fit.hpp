@@ -1,7 +1,7 @@
 // Adapts a scene that is for watching, where a batch run would stop or crawl.
 #pragma once
 
-#include "app/teach/trial.hpp"
+#include "app/machine.hpp"
 #include "sim/run/scene.hpp"
 
 namespace laplace::app {
@@ -10,7 +10,7 @@ namespace laplace::app {
 // and a scene that allows it gets as many bodies as can move smoothly.
 void fit_to_machine(Scene& scene, const Machine& machine);
 
-// If it needs a card and the machine has none, leaves the choice of a CPU kernel to "auto".
+// If it needs a card and the machine has none, puts a CPU kernel in its place.
 void stand_in_for_card(Scene& scene, const Machine& machine);
 
 }  // namespace laplace::app

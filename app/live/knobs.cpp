@@ -13,7 +13,8 @@ namespace {
 constexpr double furthest_past_limit = 1.1;
 
 RangeOf<double> range_of_dt(const Scene& scene, const Knobs& first) {
-  const double limit = has_stability_limit(scene) ? heat::stability_limit(*scene.heat()) : INFINITY;
+  const double limit =
+      scene.has_stability_limit() ? heat::stability_limit(*scene.heat()) : INFINITY;
   if (!std::isfinite(limit)) return {first.dt / 100, 10 * first.dt};
   if (scene.liberties.unstable_dt) return {0.7 * limit, furthest_past_limit * limit};
   return {limit / 1000, limit};
@@ -49,7 +50,7 @@ void turn(Knob knob, double value, Scene& scene, const Knobs& first) {
   if (knob == Knob::theta && gravity != nullptr) gravity->theta = value;
   if (knob == Knob::diffusivity && heat != nullptr) {
     heat->conductivity = value * heat->density * heat->specific_heat;
-    if (has_stability_limit(scene))
+    if (scene.has_stability_limit())
       scene.time.dt = std::min(value_of(Knob::dt, scene), heat::safe_dt(*heat));
   }
 }
@@ -64,20 +65,19 @@ void resize_grid(Scene& scene, int nx) {
 }
 
 void keep_share_of_limit(Scene& scene, const heat::Settings& before) {
-  if (!has_stability_limit(scene)) return;
+  if (!scene.has_stability_limit()) return;
   const double dt = value_of(Knob::dt, scene) / heat::stability_limit(before) *
                     heat::stability_limit(*scene.heat());
   scene.time.dt = std::isnormal(dt) ? std::optional(dt) : std::nullopt;
 }
 
 double share_of_limit(const Scene& scene) {
-  if (!has_stability_limit(scene)) return 0;
+  if (!scene.has_stability_limit()) return 0;
   return value_of(Knob::dt, scene) / heat::stability_limit(*scene.heat());
 }
 
 void make_stable(Scene& scene) {
-  constexpr double rounding = 1e-12;
-  if (share_of_limit(scene) > 1 + rounding) scene.time.dt = heat::safe_dt(*scene.heat());
+  if (is_unstable(scene)) scene.time.dt = heat::safe_dt(*scene.heat());
 }
 
 }  // namespace laplace::app

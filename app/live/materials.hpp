@@ -13,7 +13,7 @@ namespace laplace::app {
 // has none so named.
 std::vector<std::string> paintable_materials(const heat::Settings& settings);
 
-// `material` is a place in that list. From then on the regions are a picture, and no longer where
+// `material` is a name in that list. From then on the regions are a picture, and no longer where
 // their expressions say, so snapshots hold them.
 void paint_material(heat::Settings& settings, const heat::Stroke& stroke,
                     const std::string& material);

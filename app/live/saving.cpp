@@ -11,6 +11,7 @@
 #include "sim/core/text.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/snapshot.hpp"
+#include "sim/run/planning.hpp"
 
 namespace laplace::app {
 namespace {
@@ -95,7 +96,7 @@ std::string save_snapshot(Session& session, const fs::path& folder) {
 std::string save_scene(Session& session, const ViewSettings& view, const fs::path& folder) {
   const Status& status = session.status();
   Scene scene = status.scene;
-  if (status.placement.kernel.is_wrong || share_of_limit(scene) > 1 + 1e-12) {
+  if (status.placement.kernel.is_wrong || is_unstable(scene)) {
     throw InputError("`laplace run` would refuse this set-up, which is wrong on purpose");
   }
   const bool repeats = session.is_untouched() && status.now.step > 0;

@@ -2,13 +2,11 @@
 #include "app/live/session.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <numeric>
 
 #include "app/live/fit.hpp"
 #include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
 #include "sim/io/run_folder.hpp"
+#include "sim/io/series/diagnostics_file.hpp"
 #include "sim/io/snapshot.hpp"
 #include "sim/run/planning.hpp"
 
@@ -22,34 +20,20 @@ std::int64_t default_steps_per_frame(const Simulation& simulation) {
   const auto end = plan_end(scene.time, simulation.clock(), simulation.dt());
   const std::int64_t steps = end ? (end->step - simulation.clock().step) / 1200 : 0;
   // A step of a plate is too short to see, and the quick kernels take many in a pass.
-  const bool is_plate = scene.heat() != nullptr && scene.heat()->beyond_a_plate().empty();
+  const bool is_plate = scene.heat() != nullptr && scene.heat()->is_plate();
   return round_up<std::int64_t>(std::clamp<std::int64_t>(steps, 1, 10'000), is_plate ? 72 : 1);
 }
 
 std::vector<int> find_heavy_bodies(const State& state) {
   const auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
   if (bodies == nullptr) return {};
-  const double total = std::accumulate(bodies->mass.begin(), bodies->mass.end(), 0.0);
+  const double total = bodies->total_mass();
   const double heavy = total * std::max(0.004, 8.0 / bodies->size());
   std::vector<int> found;
   for (int i = 0; i < bodies->size(); ++i) {
     if (bodies->mass[i] > heavy) found.push_back(i);
   }
   return found;
-}
-
-// So that a colour means one temperature all through a replay.
-std::optional<std::array<double, 2>> range_of_run(const std::filesystem::path& folder) {
-  std::array<double, 2> range{HUGE_VAL, -HUGE_VAL};
-  std::ifstream rows(folder / io::diagnostics_name);
-  for (std::string row; std::getline(rows, row);) {
-    const std::vector<std::string_view> fields = split(row, ',');  // step, time, mean, min, max
-    if (fields.size() < 5) continue;
-    range = {std::min(range[0], parse_double(fields[3]).value_or(INFINITY)),
-             std::max(range[1], parse_double(fields[4]).value_or(-INFINITY))};
-  }
-  return range[0] < range[1] && std::isfinite(range[1] - range[0]) ? std::optional(range)
-                                                                   : std::nullopt;
 }
 
 }  // namespace
@@ -93,8 +77,9 @@ void Session::load(const io::Source& source) {
   if (!snapshots.empty()) runnable.snapshot = snapshots.front();
   io::Start start = io::load_start(runnable);
   start.state.is_replayed = !snapshots.empty();
+  // So that a colour means one temperature all through a replay.
   if (!snapshots.empty() && start.scene.heat() != nullptr && !start.scene.view.range)
-    start.scene.view.range = range_of_run(source.run_folder);
+    start.scene.view.range = io::temperature_range(source.run_folder / io::diagnostics_name);
   const auto* bodies = std::get_if<gravity::Bodies>(&start.state.matter);
   const gravity::Framing framing = bodies != nullptr ? frame_bodies(*bodies) : gravity::Framing{};
 

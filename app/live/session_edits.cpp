@@ -1,7 +1,6 @@
 // Changes to a running simulation.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "app/live/fit.hpp"
 #include "app/live/materials.hpp"
@@ -61,6 +60,7 @@ void Session::turn(Knob knob, double value) {
   source_.scene.time.dt = scene.time.dt;
   if (auto* gravity = std::get_if<gravity::Settings>(&source_.scene.problem)) {
     gravity->softening = scene.gravity()->softening;
+    gravity->theta = scene.gravity()->theta;
   } else {
     std::get<heat::Settings>(source_.scene.problem).conductivity = scene.heat()->conductivity;
   }
@@ -79,7 +79,7 @@ void Session::paint_material(const heat::Stroke& stroke, const std::string& mate
   Scene scene = status_.scene;
   auto& settings = std::get<heat::Settings>(scene.problem);
   app::paint_material(settings, stroke, material);
-  if (has_stability_limit(scene))
+  if (scene.has_stability_limit())
     scene.time.dt = std::min(simulation_->dt(), heat::safe_dt(settings));
   Compute asked = compute();
   if (!why_unsuited(status_.subject.kernel.name, scene).empty()) {
@@ -98,7 +98,7 @@ void Session::throw_body(double share_of_mass, Vec3 place, Vec3 velocity) {
   if (!status_.is_gravity()) return;
   State now = state();
   auto& bodies = std::get<gravity::Bodies>(now.matter);
-  const double total = std::accumulate(bodies.mass.begin(), bodies.mass.end(), 0.0);
+  const double total = bodies.total_mass();
   if (total == 0) throw InputError("these bodies have no mass to take a share of");
   const gravity::Framing& framing = status_.framing;
   const double orbital_speed = std::sqrt(status_.scene.gravity()->g() * total / framing.radius);

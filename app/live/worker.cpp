@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/failure.hpp"
 #include "sim/core/log.hpp"
 
 namespace laplace::app {
@@ -102,10 +103,8 @@ bool Worker::attempt(Session& session, const Command& command) {
       message_ = {std::move(text)};
     }
     return true;
-  } catch (const std::bad_alloc&) {
-    message_ = {"out of memory: use a smaller size", true};
-  } catch (const std::exception& error) {
-    message_ = {error.what(), true};
+  } catch (const std::exception&) {
+    message_ = {Failure::current().message, true};
   }
   warn(message_->text);
   return false;

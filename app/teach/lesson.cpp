@@ -19,14 +19,14 @@ using io::TableReader;
 constexpr std::size_t largest_file = std::size_t{1} << 20U;
 constexpr std::size_t most_rows = 12;
 
-struct MeasureName {
+struct ChartName {
   std::string_view name;
-  Measure measure;
+  Chart chart;
 };
-constexpr auto measures = std::to_array<MeasureName>({{"rate", Measure::rate},
-                                                      {"time", Measure::time},
-                                                      {"error", Measure::error},
-                                                      {"growth", Measure::growth}});
+constexpr auto charts = std::to_array<ChartName>({{"rate", Chart::rate},
+                                                  {"time", Chart::time},
+                                                  {"error", Chart::error},
+                                                  {"growth", Chart::growth}});
 
 // "04-coalescing.toml" is the lesson "coalescing": the number only sets the order.
 std::string lesson_name(const fs::path& file) {
@@ -145,11 +145,11 @@ Lesson read_lesson(const TableReader& root, const fs::path& file, const io::Over
   const std::string show = root.text("show").value_or("picture");
   lesson.sheet = root.about("show", [&] { return find_row(sheets(), "view", show).sheet; });
   const std::string chart = root.text("chart").value_or("rate");
-  lesson.measure =
-      root.about("chart", [&] { return find_row<MeasureName>(measures, "chart", chart).measure; });
+  lesson.chart =
+      root.about("chart", [&] { return find_row<ChartName>(charts, "chart", chart).chart; });
   lesson.shows_occupancy = root.flag("occupancy").value_or(false);
   lesson.comparison = {"lesson/" + lesson.name, read_trials(root, lesson.source.scene)};
-  if (lesson.measure == Measure::growth) {
+  if (lesson.chart == Chart::growth) {
     lesson.comparison.trials = at_growing_sizes(root, lesson.comparison.trials);
   }
   return lesson;

@@ -12,7 +12,7 @@
 namespace laplace::app {
 
 // What the length of a bar stands for. Or, for growth, curves of time against size.
-enum class Measure { rate, time, error, growth };
+enum class Chart { rate, time, error, growth };
 
 struct Lesson {
   std::string name;
@@ -21,7 +21,7 @@ struct Lesson {
   io::Source source;
   Sheet sheet = Sheet::picture;
   Comparison comparison;
-  Measure measure = Measure::rate;
+  Chart chart = Chart::rate;
   bool shows_occupancy = false;
 };
 

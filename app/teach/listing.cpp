@@ -79,8 +79,7 @@ std::string source_path(bool is_gravity, const KernelInfo& kernel) {
 
 std::string source_path(const Scene& scene, const KernelInfo& kernel) {
   const heat::Settings* heat = scene.heat();
-  if (heat == nullptr || heat->beyond_a_plate().empty())
-    return source_path(heat == nullptr, kernel);
+  if (heat == nullptr || heat->is_plate()) return source_path(heat == nullptr, kernel);
   if (heat->method != heat::Method::forward_euler) return "sim/heat/solve/level.hpp";
   if (kernel.processor() == Processor::cpu) return "sim/heat/kernels/cpu_medium.cpp";
   if (kernel.name != "fused") return "sim/heat/kernels/direct_medium.cu";

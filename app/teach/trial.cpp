@@ -69,7 +69,7 @@ void run_kernel(const Trial& trial, const lab::Setup& setup, Result& result) {
   const Placement placement = place_scene(scene);
   const Measurement found = measure_kernel(scene, placement, quick(setup.pause));
   result.seconds = found.timing.median;
-  result.rate = found.work.amount / found.timing.median;
+  result.rate = found.rate();
   result.unit = found.work.unit;
   result.error = found.error;
   result.size = describe_size(scene);
@@ -87,28 +87,6 @@ void run_experiment(const Trial& trial, const lab::Setup& setup, Result& result)
 }
 
 }  // namespace
-
-std::string Machine::why_no_card() const {
-  if (survey_cuda().cards.empty()) return survey_cuda().why_none;
-  return device && device->processor == Processor::cpu ? "--device cpu was given" : "";
-}
-
-std::string Machine::describe_cpu() const {
-  const int count = threads > 0 ? threads : default_thread_count();
-  return cpu_device().name + ", " + std::to_string(count) + (count == 1 ? " thread" : " threads");
-}
-
-const Device& Machine::best_device() const {
-  if (!why_no_card().empty()) return cpu_device();
-  const std::vector<Device>& cards = survey_cuda().cards;
-  return cards[std::clamp<std::ptrdiff_t>(device ? device->index : 0, 0, std::ssize(cards) - 1)];
-}
-
-Machine read_machine(const io::Overrides& overrides) {
-  const Scene scene = bench_scene(false, overrides);
-  if (scene.compute.device) place_scene(scene);
-  return {scene.compute.device, scene.compute.threads};
-}
 
 KernelInfo kernel_of(const Trial& trial) {
   return find_kernel(trial.size.is_gravity ? gravity_kernels() : heat_kernels(),

@@ -5,8 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/core/placement.hpp"
-#include "sim/io/scene_file.hpp"
+#include "app/machine.hpp"
 #include "sim/lab/experiment.hpp"
 
 namespace laplace::app {
@@ -30,22 +29,6 @@ struct Trial {
   ProblemSize size;
   bool keeps_size = false;  // and is skipped where that would be slow
 };
-
-// What the command line said to use. No device stands for the first card, if there is one.
-struct Machine {
-  std::optional<DeviceRequest> device;
-  int threads = 0;
-
-  // Why no CUDA kernel is run; empty if they are.
-  std::string why_no_card() const;
-  // "Xeon, 16 threads"
-  std::string describe_cpu() const;
-  // Of that card, or else the CPU.
-  const Device& best_device() const;
-};
-
-// From settings of compute.device and compute.threads. Throws InputError if there is no such card.
-Machine read_machine(const io::Overrides& overrides);
 
 struct Result {
   std::string label;

@@ -32,7 +32,7 @@ enum class BlockShape {
 
 struct KernelInfo {
   std::string_view name;
-  std::string_view lesson;
+  std::string_view idea;
   BlockShape shape = BlockShape::none;
   Block default_block{};
   Anatomy anatomy{};

@@ -53,10 +53,10 @@ double address_space_limit() {
 }  // namespace
 
 void require_memory(const Device& device, double bytes, std::string_view what, int processes) {
-  const double available =
-      device.is_cuda()
-          ? static_cast<double>(free_memory_on(device))
-          : std::min({memory_available() / processes, cgroup_limit(), address_space_limit()});
+  const double available = device.is_cuda()
+                               ? static_cast<double>(free_memory_on(device))
+                               : std::min(std::min(memory_available(), cgroup_limit()) / processes,
+                                          address_space_limit());
   if (bytes <= available) return;
   throw InputError(
       fmt::format("{} would need {} of memory, and {} has {} free{}: use a smaller size", what,

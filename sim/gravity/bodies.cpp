@@ -1,6 +1,7 @@
 #include "sim/gravity/bodies.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -15,6 +16,10 @@ double quantile(std::vector<double>& values, double share) {
 }
 
 }  // namespace
+
+double Bodies::total_mass() const {
+  return std::accumulate(mass.begin(), mass.end(), 0.0);
+}
 
 int count_sources(const Bodies& bodies) {
   const auto tracers = static_cast<int>(std::ranges::count(bodies.mass, 0.0));

@@ -23,6 +23,7 @@ struct Bodies {
   std::vector<std::string> name;
 
   int size() const { return static_cast<int>(mass.size()); }
+  double total_mass() const;
 
   // Numbers the body by its place.
   void add(double body_mass, Vec3 at, Vec3 moving) {

@@ -6,7 +6,7 @@
 namespace laplace::gravity {
 
 double half_mass_radius(const Bodies& bodies) {
-  const double total = std::accumulate(bodies.mass.begin(), bodies.mass.end(), 0.0);
+  const double total = bodies.total_mass();
   if (total == 0) return 0;
   Vec3 centre;
   for (int i = 0; i < bodies.size(); ++i)

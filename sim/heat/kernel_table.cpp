@@ -48,14 +48,13 @@ constexpr std::array table{
            LAPLACE_IF_CUDA(launch_fused_medium),
            Grids::two,
            60},
-    Kernel{{.name = "cpu-scalar",
-            .lesson = "One core, one cell at a time.",
-            .anatomy = {cost_of_rows}},
-           launch_cpu_scalar,
-           Reach::everything,
-           launch_cpu_medium},
+    Kernel{
+        {.name = "cpu-scalar", .idea = "One core, one cell at a time.", .anatomy = {cost_of_rows}},
+        launch_cpu_scalar,
+        Reach::everything,
+        launch_cpu_medium},
     Kernel{{.name = "cpu-simd",
-            .lesson = "Every core, in vectors, several steps while rows are in cache.",
+            .idea = "Every core, in vectors, several steps while rows are in cache.",
             .anatomy = {cost_of_rows, nullptr, 24},
             .threaded = true},
            launch_cpu_simd,
@@ -64,7 +63,7 @@ constexpr std::array table{
            Grids::two,
            24},
     Kernel{{.name = "in-place",
-            .lesson = "Wrong on purpose: it writes the grid that it reads, which is a data race.",
+            .idea = "Wrong on purpose: it writes the grid that it reads, which is a data race.",
             .shape = BlockShape::plane,
             .default_block = {32, 8},
             .anatomy = {cost_of_rows, cells_along_rows},
@@ -91,7 +90,7 @@ CardChoice choose_for_card(const Settings& settings, std::int64_t cells, Precisi
   if (!settings.beyond_a_constant_medium().empty()) return {"direct"};
   const std::int64_t share = cells / card.multiprocessors;
   if (settings.dimensions() == 3) return {"fused", Block{share < 500'000 ? 128 : 256}};
-  if (!settings.beyond_a_plate().empty()) return {"fused"};
+  if (!settings.is_plate()) return {"fused"};
   const bool is_single = precision == Precision::float32;
   if (share < (is_single ? 90'000 : 64'000)) {
     // Four warps cover so few rows, and more would only wait for each other.
@@ -110,7 +109,7 @@ std::span<const Kernel> kernel_table() {
 
 Recommendation recommend_kernels(const Settings& settings, Precision precision, int ranks) {
   // A launch takes many steps of a plate, and a solve makes some hundred in each iteration.
-  std::int64_t small = settings.beyond_a_plate().empty() ? 512 : 4096;
+  std::int64_t small = settings.is_plate() ? 512 : 4096;
   if (settings.method != Method::forward_euler) small = 32768;
   const std::int64_t cells = settings.cell_count() / ranks;
   return {.cpu_kernel = "cpu-simd",

@@ -19,6 +19,12 @@ std::string find_unevenness(const Settings& settings) {
 
 }  // namespace
 
+std::vector<int> Settings::shape() const {
+  std::vector<int> counts(axes.size());
+  std::ranges::transform(axes, counts.begin(), &Axis::cells);
+  return counts;
+}
+
 Grid Settings::grid() const {
   Grid grid{.dimensions = dimensions(), .cells = cells(), .pitch = round_up(nx(), row_alignment)};
   for (int k = 0; k < dimensions(); ++k) {

@@ -110,6 +110,8 @@ struct Settings {
     return walls.at(2 * index).kind == WallKind::periodic;
   }
 
+  // The cells along each axis that it has.
+  std::vector<int> shape() const;
   Grid grid() const;
   WallLaw law(int wall) const;
   Term term(const Formula& formula) const { return Expression(formula, parameters).term(); }
@@ -119,6 +121,7 @@ struct Settings {
 
   // What it has that the kernels for a uniform plate cannot take, as "a source"; empty if nothing.
   std::string beyond_a_plate() const;
+  bool is_plate() const { return beyond_a_plate().empty(); }
   // The same for a kernel that takes many steps a pass through a 2D medium or a uniform box.
   std::string beyond_a_constant_medium() const;
 

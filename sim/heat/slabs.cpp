@@ -11,7 +11,7 @@ namespace laplace::heat {
 namespace {
 
 // A seam takes two halos' depth from a slab.
-constexpr int halos_in_a_slab = 2;
+constexpr int thinnest_slab = 2;
 
 }  // namespace
 
@@ -24,11 +24,11 @@ void require_slabs(const Settings& settings, int ranks) {
   if (settings.dimensions() == 1) {
     throw InputError("a 1D grid does not run on several ranks: start only one");
   }
-  if (settings.awaits_cells || deepest_halo(settings, ranks) > 0) return;
+  if (settings.awaits_cells || settings.layers() / ranks >= thinnest_slab) return;
   throw InputError(fmt::format(
       "{} ranks are too many for {} cells along {}, since each needs {}: start at most {}", ranks,
-      settings.layers(), "xyz"[settings.last_axis()], halos_in_a_slab,
-      std::max(settings.layers() / halos_in_a_slab, 1)));
+      settings.layers(), "xyz"[settings.last_axis()], thinnest_slab,
+      std::max(settings.layers() / thinnest_slab, 1)));
 }
 
 Range own_layers(const Settings& settings, const Share& share) {
@@ -65,7 +65,8 @@ std::vector<Neighbour> find_neighbours(const Settings& settings, const Share& sh
 
 int deepest_halo(const Settings& settings, int ranks) {
   constexpr int deepest = 24;
-  return std::min(deepest, settings.layers() / ranks / halos_in_a_slab);
+  // Deeper, the seams would cost more work and memory than the slab.
+  return std::clamp(settings.layers() / ranks / 8, 1, deepest);
 }
 
 }  // namespace laplace::heat

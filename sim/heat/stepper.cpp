@@ -38,8 +38,7 @@ std::unique_ptr<Stepper> make_stepper(const Field& field, const Settings& settin
   const Kernel& kernel = find_row(kernel_table(), "kernel", placement.kernel.name);
   const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_stepper)
                                                : make_backend_stepper<CpuBackend>;
-  return make(
-      {field, settings, placement, kernel, time, pacing, settings.beyond_a_plate().empty()});
+  return make({field, settings, placement, kernel, time, pacing, settings.is_plate()});
 }
 
 }  // namespace laplace::heat

@@ -70,13 +70,14 @@ std::vector<Vec3> read_vectors(const Group& group, const std::string& name, std:
   return vectors;
 }
 
-gravity::Bodies read_bodies(const Group& group) {
+gravity::Bodies read_bodies(const Group& group, const Seat& seat) {
   const std::uint64_t count = hdf5::element_count(group.dataset("Masses").shape());
   if (count == 0 || count > gravity::max_bodies) {
     throw hdf5::Error(
         fmt::format("it has {} bodies, and the limits are 1 and {}", count, gravity::max_bodies));
   }
-  require_memory(cpu_device(), 72 * static_cast<double>(count), "the snapshot's bodies");
+  require_memory(cpu_device(), 72 * static_cast<double>(count), "the snapshot's bodies",
+                 seat.local_ranks);
   gravity::Bodies bodies;
   bodies.position = read_vectors(group, "Coordinates", count);
   bodies.velocity = read_vectors(group, "Velocities", count);
@@ -90,7 +91,8 @@ gravity::Bodies read_bodies(const Group& group) {
   return bodies;
 }
 
-heat::Field read_field(const Group& group, const Share& share) {
+heat::Field read_field(const Group& group, const Ranks& ranks) {
+  const Share& share = ranks.share();
   const Dataset temperature = group.dataset("Temperature");
   const Shape shape = temperature.shape();
   if (shape.empty() || shape.size() > 3 || std::ranges::min(shape) == 0 ||
@@ -103,7 +105,7 @@ heat::Field read_field(const Group& group, const Share& share) {
   require_memory(
       cpu_device(),
       static_cast<double>(hdf5::element_count(shape) * bytes_of(precision)) / share.ranks,
-      "the snapshot's grid");
+      "the snapshot's grid", ranks.seat().local_ranks);
   Cell counts{1, 1, 1};
   std::ranges::transform(shape.rbegin(), shape.rend(), counts.begin(),
                          [](std::uint64_t count) { return static_cast<int>(count); });
@@ -143,14 +145,14 @@ void verify_structure(const Group& root, const std::string& text) {
   }
 }
 
-State read_state(const Group& root, const path& file, const Share& share) {
+State read_state(const Group& root, const path& file, const Ranks& ranks) {
   const Group run = open_run(root, file);
   State state{.clock = read_clock(run)};
   if (run.has_attribute("InitialEnergy")) state.initial_energy = run.number("InitialEnergy");
   if (root.has("Heat")) {
-    state.matter = read_field(root.group("Heat"), share);
+    state.matter = read_field(root.group("Heat"), ranks);
   } else {
-    state.matter = read_bodies(root.group("PartType1"));
+    state.matter = read_bodies(root.group("PartType1"), ranks.seat());
     if (run.has("IntegratorMemory")) {
       const std::size_t size =
           gravity::Ias15::memory_size(std::get<gravity::Bodies>(state.matter).size());
@@ -173,7 +175,7 @@ State read_whole(const path& file, const Ranks& ranks) {
   std::string own_damage;
   try {
     with_hdf5_input(file, [&](const Group& root) {
-      state = read_state(root, file, ranks.share());
+      state = read_state(root, file, ranks);
       text = root.group("Run").text("Scene");
       checksum = root.group("Run").number("Checksum");
     });
@@ -211,8 +213,7 @@ SnapshotHeader read_snapshot_header(const path& file) {
 
 State read_snapshot(const path& file, Verify verify, const Ranks& ranks) {
   if (verify == Verify::whole) return read_whole(file, ranks);
-  return with_hdf5_input(file,
-                         [&](const Group& root) { return read_state(root, file, ranks.share()); });
+  return with_hdf5_input(file, [&](const Group& root) { return read_state(root, file, ranks); });
 }
 
 }  // namespace laplace::io

@@ -56,9 +56,8 @@ void write_bodies(const Group& file, const gravity::Bodies& bodies, const Snapsh
 }
 
 hdf5::Shape shape_of(const heat::Settings& settings) {
-  hdf5::Shape shape;
-  for (const heat::Axis& axis : settings.axes) shape.insert(shape.begin(), axis.cells);
-  return shape;
+  const std::vector<int> counts = settings.shape();
+  return {counts.rbegin(), counts.rend()};
 }
 
 // In the order of write_field.

@@ -197,4 +197,10 @@ Start load_start(const Source& source, const Ranks& ranks) {
   return place_state(std::move(scene), std::move(state), file, !source.snapshot.empty(), ranks);
 }
 
+Start load_on_cpu(Source source) {
+  source.scene.compute = {.device = DeviceRequest{Processor::cpu},
+                          .precision = source.scene.compute.precision};
+  return load_start(source);
+}
+
 }  // namespace laplace::io

@@ -43,7 +43,10 @@ struct Start {
 // Reads or makes the first state, having checked that it fits. Throws InputError.
 Start load_start(const Source& source, const Ranks& ranks = Ranks::alone());
 
-// The same for a state that has been read from `snapshot`.
+// For only looking at it: whether the scene's device is here does not matter.
+Start load_on_cpu(Source source);
+
+// As load_start, for a state that has been read from `snapshot`.
 Start start_from(Scene scene, State state, const std::filesystem::path& snapshot,
                  const Ranks& ranks = Ranks::alone());
 

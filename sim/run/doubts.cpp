@@ -26,7 +26,7 @@ std::optional<std::string> doubt_automatic_dt(const Scene& scene, const State& s
     return "the automatic dt misses close passes, and energy_error does not see tracers. Use --set "
            "gravity.integrator=ias15, or compare two values of --dt";
   }
-  if (!has_stability_limit(scene)) {
+  if (!scene.has_stability_limit()) {
     if (!is_forced_in_time(*scene.heat())) return std::nullopt;
     return "the automatic dt does not look at how walls and sources vary with t. Give a --dt that "
            "resolves them";

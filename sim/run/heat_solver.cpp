@@ -23,7 +23,7 @@ class HeatSolver final : public Solver {
       : settings_(settings),
         ranks_(*placement.ranks),
         precision_(placement.precision),
-        is_plate_(settings.beyond_a_plate().empty()),
+        is_plate_(settings.is_plate()),
         whole_passes_(
             settings.beyond_a_constant_medium().empty()
                 ? find_row(heat::kernel_table(), "kernel", placement.kernel.name).whole_passes

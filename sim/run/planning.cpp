@@ -3,11 +3,9 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "sim/core/error.hpp"
 #include "sim/core/memory.hpp"
-#include "sim/core/text.hpp"
 #include "sim/gravity/inspect.hpp"
 #include "sim/gravity/kernel_table.hpp"
 #include "sim/heat/kernel_table.hpp"
@@ -31,12 +29,14 @@ Footprint footprint(const Scene& scene, int ranks) {
   }
   const heat::Settings& heat = *scene.heat();
   const auto real_bytes = static_cast<double>(bytes_of(scene.compute.precision));
-  const double rows = static_cast<double>(heat.ny()) * heat.nz() / ranks;
+  // Two seams and their mailboxes weigh as much as eight halos.
+  const double seams = ranks > 1 ? 8.0 * deepest_halo(heat, ranks) / heat.layers() : 0;
+  const double rows = static_cast<double>(heat.ny()) * heat.nz() * (1.0 / ranks + seams);
   const double padded = rows * round_up(heat.nx(), heat::row_alignment);
   // Two grids; then a source and the regions; then the multigrid, whose levels may halve one axis
   // at a time.
   double solver = 2 * real_bytes * padded;
-  if (!heat.beyond_a_plate().empty()) solver += (real_bytes + 1) * padded;
+  if (!heat.is_plate()) solver += (real_bytes + 1) * padded;
   if (heat.method != heat::Method::forward_euler) {
     double rimmed = 1;
     for (const heat::Axis& axis : heat.axes) rimmed *= axis.cells + 2;
@@ -48,7 +48,7 @@ Footprint footprint(const Scene& scene, int ranks) {
 // The implicit method is stable at any step, and of second order, so 200 give some five digits.
 double suggest_heat_dt(const Scene& scene) {
   const double safe = heat::safe_dt(*scene.heat());
-  if (has_stability_limit(scene)) return safe;
+  if (scene.has_stability_limit()) return safe;
   return scene.time.until > 0 ? *scene.time.until / 200 : 100 * safe;
 }
 
@@ -116,28 +116,6 @@ bool names_tree(const Scene& scene) {
   return scene.compute.kernel && find_kernel(kernels_for(scene), *scene.compute.kernel).is_tree;
 }
 
-bool has_stability_limit(const Scene& scene) {
-  return scene.heat() != nullptr && scene.heat()->method == heat::Method::forward_euler;
-}
-
-std::string_view problem_name(const Scene& scene) {
-  return scene.gravity() != nullptr ? "gravity" : "heat";
-}
-
-std::string describe_size(const Scene& scene) {
-  if (const auto* gravity = scene.gravity()) {
-    return format_count(gravity->n) + (gravity->n == 1 ? " body" : " bodies");
-  }
-  std::vector<int> counts;
-  for (const heat::Axis& axis : scene.heat()->axes) counts.push_back(axis.cells);
-  return fmt::format("{} cells", fmt::join(counts, "×"));
-}
-
-double state_bytes(const Scene& scene) {
-  if (const auto* gravity = scene.gravity()) return 72.0 * gravity->n;
-  return static_cast<double>(scene.heat()->cell_count() * bytes_of(scene.compute.precision));
-}
-
 Division divide_work(const Scene& scene, const Placement& placement,
                      const std::optional<LaunchFacts>& launch) {
   const auto* heat = scene.heat();
@@ -173,15 +151,18 @@ void pin_placement(Scene& scene, const Placement& placement) {
       placement.kernel.takes_block() ? std::optional(placement.block) : std::nullopt;
 }
 
-void check_dt(const Scene& scene) {
+bool is_unstable(const Scene& scene) {
   constexpr double rounding = 1e-12;
-  if (!has_stability_limit(scene) || !scene.time.dt || scene.liberties.unstable_dt) return;
-  const double limit = heat::stability_limit(*scene.heat());
-  if (*scene.time.dt <= limit * (1 + rounding)) return;
+  return scene.has_stability_limit() && scene.time.dt &&
+         *scene.time.dt > heat::stability_limit(*scene.heat()) * (1 + rounding);
+}
+
+void check_dt(const Scene& scene) {
+  if (scene.liberties.unstable_dt || !is_unstable(scene)) return;
   throw InputError(fmt::format(
       "dt = {} is unstable: the explicit scheme's stability limit on this grid is {:.14g}. Use a "
       "smaller --dt, --dt auto, or method = \"implicit\"",
-      *scene.time.dt, limit));
+      scene.time.dt.value_or(0), heat::stability_limit(*scene.heat())));
 }
 
 double choose_dt(const Scene& scene, const State& start) {

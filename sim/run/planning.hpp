@@ -16,16 +16,6 @@ std::vector<KernelInfo> kernels_for(const Scene& scene);
 // Why that kernel of the scene's problem cannot run this scene; empty if it can.
 std::string why_unsuited(std::string_view kernel, const Scene& scene);
 bool names_tree(const Scene& scene);
-bool has_stability_limit(const Scene& scene);
-
-// "gravity" or "heat".
-std::string_view problem_name(const Scene& scene);
-
-// "4,096 bodies" or "512×512 cells". A scene's gravity.n must be known.
-std::string describe_size(const Scene& scene);
-
-// About the size of one State.
-double state_bytes(const Scene& scene);
 
 // For the kernel's Anatomy. What a launch would have told is taken to be as usual.
 Division divide_work(const Scene& scene, const Placement& placement,
@@ -38,7 +28,10 @@ Placement place_scene(const Scene& scene, const Ranks& ranks = Ranks::alone());
 // Writes the choices into the scene's [compute].
 void pin_placement(Scene& scene, const Placement& placement);
 
-// Throws InputError if a given dt is unstable.
+// Whether a given dt is past the stability limit, by more than rounding.
+bool is_unstable(const Scene& scene);
+
+// Throws InputError if it is.
 void check_dt(const Scene& scene);
 
 // The scene's dt, or else a safe one that divides the output interval.

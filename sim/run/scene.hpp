@@ -34,6 +34,7 @@ struct OutputSettings {
 inline constexpr double max_zoom = 4096;
 
 inline constexpr std::array<std::string_view, 4> slice_names{"x", "y", "z", "none"};
+inline constexpr int no_slice = 3;
 
 struct ViewSettings {
   std::optional<std::int64_t> steps_per_frame;
@@ -54,7 +55,7 @@ struct ViewSettings {
   double elevation = 66;
 
   // Heat.
-  int slice = 2;          // the axis that it is across, or 3 for none
+  int slice = 2;          // the axis that it is across, or no_slice
   double slice_at = 0.5;  // as a share of that axis
   bool isotherms = false;
   std::optional<std::array<double, 2>> range;  // of the colours, in place of the widest so far
@@ -83,10 +84,22 @@ struct Scene {
   }
   bool is_volume() const { return heat() != nullptr && heat()->dimensions() == 3; }
   bool is_steady() const { return heat() != nullptr && heat()->method == heat::Method::steady; }
+  bool has_stability_limit() const {
+    return heat() != nullptr && heat()->method == heat::Method::forward_euler;
+  }
 
   // Null for the other problem.
   const gravity::Settings* gravity() const { return std::get_if<gravity::Settings>(&problem); }
   const heat::Settings* heat() const { return std::get_if<heat::Settings>(&problem); }
 };
+
+// "gravity" or "heat".
+std::string_view problem_name(const Scene& scene);
+
+// "4,096 bodies" or "512×512 cells". A scene's gravity.n must be known.
+std::string describe_size(const Scene& scene);
+
+// About the size of one State.
+double state_bytes(const Scene& scene);
 
 }  // namespace laplace

@@ -19,7 +19,7 @@ namespace laplace {
 struct Reading {
   std::string name;
   double value = 0;
-  bool is_column = true;  // of diagnostics.csv; constants are only in the summary
+  bool is_column = true;  // of diagnostics.csv; the others are only in the summary
 };
 
 // The readings whose names begin so are lists of their own in a run's summary.

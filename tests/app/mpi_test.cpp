@@ -111,6 +111,22 @@ TEST_F(Mpi, RanksStartFromTextAndFromSnapshots) {
   }
 }
 
+TEST_F(Mpi, RanksThatReadDifferentBodiesAreRefused) {
+  succeed("export plummer --n 50 --out b0.csv");
+  succeed("export plummer --n 50 --set gravity.seed=7 --out b1.csv");
+  fs::create_symlink("/dev/fd/7", folder / "b.csv");
+  expect_one_message(
+      shell(folder,
+            mpirun(2) + "sh -c 'exec laplace run b.csv --steps 1 7<b$OMPI_COMM_WORLD_RANK.csv'"),
+      2, "the ranks have read different input");
+}
+
+TEST_F(Mpi, AGridTooLargeToParseOnEveryRankIsRefusedUnread) {
+  fs::resize_file(folder.write("huge.txt", std::string(2'000'000, '1')), 100'000'001);
+  expect_one_message(run_on(2, "run heat --set heat.initial_file=huge.txt"), 2,
+                     "over 100 MB of text");
+}
+
 TEST_F(Mpi, ASignalToOneRankStopsAllWithACheckpoint) {
   Process job(folder, mpirun(3) +
                           "sh -c 'echo $$ >pid$OMPI_COMM_WORLD_RANK; exec laplace run heat --cells "

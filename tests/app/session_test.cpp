@@ -90,8 +90,10 @@ TEST_F(Live, KnobsCannotLeaveTheValidRange) {
   session.turn(Knob::softening, 0.2);
   take_steps(1);
   EXPECT_LT(status.reading("energy_error").value_or(1), 1e-6);
+  session.turn(Knob::theta, 0.9);
   session.reset();
   EXPECT_EQ(status.scene.gravity()->softening, 0.2);
+  EXPECT_EQ(status.scene.gravity()->theta, 0.9);
 }
 
 TEST_F(Live, TheStabilityLessonBlowsUpStopsAndResets) {

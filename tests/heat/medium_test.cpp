@@ -144,7 +144,7 @@ TEST_P(MediumKernel, AConvectingPlateMatchesTheSameAsAMedium) {
   Simulation general = start_scene(plate, {{"heat.source", "0*t"},
                                            {"heat.walls.all.ambient", "x - y + 0*sin(t)"},
                                            {"compute.device", "cpu"}});
-  ASSERT_FALSE(general.scene().heat()->beyond_a_plate().empty());
+  ASSERT_FALSE(general.scene().heat()->is_plate());
   run_to_end(fast);
   run_to_end(general);
   const auto found = std::get<heat::Field>(fast.state().matter);

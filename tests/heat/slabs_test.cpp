@@ -72,7 +72,7 @@ class Slabs : public EachKernel {
 };
 
 TEST_P(Slabs, GiveTheBitsOfOneRank) {
-  for (const std::string_view cells : {"5, 7", "131, 157", "9, 4, 7", "37, 11, 29"}) {
+  for (const std::string_view cells : {"5, 7", "131, 389", "9, 4, 7", "13, 11, 101"}) {
     const bool is_3d = std::ranges::count(cells, ',') == 2;
     for (const std::string& problem : problems(is_3d)) {
       const std::string text = fmt::format(

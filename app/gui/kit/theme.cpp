@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "assets/embedded.hpp"
+#include "render/colour_map.hpp"
 
 namespace laplace::app {
 namespace {
@@ -142,6 +143,11 @@ float height_of(Face face) {
 
 float em() {
   return height_of(Face::text);
+}
+
+ImU32 series_colour(int index) {
+  const glm::vec3 tint = render::distinct_colour(index) * (palette().is_light ? 0.7F : 1.0F);
+  return ImGui::GetColorU32({tint.r, tint.g, tint.b, 1});
 }
 
 ImU32 faded(ImU32 colour, float opacity) {

@@ -29,6 +29,8 @@ float height_of(Face face);
 // Every length is in these, so that the window looks the same at any size.
 float em();
 
+// Of one among several curves, trails or probes.
+ImU32 series_colour(int index);
 ImU32 faded(ImU32 colour, float opacity);
 
 }  // namespace laplace::app

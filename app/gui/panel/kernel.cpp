@@ -25,7 +25,7 @@ void draw_kernel_row(Model& model, const KernelInfo& kernel, int number) {
                            ImGui::GetStyle().FrameRounding);
   }
   show_tooltip(
-      fmt::format("{}{}", kernel.lesson, reason.empty() ? "" : "\nIt cannot run here: " + reason));
+      fmt::format("{}{}", kernel.idea, reason.empty() ? "" : "\nIt cannot run here: " + reason));
 
   const Box inside = row.inset(0.45F * em(), 0);
   const float y = row.centre().y;
@@ -83,7 +83,7 @@ void draw_kernel_section(Model& model) {
   ImGui::Spacing();
   const float below = ImGui::GetCursorPosY() + 2 * em() + ImGui::GetStyle().ItemSpacing.y;
   show_text(
-      status.has_stand_in() ? describe_stand_in(status) : std::string(status.subject.kernel.lesson),
+      status.has_stand_in() ? describe_stand_in(status) : std::string(status.subject.kernel.idea),
       palette().accent);
   ImGui::SetCursorPosY(std::max(below, ImGui::GetCursorPosY()));
 

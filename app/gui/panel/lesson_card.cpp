@@ -79,11 +79,11 @@ void draw_lesson(Model& model, const Lesson& lesson) {
   divide();
   const Findings findings = model.measurements.look_at(lesson.comparison);
   draw_provenance(model, findings);
-  const auto row = lesson.measure == Measure::growth
-                       ? draw_growth_chart(findings, chosen_row(model))
-                       : draw_stacked_bars(
-                             findings, {lesson.measure, lesson.shows_occupancy, chosen_row(model)});
-  if (lesson.measure == Measure::error) show_hint("The bars are logarithmic.");
+  const auto row =
+      lesson.chart == Chart::growth
+          ? draw_growth_chart(findings, chosen_row(model))
+          : draw_stacked_bars(findings, {lesson.chart, lesson.shows_occupancy, chosen_row(model)});
+  if (lesson.chart == Chart::error) show_hint("The bars are logarithmic.");
   draw_measuring_buttons(model, findings, lesson.comparison.name);
   ImGui::Spacing();
   draw_live_rows(model, lesson);

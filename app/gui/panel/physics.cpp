@@ -3,7 +3,6 @@
 
 #include "app/gui/actions.hpp"
 #include "app/gui/panel/panel.hpp"
-#include "app/gui/stage/annotations.hpp"
 #include "app/live/materials.hpp"
 
 namespace laplace::app {
@@ -58,7 +57,7 @@ void draw_reading_plot(const Model& model, float height) {
   if (const auto& probes = model.history.probes; !probes.empty()) {
     std::vector<Curve> curves;
     for (const Trace& trace : probes)
-      curves.push_back({trace.samples(), colour_of(static_cast<int>(curves.size()))});
+      curves.push_back({trace.samples(), series_colour(static_cast<int>(curves.size()))});
     draw_plot(take_box(height), curves, Scale::linear,
               fmt::format("probes, up to t = {:.3g}", model.status.now.time));
     return;

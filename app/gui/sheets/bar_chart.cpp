@@ -21,10 +21,10 @@ struct Row {
 };
 
 // Errors span many powers of ten, and an exact result has no bar.
-double magnitude(const Result& result, Measure measure) {
-  if (measure == Measure::error)
+double magnitude(const Result& result, Chart chart) {
+  if (chart == Chart::error)
     return std::max(0.0, std::log10(result.error.value_or(0) + 1e-300) + 9);
-  return measure == Measure::rate ? result.rate : result.seconds;
+  return chart == Chart::rate ? result.rate : result.seconds;
 }
 
 std::string format_gain(double ratio) {
@@ -38,13 +38,13 @@ Row describe(const Result& result, const BarStyle& style, const Result& first, d
   if (!result.skipped.empty()) return row;
   if (result.error) row.error = *result.error == 0 ? "0" : fmt::format("{:.1e}", *result.error);
   if (result.launch) row.occupancy = fmt::format("{:.0f}%", 100 * result.launch->occupancy());
-  row.value = style.measure == Measure::time ? format_duration(result.seconds)
-                                             : format_rate(result.rate, result.unit);
-  if (style.measure == Measure::error) row.value = "error " + std::exchange(row.error, "");
-  if (style.measure == Measure::rate && result.unit == first.unit)
+  row.value = style.chart == Chart::time ? format_duration(result.seconds)
+                                         : format_rate(result.rate, result.unit);
+  if (style.chart == Chart::error) row.value = "error " + std::exchange(row.error, "");
+  if (style.chart == Chart::rate && result.unit == first.unit)
     row.gain = format_gain(result.rate / first.rate);
-  row.length = longest > 0 ? static_cast<float>(magnitude(result, style.measure) / longest) : 0;
-  const bool is_bad = result.is_wrong || (style.measure == Measure::error && result.error > 0.01);
+  row.length = longest > 0 ? static_cast<float>(magnitude(result, style.chart) / longest) : 0;
+  const bool is_bad = result.is_wrong || (style.chart == Chart::error && result.error > 0.01);
   row.colour = is_bad ? palette().bad : (result.on_card ? palette().card : palette().cpu);
   return row;
 }
@@ -54,7 +54,7 @@ std::vector<Row> rows_of(const Findings& findings, const BarStyle& style) {
   const Result* first = nullptr;
   for (const Result& result : findings.results) {
     if (!result.skipped.empty()) continue;
-    longest = std::max(longest, magnitude(result, style.measure));
+    longest = std::max(longest, magnitude(result, style.chart));
     if (first == nullptr) first = &result;
   }
   std::vector<Row> rows;
@@ -161,7 +161,7 @@ std::optional<int> draw_stacked_bars(const Findings& findings, const BarStyle& s
       remark = (row.gain.empty() ? "" : row.gain + ",  ") + "error " + row.error;
     if (style.shows_occupancy && !row.occupancy.empty()) remark = row.occupancy + " occupancy";
     write(canvas(), {box.right, box.centre().y}, remark, palette().dim, Face::small, Align::right);
-    box.cut_right(style.measure == Measure::rate ? 8.8F * em() : 7 * em());
+    box.cut_right(style.chart == Chart::rate ? 8.8F * em() : 7 * em());
     draw_bar(box.inset(0, 0.17F * em()), row);
   }
   ImGui::Spacing();

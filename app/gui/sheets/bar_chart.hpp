@@ -6,7 +6,7 @@
 namespace laplace::app {
 
 struct BarStyle {
-  Measure measure = Measure::rate;
+  Chart chart = Chart::rate;
   bool shows_occupancy = false;
   std::optional<int> chosen;  // the row to highlight
 };

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "app/gui/kit/widgets.hpp"
-#include "app/gui/stage/annotations.hpp"
 #include "app/teach/growth.hpp"
 #include "sim/core/text.hpp"
 
@@ -63,8 +62,8 @@ void draw_curves(const Box& box, const std::vector<GrowthCurve>& curves) {
     std::optional<ImVec2> before;
     for (const auto& [bodies, seconds] : curves[row].points) {
       const ImVec2 at{x_of(std::log10(bodies)), y_of(std::log10(seconds))};
-      if (before) canvas().AddLine(*before, at, colour_of(row), em() / 9);
-      canvas().AddCircleFilled(at, em() / 6, colour_of(row));
+      if (before) canvas().AddLine(*before, at, series_colour(row), em() / 9);
+      canvas().AddCircleFilled(at, em() / 6, series_colour(row));
       before = at;
     }
   }
@@ -95,7 +94,7 @@ std::optional<int> draw_growth_chart(const Findings& findings, std::optional<int
     if (ImGui::Selectable("", row == chosen, 0, {0, 1.3F * em()})) clicked = row;
     ImGui::PopID();
     const std::string remark = fitted(remark_on(curves, row), (right - at.x) / 2, Face::strong);
-    canvas().AddCircleFilled({at.x + 0.6F * em(), y}, em() / 4, colour_of(row));
+    canvas().AddCircleFilled({at.x + 0.6F * em(), y}, em() / 4, series_colour(row));
     write(canvas(), {at.x + 1.3F * em(), y},
           fitted(curves[row].label, right - at.x - width_of(remark, Face::strong) - 1.6F * em()),
           palette().text);

@@ -19,7 +19,7 @@ const Trial* draw_comparison(Model& model, const Comparison& comparison, std::st
   const auto chosen = static_cast<int>(std::ranges::find(labels, current) - labels.begin());
 
   draw_provenance(model, findings);
-  const auto clicked = draw_bar_table(findings, {Measure::rate, shows_occupancy, chosen});
+  const auto clicked = draw_bar_table(findings, {Chart::rate, shows_occupancy, chosen});
   divide();
   show_hint(
       "The gain is over the first row. The error is the relative L2 error against float64. Click a "

@@ -25,7 +25,7 @@ struct Point {
 };
 
 // Both axes are logarithmic. The ranges are of powers of ten.
-struct Chart {
+struct Axes {
   Box box;
   RangeOf<double> across;
   RangeOf<double> up;
@@ -39,7 +39,7 @@ struct Chart {
   }
 };
 
-Chart fit_chart(const Box& box, const Roofs& roofs, const std::vector<Point>& points) {
+Axes fit_axes(const Box& box, const Roofs& roofs, const std::vector<Point>& points) {
   RangeOf<double> across{roofs.ridge() / 10, roofs.ridge() * 4};
   RangeOf<double> up{roofs.flops_per_second / 8, roofs.flops_per_second};
   for (const Point& point : points) {
@@ -71,16 +71,16 @@ std::string tick_text(double value) {
                                     : fmt::format("{:g}", value);
 }
 
-void draw_axes(const Chart& chart) {
-  const Box& box = chart.box;
-  for (const double tick : ticks_of(chart.across)) {
-    const float x = std::round(chart.place(tick, 1).x);
+void draw_axes(const Axes& axes) {
+  const Box& box = axes.box;
+  for (const double tick : ticks_of(axes.across)) {
+    const float x = std::round(axes.place(tick, 1).x);
     canvas().AddLine({x, box.top}, {x, box.bottom}, faded(palette().line, 0.6F));
     write(canvas(), {x, box.bottom + 0.75F * em()}, tick_text(tick), palette().dim, Face::small,
           Align::centre);
   }
-  for (const double tick : ticks_of(chart.up)) {
-    const float y = std::round(chart.place(1, tick).y);
+  for (const double tick : ticks_of(axes.up)) {
+    const float y = std::round(axes.place(1, tick).y);
     canvas().AddLine({box.left, y}, {box.right, y}, faded(palette().line, 0.6F));
     write(canvas(), {box.left - 0.4F * em(), y}, tick_text(1e-9 * tick), palette().dim, Face::small,
           Align::right);
@@ -94,11 +94,11 @@ void draw_axes(const Chart& chart) {
 }
 
 // Returns the boxes that its labels take.
-std::vector<Box> draw_roofs(const Chart& chart, const Roofs& roofs) {
-  const Box& box = chart.box;
-  const double lowest = std::pow(10, chart.across.begin);
-  const ImVec2 ridge = chart.place(roofs.ridge(), roofs.flops_per_second);
-  const std::array<ImVec2, 5> outline{{chart.place(lowest, roofs.at(lowest)),
+std::vector<Box> draw_roofs(const Axes& axes, const Roofs& roofs) {
+  const Box& box = axes.box;
+  const double lowest = std::pow(10, axes.across.begin);
+  const ImVec2 ridge = axes.place(roofs.ridge(), roofs.flops_per_second);
+  const std::array<ImVec2, 5> outline{{axes.place(lowest, roofs.at(lowest)),
                                        ridge,
                                        {box.right, ridge.y},
                                        box.high(),
@@ -120,13 +120,13 @@ std::vector<Box> draw_roofs(const Chart& chart, const Roofs& roofs) {
           {beside.x - 5.5F * em(), beside.y - 1.7F * em(), beside.x, beside.y + em() / 2}};
 }
 
-// The nearest place around a point that is inside the chart and clear of what is there already.
-Box place_label(const Chart& chart, ImVec2 at, float width, const std::vector<Box>& taken) {
+// The nearest place around a point that is inside the axes and clear of what is there already.
+Box place_label(const Axes& axes, ImVec2 at, float width, const std::vector<Box>& taken) {
   Box label;
   for (const float down : {0.0F, 1.1F, 2.3F, -1.1F, 3.5F, 4.7F}) {
     for (const float left : {at.x + 0.7F * em(), at.x - 0.7F * em() - width}) {
       label = {left, at.y + (down - 0.55F) * em(), left + width, at.y + (down + 0.55F) * em()};
-      const Box room = chart.box.inset(em() / 2, 0);
+      const Box room = axes.box.inset(em() / 2, 0);
       const bool is_inside = room.contains(label.low()) && room.contains(label.high());
       if (is_inside &&
           std::ranges::none_of(taken, [&](const Box& other) { return other.overlaps(label); }))
@@ -136,24 +136,24 @@ Box place_label(const Chart& chart, ImVec2 at, float width, const std::vector<Bo
   return label;
 }
 
-void draw_points(const Chart& chart, const Roofs& roofs, const std::vector<Point>& points,
+void draw_points(const Axes& axes, const Roofs& roofs, const std::vector<Point>& points,
                  std::string_view subject, std::vector<Box> taken) {
   for (const Point& point : points) {
-    const ImVec2 at = chart.place(point.intensity, point.flops_per_second);
+    const ImVec2 at = axes.place(point.intensity, point.flops_per_second);
     taken.push_back(Box{at.x, at.y, at.x, at.y}.inset(-0.4F * em(), -0.4F * em()));
   }
   // Dots along the slope keep labels off it.
-  for (double power = chart.across.begin; power < chart.across.end;
-       power += chart.across.size() / 120) {
-    const ImVec2 at = chart.place(std::pow(10, power), roofs.at(std::pow(10, power)));
+  for (double power = axes.across.begin; power < axes.across.end;
+       power += axes.across.size() / 120) {
+    const ImVec2 at = axes.place(std::pow(10, power), roofs.at(std::pow(10, power)));
     taken.push_back(Box{at.x, at.y, at.x, at.y}.inset(-1, -1));
   }
   for (const Point& point : points) {
-    const ImVec2 at = chart.place(point.intensity, point.flops_per_second);
+    const ImVec2 at = axes.place(point.intensity, point.flops_per_second);
     const ImU32 colour = point.name == subject ? palette().accent : palette().text;
     const std::string text = fmt::format("{}  {:.0f}%", point.name,
                                          100 * point.flops_per_second / roofs.at(point.intensity));
-    const Box label = taken.emplace_back(place_label(chart, at, width_of(text), taken));
+    const Box label = taken.emplace_back(place_label(axes, at, width_of(text), taken));
     const ImVec2 end{label.left > at.x ? label.left - 0.15F * em() : label.right + 0.15F * em(),
                      label.centre().y};
     if (std::abs(end.y - at.y) > em() / 2) canvas().AddLine(at, end, palette().dim, em() / 18);
@@ -204,9 +204,9 @@ void draw_roofline_sheet(Model& model) {
           palette().dim, Face::text, Align::centre);
   } else if (!box.is_empty()) {
     const Roofs roofs{ceiling.results[0].rate, ceiling.results[1].rate};
-    const Chart chart = fit_chart(box, roofs, points);
-    draw_axes(chart);
-    draw_points(chart, roofs, points, subject.kernel.name, draw_roofs(chart, roofs));
+    const Axes axes = fit_axes(box, roofs, points);
+    draw_axes(axes);
+    draw_points(axes, roofs, points, subject.kernel.name, draw_roofs(axes, roofs));
   }
   show_hint(
       "The roofs and the rates are measured. FLOP and bytes are modelled, and so is each kernel's "

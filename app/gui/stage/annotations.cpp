@@ -40,9 +40,9 @@ class Sheen {
   void probe(ImVec2 at, int index, const Status& status) {
     const std::string& name = status.scene.heat()->probes[index].name;
     canvas.AddCircleFilled(at, 0.28F * em(), IM_COL32_BLACK);
-    canvas.AddCircleFilled(at, 0.2F * em(), colour_of(index));
+    canvas.AddCircleFilled(at, 0.2F * em(), series_colour(index));
     const auto value = status.reading(std::string(probe_prefix) + name);
-    label(at, value ? fmt::format("{}  {:.4g}", name, *value) : name, colour_of(index));
+    label(at, value ? fmt::format("{}  {:.4g}", name, *value) : name, series_colour(index));
   }
 
   ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
@@ -80,11 +80,6 @@ glm::dvec3 place_of(const heat::Probe& probe, const heat::Settings& settings) {
 
 }  // namespace
 
-ImU32 colour_of(int index) {
-  const glm::vec3 rgb = render::distinct_colour(index) * (palette().is_light ? 0.7F : 1.0F);
-  return ImGui::GetColorU32({rgb.r, rgb.g, rgb.b, 1});
-}
-
 void draw_trails(const Box& box, const render::Camera& camera, const Trails& trails) {
   Sheen sheen(box);
   const Projection project(box, camera);
@@ -92,7 +87,7 @@ void draw_trails(const Box& box, const render::Camera& camera, const Trails& tra
   const std::size_t longest = 6000 / std::max<std::size_t>(trails.all().size(), 1);
   int index = 0;
   for (const Trails::Trail& trail : trails.all()) {
-    const ImU32 colour = colour_of(index++);
+    const ImU32 colour = series_colour(index++);
     const std::size_t count = std::min(trail.points.size(), longest);
     std::optional<ImVec2> last;
     for (std::size_t k = 0; k < count; ++k) {
@@ -110,7 +105,7 @@ void draw_trails(const Box& box, const render::Camera& camera, const Trails& tra
   }
 }
 
-void draw_block_outline(const Box& box, const render::VolumeLook& look, const Status& status) {
+void draw_volume_outline(const Box& box, const render::VolumeLook& look, const Status& status) {
   Sheen sheen(box);
   const Projection project(box, look.camera);
   const auto at = [&](glm::vec3 place) { return project((2.0F * place - 1.0F) * look.half_size); };
@@ -143,8 +138,8 @@ void draw_probes(const Box& box, const Plate& plate, const Status& status) {
   }
 }
 
-void draw_profile(const Plate& plate, render::ValueRange range,
-                  const std::function<double(double share)>& temperature) {
+void draw_bar_curve(const Plate& plate, render::ValueRange range,
+                    const std::function<double(double share)>& temperature) {
   constexpr int samples = 200;
   const Box& box = plate.box();
   const Sheen sheen(box);

@@ -12,7 +12,7 @@ bool Ownership::follow(const Status& status, const std::optional<LaunchFacts>& l
   const KernelInfo& kernel = status.subject.kernel;
   const Division work = divide_work(status.scene, status.subject, launch);
   const bool is_explicit_plate =
-      status.is_gravity() || (has_stability_limit(status.scene) && !status.scene.is_volume());
+      status.is_gravity() || (status.scene.has_stability_limit() && !status.scene.is_volume());
   if (std::exchange(applies_, is_explicit_plate) == is_explicit_plate &&
       kernel.name == kernel_.name && work == work_)
     return false;

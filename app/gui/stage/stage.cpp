@@ -7,6 +7,7 @@
 #include "app/gui/stage/annotations.hpp"
 #include "app/gui/stage/legend.hpp"
 #include "sim/heat/regions.hpp"
+#include "sim/run/planning.hpp"
 
 namespace laplace::app {
 namespace {
@@ -51,7 +52,7 @@ void Stage::show(const Status& status, const Frames& frames) {
     // A steady state has no history, and what comes before it is only a guess.
     if (is_anew || status.scene.is_steady()) widest_range_ = {grid->low, grid->high};
     // Colours that followed an explosion would hide it.
-    if (share_of_limit(status.scene) > 1.0001 && widest_range_.high > widest_range_.low) return;
+    if (is_unstable(status.scene) && widest_range_.high > widest_range_.low) return;
     widest_range_ = {std::min(widest_range_.low, grid->low),
                      std::max(widest_range_.high, grid->high)};
   }
@@ -82,7 +83,7 @@ render::Camera Stage::camera() const {
 std::optional<glm::dvec3> Stage::place_under(ImVec2 point) const {
   if (kind_ == Kind::plate && plate_.box().contains(point))
     return glm::dvec3(plate_.place_at(point), 0.5);
-  if (kind_ != Kind::volume || view_.slice == 3) return std::nullopt;
+  if (kind_ != Kind::volume || view_.slice == no_slice) return std::nullopt;
   const auto to_shares = [&](glm::vec3 at) {
     return glm::dvec3(at / (2.0F * volume_look_.half_size) + 0.5F);
   };
@@ -141,7 +142,7 @@ void Stage::compose_volume(const Status& status) {
       camera(),         1.25F * glm::max(size, 0.02F),     to_rgb(palette().stage),
       grid_look_.range, grid_look_.isotherm_spacing,       static_cast<float>(view_.brightness),
       view_.slice,      static_cast<float>(view_.slice_at)};
-  if (view_.legend) draw_block_outline(box_, volume_look_, status);
+  if (view_.legend) draw_volume_outline(box_, volume_look_, status);
 }
 
 void Stage::compose_plate(Box room, const Status& status, bool owners_changed) {
@@ -168,7 +169,8 @@ void Stage::compose_plate(Box room, const Status& status, bool owners_changed) {
   grid_look_.shows_regions = shown_regions_ && view_.legend;
   if (!view_.legend) return;
   if (settings.dimensions() == 1)
-    draw_profile(plate_, grid_look_.range, [&](double x) { return temperature_at({x, 0.5, 0.5}); });
+    draw_bar_curve(plate_, grid_look_.range,
+                   [&](double x) { return temperature_at({x, 0.5, 0.5}); });
   draw_probes(box_, plate_, status);
 }
 

@@ -10,6 +10,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/log.hpp"
 #include "sim/heat/slabs.hpp"
+#include "sim/io/files.hpp"
 #include "sim/io/input/png_grid.hpp"
 #include "sim/io/input/text_grid.hpp"
 #include "sim/io/snapshot.hpp"
@@ -17,8 +18,28 @@
 namespace laplace::io {
 namespace {
 
+[[noreturn]] void refuse_slabs(const std::string& file, std::string_view reason) {
+  throw InputError(
+      fmt::format("several ranks cannot read {} in slabs: {}. Make it a snapshot with `laplace run "
+                  "SCENE --steps 0` on one "
+                  "rank, and name that as heat.initial_file",
+                  file, reason));
+}
+
+// Each rank parses text and pictures whole, so they must be small beside its memory.
+void require_small(const std::filesystem::path& file) {
+  require_readable(file);
+  if (!std::filesystem::is_regular_file(file)) refuse_slabs(file, "it is not a plain file");
+  const InputFile start = peek_input(file);
+  if (start.kind == FileKind::png && count_pixels(start) > std::size_t{4096} * 4096)
+    refuse_slabs(start.name, "it has over 4096² pixels");
+  if (start.kind == FileKind::text && std::filesystem::file_size(file) > 100'000'000)
+    refuse_slabs(start.name, "it has over 100 MB of text");
+}
+
 heat::Field read_field(const std::filesystem::path& file, const heat::Settings& settings,
                        const Ranks& ranks) {
+  if (ranks.are_several()) require_small(file);
   InputFile input = read_input(file);
   if (input.kind == FileKind::png) {
     const auto [black, white] = settings.initial_range.value_or(std::array{0.0, 1.0});
@@ -60,21 +81,12 @@ void fit_cells(heat::Settings& settings, heat::Field& field, const std::string& 
       file, cells[0], cells[1], settings.nx(), settings.ny()));
 }
 
-// Text and pictures can only be read whole, so they must be small beside a rank's memory.
 void cut_to_slab(heat::Field& field, const heat::Settings& settings, const Ranks& ranks,
                  const std::string& file) {
-  constexpr std::int64_t most_cells_read_whole = std::int64_t{4096} * 4096;
   require_slabs(settings, ranks.count());
   const heat::Settings slab = own_slab(settings, ranks.share());
-  if (field.stored_cells ? field.cells() != slab.grid().cells
-                         : settings.cell_count() > most_cells_read_whole) {
-    throw InputError(
-        fmt::format("several ranks cannot read {} in slabs. Make it a snapshot with `laplace run "
-                    "SCENE --steps 0` on one "
-                    "rank, and name that as heat.initial_file",
-                    file));
-  }
   if (!field.stored_cells) field = keep_slab(field, slab);
+  if (field.cells() != slab.grid().cells) refuse_slabs(file, "it has other axes than the scene");
 }
 
 }  // namespace

@@ -54,11 +54,14 @@ void verify_chunks(const InputFile& file) {
   fail(file, "it is damaged or cut off: copy or save it again");
 }
 
-void require_room(const InputFile& file) {
+std::array<std::size_t, 2> read_size(const InputFile& file) {
   // The first chunk starts with the width and the height.
   if (file.bytes.size() < 24) fail(file, "it has no header");
-  const std::size_t width = big_endian_word(file.bytes, 16);
-  const std::size_t height = big_endian_word(file.bytes, 20);
+  return {big_endian_word(file.bytes, 16), big_endian_word(file.bytes, 20)};
+}
+
+void require_room(const InputFile& file) {
+  const auto [width, height] = read_size(file);
   if (width * height > most_pixels) {
     fail(file, fmt::format("it has {}×{} pixels, and the limit is {} in all", width, height,
                            format_count(most_pixels)));
@@ -121,6 +124,11 @@ class Decoder {
 };
 
 }  // namespace
+
+std::size_t count_pixels(const InputFile& file) {
+  const auto [width, height] = read_size(file);
+  return width * height;
+}
 
 heat::Field parse_png_grid(const InputFile& file, double black, double white) {
   verify_chunks(file);

@@ -9,4 +9,7 @@ namespace laplace::io {
 // Throws InputError.
 heat::Field parse_png_grid(const InputFile& file, double black, double white);
 
+// The start of the file is enough.
+std::size_t count_pixels(const InputFile& file);
+
 }  // namespace laplace::io

@@ -1,5 +1,7 @@
 #include "sim/io/series/diagnostics_file.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 
 #include <fmt/format.h>
@@ -52,6 +54,19 @@ void DiagnosticsFile::add(const Moment& moment, const Diagnostics& readings) {
   stream_->write(row + '\n');
   stream_->flush();
   last_step_ = moment.step;
+}
+
+std::optional<std::array<double, 2>> temperature_range(const path& file) {
+  std::array<double, 2> range{HUGE_VAL, -HUGE_VAL};
+  std::ifstream rows(file);
+  for (std::string row; std::getline(rows, row);) {
+    const std::vector<std::string_view> fields = split(row, ',');  // step, time, mean, min, max
+    if (fields.size() < 5) continue;
+    range = {std::min(range[0], parse_double(fields[3]).value_or(INFINITY)),
+             std::max(range[1], parse_double(fields[4]).value_or(-INFINITY))};
+  }
+  return range[0] < range[1] && std::isfinite(range[1] - range[0]) ? std::optional(range)
+                                                                   : std::nullopt;
 }
 
 }  // namespace laplace::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "sim/io/files.hpp"
@@ -25,5 +26,8 @@ class DiagnosticsFile {
   std::int64_t last_step_ = -1;
   std::optional<OutputStream> stream_;
 };
+
+// The lowest and highest in a heat run's file; nothing unless they differ.
+std::optional<std::array<double, 2>> temperature_range(const path& file);
 
 }  // namespace laplace::io

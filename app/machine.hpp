@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/core/placement.hpp"
+#include "sim/io/scene_file.hpp"
+
+namespace laplace::app {
+
+// What the command line said to use. No device stands for the first card, if there is one.
+struct Machine {
+  std::optional<DeviceRequest> device;
+  int threads = 0;
+
+  // Why no CUDA kernel is run; empty if they are.
+  std::string why_no_card() const;
+  // "Xeon, 16 threads"
+  std::string describe_cpu() const;
+  // Of that card, or else the CPU.
+  const Device& best_device() const;
+};
+
+// From settings of compute.device and compute.threads. Throws InputError if there is no such card.
+Machine read_machine(const io::Overrides& overrides);
+
+}  // namespace laplace::app
