@@ -18,6 +18,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
       DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       COMMENT "Embedding ${function}" VERBATIM)
     target_sources(${target} PRIVATE ${source})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   endfunction()
 
   function(laplace_embed_ptx target function)
@@ -32,7 +33,8 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
       add_library(${library} OBJECT ${path})
       target_link_libraries(${library} PRIVATE laplace_options)
       set_target_properties(${library} PROPERTIES
-        CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES ${newest}-virtual EXPORT_COMPILE_COMMANDS OFF)
+        CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES ${newest}-virtual EXPORT_COMPILE_COMMANDS OFF
+        UNITY_BUILD OFF)
       set(packed ${PROJECT_BINARY_DIR}/ptx/${name}.ptx.gz)
       add_custom_command(OUTPUT ${packed}
         COMMAND ${CMAKE_COMMAND} -DPLAIN=$<TARGET_OBJECTS:${library}> -DPACKED=${packed}

@@ -130,6 +130,9 @@ target_link_libraries(laplace_io
   PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl Iconv::Iconv PNG::PNG
     tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
+# Kernels use the same names on purpose, and Highway includes a file into itself.
+set_target_properties(laplace_gravity laplace_heat laplace_lab PROPERTIES UNITY_BUILD OFF)
+
 # The scalar kernels are the baseline of a lesson, so the compiler must leave them scalar.
 set_source_files_properties(gravity/kernels/cpu_scalar.cpp heat/kernels/cpu_scalar.cpp
   PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

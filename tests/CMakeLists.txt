@@ -71,6 +71,8 @@ if(LAPLACE_GRAPHICS)
     support/drop.cpp
     support/image.cpp
     support/window_driver.cpp)
+  # Xlib's macros must reach no other file.
+  set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   find_package(X11 REQUIRED)
   target_link_libraries(laplace_tests PRIVATE laplace_gui PNG::PNG X11::X11)
 endif()
@@ -79,8 +81,12 @@ gtest_discover_tests(laplace_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROP
 
 # The first python3 on PATH is often a virtual environment without the system's packages.
 find_program(LAPLACE_TEST_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin REQUIRED)
-add_test(NAME OutsideReaders COMMAND sh -c
-  [["$0" -c 'import h5py, pytest, yt' || exit 77; exec "$0" -B -m pytest -q -p no:cacheprovider "$1"]]
-  ${LAPLACE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/outside)
-set_tests_properties(OutsideReaders PROPERTIES
-  ENVIRONMENT LAPLACE=$<TARGET_FILE:laplace> SKIP_RETURN_CODE 77)
+function(add_outside_test name file imports)
+  add_test(NAME ${name} COMMAND sh -c
+    [["$0" -c "import $2" || exit 77; exec "$0" -B -m pytest -q -p no:cacheprovider "$1"]]
+    ${LAPLACE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/outside/${file} ${imports})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "LAPLACE=$<TARGET_FILE:laplace>;CMAKE=${CMAKE_COMMAND}" SKIP_RETURN_CODE 77)
+endfunction()
+add_outside_test(OutsideReaders test_readers.py h5py,pytest,yt)
+add_outside_test(Install test_install.py pytest)

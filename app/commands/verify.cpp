@@ -14,7 +14,7 @@
 namespace laplace::app {
 namespace {
 
-constexpr std::string_view row_format = "{:<48}{:>20}{:>20}{:>11}  {}\n";
+constexpr std::string_view case_format = "{:<48}{:>20}{:>20}{:>11}  {}\n";
 
 void run_to(Simulation& simulation, const Check& check) {
   TimeSettings time = simulation.scene().time;
@@ -40,7 +40,7 @@ void verify(const ReferenceProblem& problem, const VerifyOptions& options, Json&
                      {"device", start.placement.device.id()}});
     if (options.json) continue;
     print(fmt::format(
-        row_format, name, fmt::format("{:.13g}", check.expected), fmt::format("{:.13g}", found),
+        case_format, name, fmt::format("{:.13g}", check.expected), fmt::format("{:.13g}", found),
         fmt::format("{:g}", check.tolerance),
         fmt::format("{} on {}", passed ? "pass" : "FAIL", start.placement.device.id())));
   }
@@ -58,7 +58,7 @@ int verify_command(const VerifyOptions& options) {
     place_scene(io::open_source(std::string(problem.name), options.overrides).scene);
 
   if (!options.json)
-    print(fmt::format(row_format, "case", "expected", "found", "tolerance", "verdict"));
+    print(fmt::format(case_format, "case", "expected", "found", "tolerance", "verdict"));
   Json cases = Json::array();
   for (const ReferenceProblem& problem : chosen) verify(problem, options, cases);
   const auto failures =

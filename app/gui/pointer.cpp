@@ -5,13 +5,10 @@
 
 #include "app/gui/actions.hpp"
 #include "app/gui/kit/lettering.hpp"
+#include "app/gui/kit/widgets.hpp"
 
 namespace laplace::app {
 namespace {
-
-ImDrawList& backdrop() {
-  return *ImGui::GetBackgroundDrawList();
-}
 
 // Beside the pointer, on whichever side has room.
 void draw_label(const Box& picture, ImVec2 at, const std::vector<std::string>& lines) {

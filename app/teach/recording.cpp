@@ -18,8 +18,8 @@ namespace laplace::app {
 namespace {
 
 constexpr int recording_version = 1;
-constexpr std::size_t largest_file = std::size_t{16} << 20U;
-constexpr std::size_t most_rows = 32;
+constexpr std::size_t largest_recording = std::size_t{16} << 20U;
+constexpr std::size_t most_recorded_rows = 32;
 
 Json to_json(const LaunchFacts& launch) {
   const BlockLimits& limits = launch.limits;
@@ -120,8 +120,9 @@ Recording parse_recording(std::string_view text) {
   }
   Recording recording{document.at("card"), document.at("cpu")};
   for (const auto& [name, rows] : document.at("comparisons").items()) {
-    if (!rows.is_array() || rows.empty() || rows.size() > most_rows) {
-      throw InputError(fmt::format("'{}' must be a list of 1 to {} results", name, most_rows));
+    if (!rows.is_array() || rows.empty() || rows.size() > most_recorded_rows) {
+      throw InputError(
+          fmt::format("'{}' must be a list of 1 to {} results", name, most_recorded_rows));
     }
     for (const Json& row : rows) recording.results[name].push_back(read_result(row));
   }
@@ -169,7 +170,7 @@ Recording open_recording(const std::string& name) {
     throw InputError(unknown_name_message("recording", name, built_in_recordings()) +
                      ", or give a file's path");
   }
-  const std::string text = io::read_file(name, largest_file);
+  const std::string text = io::read_file(name, largest_recording);
   try {
     return parse_recording(text);
   } catch (const InputError& error) {

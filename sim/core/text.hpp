@@ -9,6 +9,8 @@
 
 namespace laplace {
 
+inline constexpr std::size_t not_found = std::string_view::npos;
+
 // The whole of `text` as a number, or nothing.
 std::optional<double> parse_double(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);

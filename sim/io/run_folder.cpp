@@ -12,12 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view prefix = "snap_";
+constexpr std::string_view snapshot_prefix = "snap_";
 constexpr std::string_view suffix = ".h5";
 
 bool is_snapshot_name(std::string_view name) {
-  if (!name.starts_with(prefix) || !name.ends_with(suffix)) return false;
-  const auto digits = name.substr(prefix.size(), name.size() - prefix.size() - suffix.size());
+  if (!name.starts_with(snapshot_prefix) || !name.ends_with(suffix)) return false;
+  const auto digits =
+      name.substr(snapshot_prefix.size(), name.size() - snapshot_prefix.size() - suffix.size());
   return digits.size() >= 6 && digits.size() <= 18 &&
          digits.find_first_not_of("0123456789") == std::string_view::npos;
 }
@@ -48,7 +49,7 @@ path snapshot_path(const path& folder, std::int64_t index) {
 }
 
 std::int64_t snapshot_index(const path& snapshot) {
-  return parse_integer(snapshot.stem().native().substr(prefix.size())).value_or(0);
+  return parse_integer(snapshot.stem().native().substr(snapshot_prefix.size())).value_or(0);
 }
 
 std::vector<path> list_snapshots(const path& folder) {

@@ -41,11 +41,11 @@ class Mpi : public Cli {
   }
 };
 
-constexpr const char* plate = "run heat --cells 301x203 --kernel auto --every 40 ";
+constexpr const char* heat_run = "run heat --cells 301x203 --kernel auto --every 40 ";
 
 TEST_F(Mpi, HeatWritesTheFilesOfOneRank) {
   for (const std::string& scene :
-       {plate + std::string("--steps 100"),
+       {heat_run + std::string("--steps 100"),
         std::string("run heat-3d --cells 30x20x23 --steps 30 --every 20")}) {
     const auto alone = json(scene + " --out alone --overwrite");
     for (const int ranks : {1, 2, 3}) {
@@ -75,7 +75,7 @@ TEST_F(Mpi, GravityAgreesWithOneRank) {
 
 TEST_F(Mpi, ARunResumesOnAnotherNumberOfRanks) {
   for (const std::string& scene :
-       {plate + std::string("--steps 90 --gzip"),
+       {heat_run + std::string("--steps 90 --gzip"),
         std::string("run plummer --n 301 --device cpu --steps 9 --every 4")}) {
     succeed(scene + " --out whole --overwrite");
     fs::remove_all(folder / "parts");
@@ -88,12 +88,12 @@ TEST_F(Mpi, ARunResumesOnAnotherNumberOfRanks) {
 }
 
 TEST_F(Mpi, DamageInOneSlabSendsAllRanksBack) {
-  succeed(plate + std::string("--steps 120 --out whole"));
-  succeed(plate + std::string("--steps 80 --out parts"));
+  succeed(heat_run + std::string("--steps 120 --out whole"));
+  succeed(heat_run + std::string("--steps 80 --out parts"));
   std::string bytes = folder.read("parts/snap_000002.h5");
   bytes[bytes.size() * 9 / 10] ^= 1;
   folder.write("parts/snap_000002.h5", bytes);
-  const Outcome outcome = run_on(3, plate + std::string("--steps 120 --out parts --resume"));
+  const Outcome outcome = run_on(3, heat_run + std::string("--steps 120 --out parts --resume"));
   EXPECT_THAT(outcome.err, HasSubstr("snap_000002.h5 is damaged"));
   expect_same_run("parts", "whole");
 }
@@ -140,18 +140,19 @@ TEST_F(Mpi, ASignalToOneRankStopsAllWithACheckpoint) {
 TEST_F(Mpi, AFailureOnOneRankEndsAllWithOneMessage) {
   // Only the last rank's slab has such cells.
   expect_one_message(
-      run_on(3, plate + std::string("--set 'heat.initial=sqrt(0.2 - y)' --set "
-                                    "'heat.origin=[0,-0.7]' --set 'heat.size=[1,1]'")),
+      run_on(3, heat_run + std::string("--set 'heat.initial=sqrt(0.2 - y)' --set "
+                                       "'heat.origin=[0,-0.7]' --set 'heat.size=[1,1]'")),
       2, "on rank 2: heat.initial is");
   // Only the first writes.
   folder.write("file", "");
-  expect_one_message(run_on(3, plate + std::string("--steps 9 --out file/a")), 3, "cannot write");
+  expect_one_message(run_on(3, heat_run + std::string("--steps 9 --out file/a")), 3,
+                     "cannot write");
 }
 
 TEST_F(Mpi, AFailureOnAllRanksIsReportedAndRecordedOnce) {
   expect_one_message(run_on(3, "run no-such-scene"), 2, "error: unknown scene");
   expect_one_message(
-      run_on(3, plate +
+      run_on(3, heat_run +
                     std::string("--dt 1e-9 --steps 99 --out a --set 'heat.source=sqrt(5e-8 - t)'")),
       3, "error: a temperature became non-finite");
   EXPECT_THAT(folder.read("a/run.json"), HasSubstr("non-finite"));

@@ -67,7 +67,7 @@ double total_mass(const Bodies& bodies) {
   return std::accumulate(bodies.mass.begin(), bodies.mass.end(), 0.0);
 }
 
-double half_mass_radius(const Bodies& bodies) {
+double median_radius(const Bodies& bodies) {
   return radius_holding(bodies, median_position(bodies), 0.5);
 }
 
@@ -153,7 +153,7 @@ TEST(Galaxy, KeepsItsDiscForThreeRotations) {
   constexpr int steps_between_looks = 16;
   Bodies bodies = make_model("galaxy", 4096, 1);
   const Bodies stars = component(bodies, disc);
-  const double radius = half_mass_radius(stars);
+  const double radius = median_radius(stars);
   const Bodies ring = bodies_where(
       stars, [&](int i) { return std::abs(length(stars.position[i]) / radius - 1) < 0.1; });
   const double period =
@@ -162,7 +162,7 @@ TEST(Galaxy, KeepsItsDiscForThreeRotations) {
   const auto engine = start(bodies, 0.03);
   for (int step = 0; step * dt < 3 * period; step += steps_between_looks) {
     advance(*engine, bodies, steps_between_looks, dt);
-    ASSERT_NEAR(half_mass_radius(component(bodies, disc)) / radius, 1, 0.1) << step;
+    ASSERT_NEAR(median_radius(component(bodies, disc)) / radius, 1, 0.1) << step;
   }
 }
 

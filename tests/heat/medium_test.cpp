@@ -12,7 +12,7 @@
 namespace laplace::test {
 namespace {
 
-constexpr std::string_view block = R"toml(
+constexpr std::string_view solid = R"toml(
 [heat]
 cells = [37, 5, 4]
 size = [1.85, 0.5, 0.8]
@@ -107,8 +107,8 @@ using MediumKernel = EachKernel;
 TEST_P(MediumKernel, StepsEverythingOrRefusesWithTheReason) {
   io::Overrides settings = choose_kernel();
   settings.insert(settings.end(), {{"time.dt", "2e-4"}, {"time.steps", "60"}});
-  if (!why_unsuited(GetParam().kernel.name, io::parse_scene(block, "test")).empty()) {
-    EXPECT_THAT([&] { start_scene(block, settings); },
+  if (!why_unsuited(GetParam().kernel.name, io::parse_scene(solid, "test")).empty()) {
+    EXPECT_THAT([&] { start_scene(solid, settings); },
                 testing::ThrowsMessage<InputError>(
                     testing::AnyOf(testing::HasSubstr("has a 3D grid"),
                                    testing::HasSubstr("has a source that varies in time"))));
@@ -119,7 +119,7 @@ TEST_P(MediumKernel, StepsEverythingOrRefusesWithTheReason) {
   const double tolerance = is_single() ? 3e-6 : 1e-14;
   for (const std::string shape : {"auto", "7x3", "32x32"}) {
     settings.push_back({"compute.block", shape});
-    Simulation simulation = start_scene(block, settings);
+    Simulation simulation = start_scene(solid, settings);
     run_to_end(simulation);
     EXPECT_LT(reading(simulation, "energy_balance"), is_single() ? 1e-8 : 1e-16);
     const auto field = std::get<heat::Field>(simulation.state().matter);

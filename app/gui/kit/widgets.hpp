@@ -21,6 +21,11 @@ class Pane {
   ~Pane();
 };
 
+// Behind every window, over the picture.
+inline ImDrawList& backdrop() {
+  return *ImGui::GetBackgroundDrawList();
+}
+
 inline ImDrawList& canvas() {
   return *ImGui::GetWindowDrawList();
 }

@@ -4,13 +4,10 @@
 
 #include "app/gui/kit/lettering.hpp"
 #include "app/gui/kit/plot.hpp"
+#include "app/gui/kit/widgets.hpp"
 
 namespace laplace::app {
 namespace {
-
-ImDrawList& backdrop() {
-  return *ImGui::GetBackgroundDrawList();
-}
 
 void draw_gradient(const Box& box, render::ColourMap map) {
   constexpr int segments = 32;

@@ -9,19 +9,17 @@
 namespace laplace::io {
 namespace {
 
-constexpr auto none = std::string_view::npos;
-
 // In the order of Quantity, in lower case and without punctuation. * stands for the axis.
 constexpr std::string_view position = "* pos* *pos position* *position r* coord* *coord *0";
-constexpr std::string_view velocity = "v* vel* *vel velocity* *velocity *dot v*0 v0*";
+constexpr std::string_view velocity_names = "v* vel* *vel velocity* *velocity *dot v*0 v0*";
 constexpr std::array<std::string_view, quantity_count> spellings{
     "m mass masses",
     position,
     position,
     position,
-    velocity,
-    velocity,
-    velocity,
+    velocity_names,
+    velocity_names,
+    velocity_names,
     "id ids pid particleid particleids bodyid iord",
     "type ptype parttype particletype",
     "name names label body bodyname object planet"};
@@ -63,14 +61,14 @@ Heading parse_heading(std::string_view text) {
   constexpr std::size_t longest = 80;
   text = trim(text);
   if (text.size() > longest) return {};
-  if (const std::size_t open = text.find_first_of("(["); open != none) {
+  if (const std::size_t open = text.find_first_of("(["); open != not_found) {
     if (!text.ends_with(')') && !text.ends_with(']')) return {};
     return {find_quantity(text.substr(0, open)),
             std::string(trim(text.substr(open + 1, text.size() - open - 2)))};
   }
   if (const auto quantity = find_quantity(text)) return {quantity};
   // With no brackets only a known unit counts as one, for x_err is not x.
-  for (auto cut = text.find_first_of(" _/"); cut != none;
+  for (auto cut = text.find_first_of(" _/"); cut != not_found;
        cut = text.find_first_of(" _/", cut + 1)) {
     const std::string_view unit = text.substr(cut + 1);
     const auto parsed = parse_unit(unit);

@@ -10,8 +10,6 @@
 namespace laplace::io {
 namespace {
 
-constexpr auto none = std::string_view::npos;
-
 bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
@@ -38,17 +36,17 @@ std::optional<double> parse_written_number(std::string_view text) {
   // Fortran drops the letter to make room for a third digit in the exponent.
   if (const std::size_t sign = number.size() - 4;
       number.size() > 6 && (number[sign] == '-' || number[sign] == '+') &&
-      is_digit(number[sign - 1]) && number.find('.') != none) {
+      is_digit(number[sign - 1]) && number.find('.') != not_found) {
     number.insert(sign, "e");
   }
   return parse_double(number);
 }
 
 void DecimalMarks::add(std::string_view number) {
-  if (number.find(',') != none) {
+  if (number.find(',') != not_found) {
     if (with_comma_.empty()) with_comma_ = number;
     comma_is_decimal_ = comma_is_decimal_ || !may_group_thousands(number);
-  } else if (with_point_.empty() && number.find('.') != none) {
+  } else if (with_point_.empty() && number.find('.') != not_found) {
     with_point_ = number;
   }
   if (with_point_.empty() || with_comma_.empty()) return;

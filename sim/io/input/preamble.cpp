@@ -14,8 +14,6 @@
 namespace laplace::io {
 namespace {
 
-constexpr auto none = std::string_view::npos;
-
 // "128", "3 0.0" or "5 bodies".
 bool is_count(const Row& row, const RowShape& shape) {
   return row.filled < shape.width && row.starts_with_number() && row.count_numbers() <= 2;
@@ -47,9 +45,9 @@ Row best_split(const Row& line, char usual_delimiter, std::size_t (*count)(const
   std::size_t most = count(best);
   const std::size_t colon = line.text.find(':');
   for (const char delimiter : {usual_delimiter, ',', ';', '\t', blanks}) {
-    Row row = split_row(line.text.substr(colon == none ? 0 : colon + 1), delimiter);
+    Row row = split_row(line.text.substr(colon == not_found ? 0 : colon + 1), delimiter);
     const std::size_t found = count(row);
-    const bool drops_label = colon != none && found == most && row.filled < best.filled &&
+    const bool drops_label = colon != not_found && found == most && row.filled < best.filled &&
                              delimiter == usual_delimiter && best.cells[0].text.ends_with(':');
     if (found <= most && !drops_label) continue;
     most = found;
@@ -72,19 +70,19 @@ bool tells_of_columns(std::string_view line) {
 
 // Such as "-----  ----".
 bool is_rule(const Row& row) {
-  return row.text.find_first_not_of("-=+|,; \t") == none;
+  return row.text.find_first_not_of("-=+|,; \t") == not_found;
 }
 
 // There may be a great many rows that are commented out, so this is quick.
 bool is_commented_numbers(const Row& row) {
-  return row.is_comment && row.text.find_first_not_of("0123456789.eE+-,; \t") == none;
+  return row.is_comment && row.text.find_first_not_of("0123456789.eE+-,; \t") == not_found;
 }
 
 // Above a header, "2024 survey" is a title, and "5 bodies" still a count.
 bool has_other_words(const Row& row) {
   const std::string text = lower_case(row.text);
-  return row.count_numbers() < row.filled && text.find("bodies") == none &&
-         text.find("particles") == none;
+  return row.count_numbers() < row.filled && text.find("bodies") == not_found &&
+         text.find("particles") == not_found;
 }
 
 // The index of the line that is most like a header, and its cells.

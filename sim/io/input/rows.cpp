@@ -10,8 +10,6 @@
 namespace laplace::io {
 namespace {
 
-constexpr auto none = std::string_view::npos;
-
 bool is_blank(char letter) {
   return letter == ' ' || letter == '\t';
 }
@@ -36,7 +34,7 @@ std::size_t bracket_length(std::string_view text) {
   constexpr std::size_t longest = 40;
   if (!text.starts_with(" (") && !text.starts_with(" [")) return 0;
   const std::size_t close = text.substr(0, longest).find_first_of(")]\r\n");
-  return close != none && (text[close] == ')' || text[close] == ']') ? close + 1 : 0;
+  return close != not_found && (text[close] == ')' || text[close] == ']') ? close + 1 : 0;
 }
 
 }  // namespace
@@ -106,9 +104,9 @@ bool RowScanner::scan_quoted(TextCell& cell) {
   const std::string_view text = rest();
   if (!text.starts_with('"')) return false;
   std::size_t close = text.find('"', 1);
-  while (close != none && text.substr(close).starts_with(R"("")"))
+  while (close != not_found && text.substr(close).starts_with(R"("")"))
     close = text.find('"', close + 2);
-  if (close == none) return false;
+  if (close == not_found) return false;
   const char* after = text.data() + close + 1;
   at_ = after;
   skip_blanks();
@@ -134,7 +132,7 @@ TextCell RowScanner::scan_to_delimiter() {
   at_ = std::find_if(at_, end_, [&](char c) { return c == delimiter_ || c == '\n' || c == '\r'; });
   const std::string_view text(start, at_);
   // "5 # heavy" ends in a comment, and "Probe #5" is a name.
-  if (const std::size_t mark = text.find('#'); mark != none && mark > 0) {
+  if (const std::size_t mark = text.find('#'); mark != not_found && mark > 0) {
     const TextCell before{trim(text.substr(0, mark))};
     if (is_blank(text[mark - 1]) && (text.substr(mark).starts_with("# ") || is_number(before))) {
       at_ = start + mark;

@@ -21,12 +21,12 @@ constexpr std::size_t counts_offset = 16;
 constexpr std::size_t header_size = 32;
 
 // Each record is float32 values, and starts with m x y z vx vy vz.
-struct Family {
+struct RecordKind {
   std::int32_t type;
   std::size_t record_size;
 };
 
-constexpr auto families = std::to_array<Family>({{0, 48}, {1, 36}, {4, 44}});
+constexpr auto families = std::to_array<RecordKind>({{0, 48}, {1, 36}, {4, 44}});
 
 struct Words {
   std::string_view bytes;
