@@ -17,6 +17,7 @@ add_executable(laplace_tests
   app/tree_commands_test.cpp
   core/expression_test.cpp
   core/pacer_test.cpp
+  core/parallel_test.cpp
   core/program_test.cpp
   gravity/integrators_test.cpp
   gravity/kernels_test.cpp

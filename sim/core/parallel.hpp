@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
 namespace laplace {
 
@@ -22,6 +23,21 @@ void parallel_for(std::int64_t count, int threads, const Body& body) {
   }
 #pragma omp parallel for schedule(static) num_threads(threads)
   for (std::int64_t index = 0; index < count; ++index) body(index);
+}
+
+// Each thread sorts a run, and neighbouring runs are then merged.
+template <class T>
+void parallel_sort(std::vector<T>& values, int threads) {
+  const auto run = [&](std::int64_t k) {
+    return values.begin() + std::ssize(values) * std::min<std::int64_t>(k, threads) / threads;
+  };
+  parallel_for(threads, threads, [&](std::int64_t k) { std::sort(run(k), run(k + 1)); });
+  for (std::int64_t width = 1; width < threads; width *= 2) {
+    parallel_for((threads + width - 1) / (2 * width), threads, [&](std::int64_t pair) {
+      const std::int64_t first = 2 * width * pair;
+      std::inplace_merge(run(first), run(first + width), run(first + 2 * width));
+    });
+  }
 }
 
 }  // namespace laplace

@@ -230,7 +230,7 @@ TEST_P(Tree, KeepsTheEnergyOfAPlummerSphereForTenCrossings) {
   settings.push_back({"gravity.softening", is_cuda() ? "0.01" : "0.05"});
   Simulation simulation =
       test::start_scene("gravity.model = 'plummer'\ntime.dt = 0.0078125", settings);
-  constexpr int steps_a_crossing = 363;
+  constexpr std::int64_t steps_a_crossing = 363;
   for (int crossing = 1; crossing <= (is_cuda() ? 10 : 1); ++crossing) {
     test::run_to(simulation, {crossing * steps_a_crossing});
     EXPECT_LT(test::reading(simulation, "energy_error"), 3e-4) << crossing;

@@ -1,9 +1,8 @@
 // The tree code of tree.cu, from the same source (walk.hpp). Here a core walks
 // the tree for 32 neighbouring bodies, one a vector lane. Each body's sum has
 // a fixed order, so the number of threads changes no bit.
+#include <algorithm>
 #include <atomic>
-
-#include <parallel/algorithm>
 
 #include "sim/core/cpu_backend.hpp"
 #include "sim/core/hardware_fma.hpp"
@@ -29,12 +28,7 @@ class Cores : public CpuBackend {
       entries[i] = {arrays.keys[i], arrays.order[i]};
     });
     // Equal keys come in the order of their bodies, so this keeps that order.
-    if (const int threads = threads_for(count, launch().threads); threads > 1) {
-      __gnu_parallel::sort(entries.begin(), entries.end(), std::less<Entry>(),
-                           __gnu_parallel::multiway_mergesort_tag(threads));
-    } else {
-      std::ranges::sort(entries);
-    }
+    parallel_sort(entries, threads_for(count, launch().threads));
     for_each(count, [&](std::int64_t i) {
       std::tie(arrays.keys[i], arrays.order[i]) = entries[i];
     });
