@@ -33,7 +33,8 @@ if(LAPLACE_WERROR)
 endif()
 
 if(LAPLACE_SANITIZE)
-  list(APPEND cxx_flags -O1 -g1 -fsanitize=${LAPLACE_SANITIZE} -fno-sanitize-recover=all)
+  list(APPEND cxx_flags -O1 -g1 -fsanitize=${LAPLACE_SANITIZE} -fno-sanitize-recover=all
+    $<$<BOOL:$<TARGET_PROPERTY:LAPLACE_IS_TEST>>:-fno-sanitize=undefined>)
   # The checks that they insert mislead this warning.
   list(APPEND cxx_flags $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_link_options(-fsanitize=${LAPLACE_SANITIZE})

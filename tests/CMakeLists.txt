@@ -56,8 +56,9 @@ add_executable(laplace_tests
   teach/listing_test.cpp)
 target_link_libraries(laplace_tests PRIVATE
   laplace_app GTest::gmock_main rapidcheck ZLIB::ZLIB)
-# Full optimisation would double the time to compile them, and gain nothing.
+# Full optimisation would double the time to compile them, and gain nothing. So would UBSan.
 target_compile_options(laplace_tests PRIVATE -O1)
+set_property(TARGET laplace_tests PROPERTY LAPLACE_IS_TEST ON)
 set_source_files_properties(support/scratch.cpp PROPERTIES
   COMPILE_DEFINITIONS LAPLACE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(laplace_tests laplace)

@@ -19,9 +19,12 @@ class Mpi : public Cli {
       GTEST_SKIP() << "Open MPI's mpirun is not on PATH";
   }
 
+  // Open MPI leaks, from plug-ins that it unloads before they could be named.
   static std::string mpirun(int ranks) {
-    return fmt::format("exec mpirun --allow-run-as-root --oversubscribe --timeout 60 -n {} ",
-                       ranks);
+    return fmt::format(
+        "ASAN_OPTIONS=detect_leaks=0 exec mpirun --allow-run-as-root --oversubscribe --timeout 60 "
+        "-n {} ",
+        ranks);
   }
 
   Outcome run_on(int ranks, const std::string& arguments) const {
