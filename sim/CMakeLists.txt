@@ -138,8 +138,10 @@ set_source_files_properties(gravity/kernels/cpu_scalar.cpp heat/kernels/cpu_scal
   PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 # Instrumented, the ceilings would be no ceilings.
-set_source_files_properties(lab/experiments/host_ceilings.cpp lab/experiments/host_loops.cpp
-  PROPERTIES COMPILE_OPTIONS "$<$<BOOL:${LAPLACE_SANITIZE}>:-fno-sanitize=all;-O3>")
+if(LAPLACE_SANITIZE)
+  set_source_files_properties(lab/experiments/host_ceilings.cpp lab/experiments/host_loops.cpp
+    PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O3")
+endif()
 
 if(LAPLACE_HAS_CUDA)
   target_sources(laplace_core PRIVATE core/cuda/handles.cpp core/cuda/inspect.cpp core/cuda/survey.cu)
