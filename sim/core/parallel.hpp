@@ -28,14 +28,18 @@ void parallel_for(std::int64_t count, int threads, const Body& body) {
 // Each thread sorts a run, and neighbouring runs are then merged.
 template <class T>
 void parallel_sort(std::vector<T>& values, int threads) {
-  const auto run = [&](std::int64_t k) {
-    return values.begin() + std::ssize(values) * std::min<std::int64_t>(k, threads) / threads;
+  const auto run = [&](std::vector<T>& of, std::int64_t k) {
+    return of.begin() + std::ssize(of) * std::min<std::int64_t>(k, threads) / threads;
   };
-  parallel_for(threads, threads, [&](std::int64_t k) { std::sort(run(k), run(k + 1)); });
-  for (std::int64_t width = 1; width < threads; width *= 2) {
-    parallel_for((threads + width - 1) / (2 * width), threads, [&](std::int64_t pair) {
+  parallel_for(threads, threads,
+               [&](std::int64_t k) { std::sort(run(values, k), run(values, k + 1)); });
+  std::vector<T> merged(threads > 1 ? values.size() : 0);
+  for (std::int64_t width = 1; width < threads; width *= 2, values.swap(merged)) {
+    parallel_for((threads - 1) / (2 * width) + 1, threads, [&](std::int64_t pair) {
       const std::int64_t first = 2 * width * pair;
-      std::inplace_merge(run(first), run(first + width), run(first + 2 * width));
+      const auto middle = run(values, first + width);
+      std::merge(run(values, first), middle, middle, run(values, first + 2 * width),
+                 run(merged, first));
     });
   }
 }
