@@ -63,8 +63,7 @@ __device__ void meet(const Pass<Real, want>& pass, const Visitor<Real>* ring,
                      Pull<Real>& reaction) {
   const int lane = threadIdx.x % warp_size;
   const Visitor<Real>* next = ring + lane;
-  constexpr int unrolled = held > 8 ? 1 : 2;
-#pragma unroll unrolled
+#pragma unroll(held > 8 ? 1 : 2)
   for (int turn = 0; turn < warp_size; ++turn) {
     const Point<Real> visitor = Visitor(*next++);
 #pragma unroll
@@ -84,8 +83,7 @@ __device__ void meet_own(const Pass<Real, want>& pass,
                          const Visitor<Real>* ring, int self,
                          const Point<Real> (&home)[held],
                          Pull<Real> (&sum)[held]) {
-  constexpr int unrolled = held > 4 ? 1 : 2;
-#pragma unroll unrolled
+#pragma unroll(held > 4 ? 1 : 2)
   for (int j = 0; j < warp_size; ++j) {
 #pragma unroll
     for (int k = 0; k < held; ++k) {

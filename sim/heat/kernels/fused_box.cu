@@ -163,11 +163,11 @@ int launch_fused_box(const AnyMediumSweep& any_sweep, int steps,
         // As many steps, and then as many rows, as a thread's registers hold.
         if (launch.block.x > 256) {
           return launch_stages<1, max_block_threads, 2>(sweep, steps, launch);
+        } else if constexpr (std::is_same_v<Real, float>) {
+          return launch_stages<4, 256, 4>(sweep, steps, launch);
+        } else {
+          return launch_stages<3, 256, 5>(sweep, steps, launch);
         }
-        constexpr bool is_single = std::is_same_v<Real, float>;
-        constexpr int stages = is_single ? 4 : 3;
-        constexpr int rows = is_single ? 4 : 5;
-        return launch_stages<stages, 256, rows>(sweep, steps, launch);
       },
       any_sweep);
 }
