@@ -22,7 +22,7 @@ endif()
 set(cxx_flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
   -Wno-missing-field-initializers)
 set(cuda_flags --fmad=$<IF:$<BOOL:$<TARGET_PROPERTY:LAPLACE_FUSES_MULTIPLY_ADD>>,true,false>
-  --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
+  --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-missing-field-initializers)
 # This is for the host's half of a .cu file, which only launches. Kernels are always optimised.
 set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG")
 # Position-independent code is then inlined as well as any other.

@@ -1,4 +1,6 @@
 // `laplace bench --dynamics`: the integrators that sum their own forces, on whole jobs.
+#include <future>
+
 #include <fmt/format.h>
 
 #include "app/cli/bench_output.hpp"
@@ -6,7 +8,6 @@
 #include "app/cli/failure.hpp"
 #include "sim/bench/plan.hpp"
 #include "sim/core/text.hpp"
-#include "sim/device/cpu/parallel.hpp"
 #include "sim/gravity/hermite/jerk_sum.hpp"
 #include "sim/io/source.hpp"
 #include "sim/run/ensemble/ensemble_run.hpp"
@@ -52,7 +53,9 @@ TimedJob run_job(std::string_view name, const io::Start& start, std::string_view
         while (!end.is_reached_by(simulation.clock()))
           seconds += simulation.advance(end, 1, false).kernel_seconds;
         const auto steps = static_cast<double>(end.step);
-        job.work = {unit == "steps" ? steps : steps * simulation.work_per_step().amount, unit};
+        job.work = {steps, unit};
+        if (unit == "body steps") job.work.amount *= job.size;
+        if (unit == "interactions") job.work.amount *= simulation.work_per_step().amount;
         const Diagnostics readings = simulation.measure();
         job.energy_error = std::ranges::find(readings, "energy_error", &Reading::name)->value;
         return seconds;
@@ -64,11 +67,7 @@ TimedJob run_job(std::string_view name, const io::Start& start, std::string_view
 TimedJob sum_all_jerks(const io::Start& start, const Effort& effort) {
   const auto& bodies = std::get<gravity::Bodies>(start.state.matter);
   const double seconds = time_repeats(
-      [&] {
-        const WallStopwatch stopwatch;
-        sum_jerks(bodies, start.scene.gravity()->law(), start.placement, {});
-        return stopwatch.seconds();
-      },
+      [&] { return sum_jerks(bodies, start.scene.gravity()->law(), start.placement, {}).seconds; },
       effort);
   return {"forces and jerks",
           bodies.size(),
@@ -81,22 +80,38 @@ TimedJob run_many_systems(const io::Overrides& compute, const Effort& effort) {
   const io::Start start =
       start_of("outer-solar-system",
                {{"gravity.integrator", "wisdom-holman"}, {"ensemble.megno", "false"}}, compute);
-  const std::vector batch(lane_count, make_member(start.scene, 0));
-  const int batches = 4 * start.placement.threads;
+  const Placement& placement = start.placement;
+  const bool is_on_gpu = placement.device.is_cuda();
+  gravity::Member member = make_member(start.scene, 0);
+  member.steps = is_on_gpu ? 100'000 : 10'000;
+  member.span = 10.0 * static_cast<double>(member.steps);
+  const std::vector batch(is_on_gpu ? divide_up(65'536, placement.threads) : 4 * lane_count,
+                          member);
+  const auto run_batch = [&] {
+    run_members(batch, {placement, [] { return true; }, [](std::size_t, const auto&) {}});
+  };
   const double seconds = time_repeats(
       [&] {
         const WallStopwatch stopwatch;
-        parallel_for(batches, start.placement.threads,
-                     [&](std::int64_t /*batch*/) { run_members(batch, [] { return true; }); });
+        std::vector<std::future<void>> threads(placement.threads);
+        for (auto& thread : threads) thread = std::async(std::launch::async, run_batch);
+        for (auto& thread : threads) thread.get();
         return stopwatch.seconds();
       },
       effort);
-  const int members = batches * lane_count;
+  const int members = placement.threads * static_cast<int>(batch.size());
   return {"outer solar systems",
           members,
-          start.placement,
+          placement,
           seconds,
-          {static_cast<double>(members * batch[0].steps), "system steps"}};
+          {static_cast<double>(members * member.steps), "system steps"}};
+}
+
+// The scene is of one member, for which `auto` would never take a GPU.
+io::Overrides on_best_device(io::Overrides compute) {
+  const bool is_named = std::ranges::count(compute, "compute.device", &io::Override::key) > 0;
+  if (!is_named && !survey_cuda().gpus.empty()) compute.push_back({"compute.device", "cuda"});
+  return compute;
 }
 
 }  // namespace
@@ -142,7 +157,16 @@ int bench_dynamics_command(const BenchOptions& options) {
           {{"gravity.integrator", "wisdom-holman"}, {"time.dt", "5"}, {"time.steps", "200000"}},
           compute),
       "steps", effort));
-  report(run_many_systems(compute, effort));
+  const bool has_gpu =
+      start_of("solar-system", {}, on_best_device(compute)).placement.device.is_cuda();
+  report(run_job("wisdom-holman, tracers",
+                 start_of("kirkwood",
+                          {{"gravity.belts", fmt::format("[{{ n = {}, a = [2.1, 3.3], e = 0.05 }}]",
+                                                         has_gpu ? 1 << 20 : 1 << 14)},
+                           {"time.steps", "1000"}},
+                          compute),
+                 "body steps", effort));
+  report(run_many_systems(on_best_device(compute), effort));
   if (options.json) print(json_text({{"results", results}}));
   return exit_success;
 }

@@ -103,10 +103,10 @@ io::Source ReferenceProblem::open(io::Overrides overrides) const {
       return io::Source{io::parse_scene(scene, std::string(name), all)};
     return io::open_source(scene.empty() ? std::string(name) : scene, all);
   };
-  if (read(settings).scene.runs_only_on_cpu()) {
-    std::erase_if(overrides, [](const io::Override& change) {
-      return change.key == "compute.device" || change.key == "compute.kernel" ||
-             change.key == "compute.block";
+  if (const Scene own = read(settings).scene; own.sums_its_own_forces()) {
+    std::erase_if(overrides, [&](const io::Override& change) {
+      return (change.key == "compute.device" && own.runs_only_on_cpu()) ||
+             change.key == "compute.kernel" || change.key == "compute.block";
     });
   }
   overrides.insert(overrides.begin(), settings.begin(), settings.end());

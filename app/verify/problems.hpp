@@ -26,7 +26,7 @@ struct ReferenceProblem {
   std::string scene{};  // as TOML, or else a built-in's name, which by default is the problem's
   io::Overrides settings{};
 
-  // One that runs only on the CPU passes over the user's choice of device and kernel.
+  // One that sums its own forces passes over the user's choice of kernel.
   io::Source open(io::Overrides overrides) const;
 };
 

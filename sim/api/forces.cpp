@@ -46,6 +46,13 @@ void stay_on_gpu(Scene& scene, int gpu) {
   if (device->index == DeviceRequest::any) device->index = gpu;
 }
 
+Pacing pacing_of(const ForceRequest& request) {
+  if (!request.should_stop) return {};
+  return {.between_slices = [&request] {
+    if (request.should_stop()) throw GaveWay{};
+  }};
+}
+
 // Only now is it worth sorting the bodies, or bringing them to the host.
 [[noreturn]] void explain_bad_sums(const gravity::ArrayBodies& arrays, gravity::Law law,
                                    const gravity::ArraySums& sums) {
@@ -77,14 +84,9 @@ gravity::ArraySums compute_forces(const ForceRequest& request) {
   if (!is_on_host) stay_on_gpu(scene, arrays.positions.place);
   read_kernel_file(scene);
   const Placement placement = place_scene(scene);
-  Pacing pacing;
-  if (request.should_stop) {
-    pacing.between_slices = [&] {
-      if (request.should_stop()) throw GaveWay{};
-    };
-  }
   const gravity::Law law = settings.law();
-  gravity::ArraySums sums = sum_over_arrays(arrays, law, request.want, placement, pacing);
+  gravity::ArraySums sums =
+      sum_over_arrays(arrays, law, request.want, placement, pacing_of(request));
   if (!sums.are_finite) explain_bad_sums(arrays, law, sums);
   if (placement.precision == Precision::float32 && is_on_host &&
       (!placement.device.is_cuda() || settings.n <= most_examined_on_gpu)) {
@@ -103,9 +105,9 @@ std::vector<gravity::Pull> compute_jerks(const ForceRequest& request, const Arra
   auto& settings = std::get<gravity::Settings>(scene.problem);
   settings.n = bodies.size();
   settings.integrator = &gravity::integrators().find("hermite");
-  std::vector<gravity::Pull> pulls = sum_jerks(bodies, settings.law(), place_scene(scene), [&] {
-    if (request.should_stop && request.should_stop()) throw GaveWay{};
-  });
+  if (const int place = request.positions.place; place != on_host) stay_on_gpu(scene, place);
+  std::vector<gravity::Pull> pulls =
+      sum_jerks(bodies, settings.law(), place_scene(scene), pacing_of(request)).pulls;
   refuse_coincident_bodies(bodies, settings.law());
   for (int i = 0; i < bodies.size(); ++i) {
     if (!is_finite(pulls[i].acceleration + pulls[i].jerk)) refuse_infinite_force(bodies, i);

@@ -10,6 +10,12 @@ inline constexpr int lane_count = 8;
 
 using NumberLanes = std::array<double, lane_count>;
 
+constexpr NumberLanes in_all_lanes(double value) {
+  NumberLanes lanes{};
+  for (double& lane : lanes) lane = value;
+  return lanes;
+}
+
 template <class Vector>
 struct Lanes;
 
@@ -41,7 +47,7 @@ void for_each_lane(const Body& body) {
   // Unrolled first, the loop would be left scalar.
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety) unroll(disable)
-#else
+#elif !defined(__CUDACC__)
 #pragma GCC ivdep
 #pragma GCC unroll 1
 #endif

@@ -7,8 +7,11 @@
 
 #ifdef __CUDACC__
 #define LAPLACE_PORTABLE __host__ __device__ __forceinline__
+// For long or rare code, which would crowd a kernel's registers.
+#define LAPLACE_PORTABLE_CALL __host__ __device__ __noinline__ inline
 #else
 #define LAPLACE_PORTABLE inline
+#define LAPLACE_PORTABLE_CALL inline
 #endif
 
 namespace laplace {

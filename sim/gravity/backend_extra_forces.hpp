@@ -4,9 +4,9 @@
 #include <numeric>
 #include <utility>
 
-#include "sim/device/backend.hpp"
-#include "sim/gravity/body_loops.hpp"
 #include "sim/gravity/dynamics.hpp"
+#include "sim/gravity/fields/backend_fields.hpp"
+#include "sim/gravity/fields/compiled_fields.hpp"
 #include "sim/gravity/relativity.hpp"
 
 namespace laplace::gravity {
@@ -86,9 +86,8 @@ class BackendExtraForces {
  public:
   BackendExtraForces(Backend& backend, const Dynamics& dynamics, double first_mass)
       : backend_(backend),
-        analytic_(upload_any(dynamics.fields.analytic)),
-        formulas_(upload_any(dynamics.fields.formulas)),
-        steps_(upload_any(dynamics.fields.steps)),
+        fields_(backend, dynamics.fields),
+        add_compiled_(compile_fields(dynamics.fields, backend.launch())),
         varies_in_time_(dynamics.fields.varies_in_time()),
         g_(dynamics.law.g),
         length_(dynamics.relativistic_length(first_mass)) {}
@@ -97,31 +96,27 @@ class BackendExtraForces {
   bool set_time(double time) { return std::exchange(time_, time) != time && varies_in_time_; }
 
   void add_to(const BodyArrays& bodies, ForceSum<double>* sums) {
-    constexpr int lanes = Backend::batch_size;
-    if (analytic_.size() + formulas_.size() > 0)
-      backend_.for_each_batch(divide_up(bodies.count, lanes),
-                              AddFields<lanes>{bodies, sums, fields(), time_});
+    interpret(fields_.built_in(), bodies, sums);
+    if (add_compiled_) {
+      add_compiled_(bodies, sums, time_);
+    } else {
+      interpret(fields_.formulas(), bodies, sums);
+    }
     if (length_ == 0) return;
     backend_.for_each(
         1, PullFirstBody{bodies, sums, sum(bodies, AddRelativity{bodies, sums, g_, length_})});
   }
 
   double energy(const BodyArrays& bodies) {
-    return sum(bodies, ExtraEnergy{bodies, fields(), time_, g_, length_});
+    return sum(bodies, ExtraEnergy{bodies, fields_.all(), time_, g_, length_});
   }
 
  private:
-  template <class T>
-  using Buffer = typename Backend::template Buffer<T>;
-
-  template <class T>
-  Buffer<T> upload_any(const std::vector<T>& values) const {
-    return values.empty() ? Buffer<T>() : upload(backend_, values);
-  }
-
-  FieldSum fields() const {
-    return {analytic_.data(), static_cast<int>(analytic_.size()), formulas_.data(),
-            static_cast<int>(formulas_.size()), steps_.data()};
+  void interpret(const FieldSum& fields, const BodyArrays& bodies, ForceSum<double>* sums) {
+    constexpr int lanes = Backend::batch_size;
+    if (fields.is_empty()) return;
+    backend_.for_each_batch(divide_up(bodies.count, lanes),
+                            AddFields<lanes>{bodies, sums, fields, time_});
   }
 
   template <class Term>
@@ -132,9 +127,8 @@ class BackendExtraForces {
   }
 
   Backend& backend_;
-  Buffer<AnalyticField> analytic_;
-  Buffer<FieldFormula> formulas_;
-  Buffer<TapeStep> steps_;
+  BackendFields<Backend> fields_;
+  AddFormulas add_compiled_;
   bool varies_in_time_;
   double g_;
   double length_;  // of relativity

@@ -133,34 +133,46 @@ struct MotionLanes {
 // What a lane with no body holds: with μ = 0, a place far from all others that never moves.
 inline constexpr Motion vacant_motion{{1e50, 0, 0}, {}};
 
-// Two iterations do for a step of a small part of an orbit. A lane that needs more is done alone.
+// Two iterations, which do for a step of a small part of an orbit.
+template <class Vector>
+struct ShortDrift {
+  MotionOf<Vector> end;
+  double excess_shift;
+  double argument;
+
+  LAPLACE_PORTABLE ShortDrift(const MotionOf<Vector>& start, double mu, double dt) {
+    const KeplerOrbit<Vector> orbit(start, mu);
+    auto s = orbit.guess(dt);
+    s = s + orbit.correction(s, orbit.functions(s), dt);
+    const auto functions = orbit.functions(s);
+    const auto shift = orbit.correction(s, functions, dt);
+    end = orbit.motion(functions, shift, dt);
+    excess_shift = std::abs(value_of(shift)) - 2e-6 * std::abs(value_of(s));
+    argument = std::abs(value_of(orbit.beta() * s * s));
+  }
+
+  static constexpr bool has_converged(double excess, double series_argument) {
+    return excess <= 0 && series_argument <= KeplerOrbit<Vector>::widest_argument;
+  }
+};
+
+// A lane that needs more than a ShortDrift is done alone.
 template <class Vector>
 void kepler_drift(MotionLanes<Vector>& bodies, const NumberLanes& mu, const NumberLanes& dt) {
-  using Orbit = KeplerOrbit<Vector>;
   MotionLanes<Vector> moved;
-  NumberLanes last_shift;
+  NumberLanes excess_shift;
   NumberLanes argument;
   for_each_lane([&](int lane) {
-    const Orbit orbit(bodies.get(lane), mu[lane]);
-    auto s = orbit.guess(dt[lane]);
-    s = s + orbit.correction(s, orbit.functions(s), dt[lane]);
-    const auto functions = orbit.functions(s);
-    const auto shift = orbit.correction(s, functions, dt[lane]);
-    moved.set(lane, orbit.motion(functions, shift, dt[lane]));
-    last_shift[lane] = std::abs(value_of(shift)) - 2e-6 * std::abs(value_of(s));
-    argument[lane] = std::abs(value_of(orbit.beta() * s * s));
+    const ShortDrift<Vector> drift(bodies.get(lane), mu[lane], dt[lane]);
+    moved.set(lane, drift.end);
+    excess_shift[lane] = drift.excess_shift;
+    argument[lane] = drift.argument;
   });
   for (int lane = 0; lane < lane_count; ++lane) {
-    if (!(last_shift[lane] <= 0 && argument[lane] <= Orbit::widest_argument))
+    if (!ShortDrift<Vector>::has_converged(excess_shift[lane], argument[lane]))
       moved.set(lane, kepler_drift(bodies.get(lane), mu[lane], dt[lane]));
   }
   bodies = moved;
-}
-
-inline NumberLanes in_all_lanes(double value) {
-  NumberLanes lanes;
-  lanes.fill(value);
-  return lanes;
 }
 
 }  // namespace laplace::gravity

@@ -147,6 +147,7 @@ class GravitySolver final : public Solver {
   }
 
   std::optional<LaunchFacts> inspect(std::int64_t steps, const Timeline& /*times*/) override {
+    if (method_.is_self_contained) return std::nullopt;
     return stepper_.engine().inspect(steps == 1 ? Want::both : Want::acceleration);
   }
 

@@ -32,14 +32,16 @@ IntegratorChoice choose_integrator(const Scene& scene, const gravity::Bodies& bo
   if (names_tree(scene) || names_kernel_file(scene.compute.kernel.value_or("")))
     return {"leapfrog", "it suits this kernel"};
   const bool is_double = scene.compute.precision == Precision::float64;
-  const bool may_use_cpu = !asks_for_gpu(scene) && (!ranks.are_several() || scene.ensemble);
+  const std::string kernel = scene.compute.kernel.value_or("symmetric");
+  const bool may_sum_itself =
+      (!asks_for_gpu(scene) || kernel == "symmetric") && (!ranks.are_several() || scene.ensemble);
   const bool are_few = bodies.size() <= 16 || scene.ensemble;
   if (settings.softening > 0 && !(are_few && is_double))
     return {"leapfrog", "the forces are softened"};
-  if (settings.softening == 0 && is_double && may_use_cpu && suits_wisdom_holman(scene, bodies))
+  if (settings.softening == 0 && is_double && may_sum_itself && suits_wisdom_holman(scene, bodies))
     return {"wisdom-holman", "the others orbit one heavy body"};
   if (are_few && is_double) return {"ias15", "there are few bodies"};
-  if (may_use_cpu && !settings.has_relativity) return {"hermite", "many bodies may come close"};
+  if (may_sum_itself && !settings.has_relativity) return {"hermite", "many bodies may come close"};
   if (is_double && bodies.size() <= 4096)
     return {"ias15", "bodies may come close, and hermite cannot run this"};
   return {"leapfrog", "no other can run this"};

@@ -24,7 +24,8 @@ Footprint footprint(const Scene& scene, int ranks) {
   if (const auto* gravity = scene.gravity()) {
     const bool is_double_tree = names_tree(scene) && scene.compute.precision == Precision::float64;
     const bool is_file = names_kernel_file(scene.compute.kernel.value_or(""));
-    return {(is_double_tree || is_file ? 250.0 : 190.0) * gravity->n,
+    const double own = gravity->integrator->is_self_contained ? 300 : 0;
+    return {(own + (is_double_tree || is_file ? 250.0 : 190.0)) * gravity->n,
             (200 + gravity->integrator->host_bytes_per_body) * gravity->n};
   }
   const heat::Settings& heat = *scene.heat();
@@ -46,14 +47,17 @@ Footprint footprint(const Scene& scene, int ranks) {
   return {solver, (real_bytes + (heat.regions.empty() ? 0 : 1)) * rows * heat.nx()};
 }
 
-void refuse_what_cpu_alone_cannot(const Scene& scene, const Ranks& ranks) {
-  const std::string what =
-      scene.ensemble ? "an ensemble"
-                     : fmt::format("the integrator {}", scene.gravity()->integrator->name);
-  if (asks_for_gpu(scene))
-    throw InputError(what + " does not run on a GPU: use --device cpu and --kernel auto");
+void refuse_what_own_sums_cannot(const Scene& scene, const Ranks& ranks) {
+  const std::string_view name = scene.gravity()->integrator->name;
+  if (scene.runs_only_on_cpu() && asks_for_gpu(scene)) {
+    throw InputError(
+        fmt::format("an ensemble by {} does not run on a GPU: use --device cpu, or the integrator "
+                    "wisdom-holman",
+                    name));
+  }
   if (!scene.ensemble && ranks.are_several())
-    throw InputError(what + " does not run on several ranks: start only one");
+    throw InputError(
+        fmt::format("the integrator {} does not run on several ranks: start only one", name));
   if (scene.ensemble && (names_tree(scene) || scene.compute.precision == Precision::float32))
     throw InputError(
         "an ensemble sums exactly, in double precision: use --kernel auto and --precision double");
@@ -61,15 +65,16 @@ void refuse_what_cpu_alone_cannot(const Scene& scene, const Ranks& ranks) {
 
 void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
   if (scene.gravity() != nullptr) require_compatible(*scene.gravity());
-  if (scene.runs_only_on_cpu()) refuse_what_cpu_alone_cannot(scene, ranks);
+  if (scene.sums_its_own_forces()) refuse_what_own_sums_cannot(scene, ranks);
   if (const auto& name = scene.compute.kernel) {
     if (find_kernel(kernels_for(scene), *name).is_wrong && !scene.permissions.wrong_kernels) {
       throw InputError(fmt::format(
           "kernel '{}' is wrong on purpose, to teach from: only `laplace view` runs it", *name));
     }
     if (const std::string reason = why_unsuited(*name, scene); !reason.empty()) {
-      throw InputError(fmt::format(
-          "kernel '{}' cannot run this: {}. Use --kernel auto, direct or cpu-simd", *name, reason));
+      throw InputError(fmt::format("kernel '{}' cannot run this: {}. Use --kernel auto{}", *name,
+                                   reason,
+                                   scene.sums_its_own_forces() ? "" : ", direct or cpu-simd"));
     }
     if (names_kernel_file(*name) && scene.compute.precision == Precision::float64) {
       throw InputError(
@@ -89,6 +94,13 @@ void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
   if (scene.heat() != nullptr && scene.heat()->method != heat::Method::forward_euler) {
     throw InputError("the implicit and steady methods solve in double precision");
   }
+}
+
+bool own_sums_pay_on_gpu(const Scene& scene) {
+  constexpr int members_worth_a_gpu = 1024;
+  if (scene.ensemble)
+    return !scene.runs_only_on_cpu() && scene.ensemble->size() >= members_worth_a_gpu;
+  return scene.gravity()->n >= scene.gravity()->integrator->bodies_worth_a_gpu;
 }
 
 void require_room(const Scene& scene, const Placement& placement) {
@@ -141,12 +153,13 @@ std::vector<KernelInfo> kernels_for(const Scene& scene) {
 std::string why_unsuited(std::string_view kernel, const Scene& scene) {
   if (scene.heat() != nullptr) return heat::why_unsuited(kernel, *scene.heat());
   const gravity::IntegratorInfo& integrator = *scene.gravity()->integrator;
-  if (scene.ensemble && kernel != "cpu-simd")
-    return "an ensemble sums the forces itself, on the CPU";
-  if (integrator.is_self_contained &&
+  if (scene.ensemble && kernel != "cpu-simd" && (kernel != "symmetric" || scene.runs_only_on_cpu()))
+    return "an ensemble sums the forces itself";
+  // There, that kernel measures the energy.
+  if (integrator.is_self_contained && kernel != "symmetric" &&
       (names_kernel_file(kernel) ||
        find_kernel(gravity_kernels(), kernel).processor() == Processor::cuda))
-    return fmt::format("{} sums the forces itself, on the CPU", integrator.name);
+    return fmt::format("{} sums the forces itself", integrator.name);
   if (integrator.needs_double && names_kernel_file(kernel))
     return fmt::format("{} needs double precision, and a kernel file takes floats",
                        integrator.name);
@@ -186,7 +199,8 @@ Placement place_scene(const Scene& scene, const Ranks& ranks) {
   Recommendation recommended =
       scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n, precision)
                                  : heat::recommend_kernels(*scene.heat(), precision, ranks.count());
-  recommended.too_small_for_a_gpu = recommended.too_small_for_a_gpu || scene.runs_only_on_cpu();
+  if (scene.sums_its_own_forces()) recommended.too_small_for_a_gpu = !own_sums_pay_on_gpu(scene);
+  if (scene.ensemble) recommended.cpu_kernel = "cpu-simd";
   // For the advice where there is no GPU.
   if (names_tree(scene)) recommended.cpu_kernel = gravity::tree_kernel_on(Processor::cpu);
   Placement placement = place_minding_slow_double(scene, recommended, ranks);

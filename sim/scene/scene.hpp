@@ -109,8 +109,12 @@ struct Scene {
 
   int direction() const { return is_backward ? -1 : 1; }
   bool is_adaptive() const { return gravity() != nullptr && gravity()->integrator->chooses_steps; }
-  bool runs_only_on_cpu() const {
+  // And not by the placement's kernel.
+  bool sums_its_own_forces() const {
     return ensemble || (gravity() != nullptr && gravity()->integrator->is_self_contained);
+  }
+  bool runs_only_on_cpu() const {
+    return ensemble && !gravity()->integrator->runs_ensembles_on_gpu;
   }
   bool is_volume() const { return heat() != nullptr && heat()->dimensions() == 3; }
   bool is_steady() const { return heat() != nullptr && heat()->method == heat::Method::steady; }

@@ -1,10 +1,21 @@
 // The integrators with memory, changing N and ensembles, through the command.
+#include "sim/device/device.hpp"
 #include "tests/support/cli.hpp"
 
 namespace laplace::test {
 namespace {
 
-using Dynamics = Cli;
+class Dynamics : public Cli {
+ protected:
+  void expect_exact_resume(const std::string& scene) {
+    SCOPED_TRACE(scene);
+    const std::string command = "run " + scene + " --every 8 --set output.diagnostics_every=2";
+    succeed(command + " --steps 24 --threads 1 --out whole --overwrite");
+    succeed(command + " --steps 8 --threads 2 --out parts --overwrite");
+    succeed(command + " --steps 24 --threads 3 --out parts --resume");
+    expect_same_run("parts", "whole");
+  }
+};
 
 TEST_F(Dynamics, ResumeToTheSameBytesWithOtherThreads) {
   const std::string crowded =
@@ -24,12 +35,16 @@ TEST_F(Dynamics, ResumeToTheSameBytesWithOtherThreads) {
            "pythagorean --set gravity.integrator=hermite --dt 0.5",
            "solar-system --set gravity.integrator=auto --dt 4 --set gravity.relativity=true",
            merging, swept, "stream --n 50 --kernel cpu-tree", backward}) {
-    SCOPED_TRACE(scene);
-    const std::string command = "run " + scene + " --every 8 --set output.diagnostics_every=2";
-    succeed(command + " --steps 24 --threads 1 --out whole --overwrite");
-    succeed(command + " --steps 8 --threads 2 --out parts --overwrite");
-    succeed(command + " --steps 24 --threads 3 --out parts --resume");
-    expect_same_run("parts", "whole");
+    expect_exact_resume(scene);
+  }
+}
+
+TEST_F(Dynamics, ResumeToTheSameBytesOnTheGpu) {
+  if (survey_cuda().gpus.empty()) GTEST_SKIP() << survey_cuda().why_none;
+  for (const char* scene :
+       {"core-collapse --n 5000 --precision single --dt 0.03", "core-collapse --n 24 --dt 2",
+        "kirkwood --set gravity.belts.0.a=[4,6] --set gravity.bodies.1.radius=0.2"}) {
+    expect_exact_resume(scene + std::string(" --device cuda"));
   }
 }
 
@@ -79,8 +94,9 @@ TEST_F(Dynamics, AnEnsembleGoesOnFromTheMembersThatItHas) {
 }
 
 TEST_F(Dynamics, TheBenchTimesEachJob) {
-  const auto rows = json("bench --dynamics --n 32 --precision double --seconds 0.01")["results"];
-  ASSERT_EQ(rows.size(), 4);
+  const auto rows =
+      json("bench --dynamics --n 32 --device cpu --precision double --seconds 0.01")["results"];
+  ASSERT_EQ(rows.size(), 5);
   for (const auto& row : rows) EXPECT_GT(row["rate"], 0) << row;
 }
 

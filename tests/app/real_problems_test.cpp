@@ -26,8 +26,7 @@ TEST_F(RealProblems, VerifyPassesOnEachDevice) {
     const auto is_on_device = [&](const auto& each) {
       return each["device"].template get<std::string>().starts_with(device);
     };
-    // The rest are of integrators that run only on the CPU.
-    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), device == "cpu" ? 51 : 39);
+    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), 51);
   }
 }
 

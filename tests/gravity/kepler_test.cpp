@@ -23,7 +23,7 @@ TEST(KeplerDrift, FollowsTheMeanAnomalyOfAnyOrbit) {
       orbit.mean_anomaly += dt[lane] / 2 * 180 / std::numbers::pi;
       expected.at(lane) = motion_on_orbit(orbit, 16);
     }
-    kepler_drift(lanes, gravity::in_all_lanes(16), dt);
+    kepler_drift(lanes, in_all_lanes(16), dt);
     for (int lane = 0; lane < lane_count; ++lane) {
       const auto [position, velocity] = expected.at(lane);
       SCOPED_TRACE(testing::Message() << "lane " << lane << ", dt " << dt[lane]);
@@ -40,7 +40,7 @@ TEST(KeplerDrift, CarriesATangentAsANeighbourMoves) {
     gravity::MotionLanes<DualVec3> lanes;
     for (int lane = 0; lane < lane_count; ++lane)
       lanes.set(lane, {{start.position, tangent.position}, {start.velocity, tangent.velocity}});
-    kepler_drift(lanes, gravity::in_all_lanes(1), gravity::in_all_lanes(dt));
+    kepler_drift(lanes, in_all_lanes(1), in_all_lanes(dt));
     const gravity::Motion slope = 5e6 * (kepler_drift(start + 1e-7 * tangent, 1, dt) -
                                          kepler_drift(start - 1e-7 * tangent, 1, dt));
     EXPECT_LT(length(lanes.get(0).position.slope - slope.position), 1e-6 * length(slope.position))

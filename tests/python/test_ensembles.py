@@ -50,6 +50,33 @@ def test_megno_tells_order_from_chaos(integrator):
     assert regular == pytest.approx(2, abs=0.05)
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("megno", [False, True])
+@pytest.mark.parametrize("planets", [1, 2, 5, 17, 31])
+def test_members_come_out_the_same_on_the_gpu(planets, megno):
+    orbits = [
+        {"mass": 3e-5, "a": f"ratio^{k}", "e": "e", "mean_anomaly": 97 * k, "periapsis": 41 * k}
+        for k in range(planets)
+    ]
+    scene = {
+        "parameters": {"ratio": 1.3, "e": 0},
+        "gravity": {"integrator": "wisdom-holman", "bodies": [{"mass": 1}, *orbits]},
+        "time": {"dt": "0.2 + e", "until": 200},
+        "ensemble": {
+            "vary": {"ratio": {"from": 1.05, "to": 1.6, "count": 23}, "e": [0, 0.05, 0.6]},
+            "encounter": 0.06,
+            "megno": megno,
+        },
+    }
+    cpu, gpu = (lp.ensemble(scene, device=device, threads=3) for device in ("cpu", "cuda"))
+    assert planets == 1 or set(cpu["outcome"]) == {"finished", "encounter"}
+    for column in ("outcome", "time", "steps", "energy_error"):
+        np.testing.assert_array_equal(gpu[column], cpu[column])
+    if megno:
+        have_begun = cpu["steps"] > 0
+        assert gpu["megno"][have_begun] == pytest.approx(cpu["megno"][have_begun], rel=1e-10)
+
+
 def test_a_member_does_not_depend_on_its_neighbours():
     many = lp.ensemble(two_planets({"delta": list(range(2, 13))}, megno=True), until=200)
     for k in (0, 9):
@@ -88,7 +115,7 @@ def test_each_outcome_comes_at_its_time(integrator, direction):
         ({"delta": [3]}, {"parameters": {"delta": 1}}, "would have no effect"),
         ({}, {"integrator": "hermite"}, "cannot go with the integrator hermite"),
         ({}, {"integrator": "ias15", "fields": [{"potential": "x"}]}, "external fields"),
-        ({}, {"device": "cuda"}, "does not run on a GPU"),
+        ({}, {"device": "cuda", "integrator": "ias15"}, "by ias15 does not run on a GPU"),
         ({}, {"belts": [{"n": 40, "a": [2, 3]}]}, "at most 32 bodies"),
     ],
 )

@@ -47,8 +47,6 @@ FIELDS = [
 @pytest.mark.parametrize(("field", "formula"), FIELDS)
 @pytest.mark.parametrize("integrator", ["leapfrog", "ias15", "hermite"])
 def test_a_built_in_field_is_its_formula(field, formula, integrator, cloud, device):
-    if device != "cpu" and integrator == "hermite":
-        pytest.skip("it runs only on the CPU")
     keys = {"G": 3, "softening": 0.3, "integrator": integrator, "dt": 2**-7, "device": device}
     built_in, written = (
         lp.Simulation.from_bodies(*cloud(40, tracers=5), fields=[each], **keys)
@@ -139,3 +137,29 @@ def test_hermite_sees_a_clusters_own_time_scale_within_a_galaxys_pull():
     sim = lp.Simulation("stream", n=60, integrator="hermite", softening=0, dt=0.01)
     sim.run(until=0.5)
     assert sim.diagnostics()["energy_error"] < 1e-3
+
+
+@pytest.mark.gpu
+def test_compiled_formulas_have_the_interpreters_bits(script, monkeypatch, cloud):
+    cloud(300, tracers=40)
+    inner = "(0.2 + 0.1 * sin(x + t))"
+    functions = "abs sqrt exp log log2 log10 erf erfc sin cos tan asin acos atan sinh cosh tanh"
+    parts = [f"{name}({inner})" for name in [*functions.split(), "asinh", "atanh"]]
+    parts += [f"y * {name}(x)" for name in ("sign", "rint", "floor", "ceil")]
+    parts += [f"{name}(y, {inner})" for name in ("min", "max", "atan2", "mod")]
+    parts += [f"z * (x {sign} y)" for sign in ("<", "<=", ">", ">=", "==", "!=")]
+    parts += ["acosh(2 + y^2)", f"{inner}^z", "(x > 0 && y > 0 || z > 1) ? x * z : -y / 3"]
+    fields = [{"potential": f"0.01 * ({part})"} for part in parts] + [{"kind": "point", "mass": 1}]
+    run = f"""
+        import logging
+        logging.basicConfig(level="INFO")
+        sim = lp.Simulation("cloud.csv", fields={fields}, softening=0.1, dt=1e-3, device="cuda")
+        sim.step(3)
+        print(sim.velocities.tolist())
+    """
+    compiled = script(run)
+    monkeypatch.setenv("LAPLACE_NVRTC", "absent.so")
+    interpreted = script(run)
+    assert "interpreted" not in compiled.stderr
+    assert "formulas are interpreted" in interpreted.stderr
+    assert compiled.stdout == interpreted.stdout

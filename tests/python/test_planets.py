@@ -107,8 +107,6 @@ def test_the_star_need_not_be_first_nor_the_planets_in_order():
     ("integrator", "dt"), [("wisdom-holman", 0.05), ("ias15", 0.1), ("yoshida4", 0.002)]
 )
 def test_relativity_turns_the_periapsis_as_einstein_has_it(integrator, dt, mass, device):
-    if device != "cpu" and integrator == "wisdom-holman":
-        pytest.skip("it runs only on the CPU")
     planet = {"mass": mass, "a": 1, "e": 0.3, "periapsis": 10}
     sim = system(planet, integrator=integrator, dt=dt, relativity=True, c=500, device=device)
     sim.run(until=8 * np.pi / np.sqrt(1 + mass))
@@ -151,7 +149,7 @@ def test_too_long_a_step_is_warned_of(integrator, advice):
         ("kirkwood", {"precision": "single"}, "needs --precision double"),
         ("kirkwood", {"corrector": 4}, "0, 3, 5"),
         ("kirkwood", {"kernel": "cpu-tree"}, "needs exact forces"),
-        ("core-collapse", {"device": "cuda"}, "hermite does not run on a GPU"),
+        ("core-collapse", {"kernel": "tiled"}, "hermite sums the forces itself"),
         ("core-collapse", {"relativity": True, "c": 9}, "hermite cannot go with relativity"),
         ("core-collapse", {"belts": [{"n": 1, "a": [1, 2]}]}, "go round the first"),
         ("figure-eight", {"integrator": "wisdom-holman"}, "more than half of the mass"),
@@ -165,3 +163,18 @@ def test_too_long_a_step_is_warned_of(integrator, advice):
 def test_what_cannot_combine_is_refused_by_name(scene, settings, words):
     with pytest.raises(ValueError, match=words):
         lp.Simulation(scene, **settings)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("settings", [{}, {"relativity": True}, {"corrector": 0, "dt": 1}])
+def test_tracers_have_the_same_bits_on_the_gpu(settings):
+    belts = [{"n": 3001, "a": [2, 7], "e": 0.25, "inclination": 2, "body_radius": 0.02}]
+    cpu, gpu = (
+        lp.Simulation("kirkwood", belts=belts, escape_radius=11, device=device, **settings)
+        for device in ("cpu", "cuda")
+    )
+    for sim in (cpu, gpu):
+        sim.run(until=30)
+    assert len(cpu.masses) < 2990
+    np.testing.assert_array_equal(gpu.positions, cpu.positions)
+    np.testing.assert_array_equal(gpu.velocities, cpu.velocities)

@@ -27,8 +27,8 @@ def flyby(aim, integrator, mass=0.5, **settings):
 
 
 @each_integrator
-def test_focusing_decides_a_merger_to_a_thousandth(integrator):
-    missed, merged = flyby(1.001, integrator), flyby(0.999, integrator)
+def test_focusing_decides_a_merger_to_a_thousandth(integrator, device):
+    missed, merged = (flyby(aim, integrator, device=device) for aim in (1.001, 0.999))
     for sim in (missed, merged):
         sim.run(until=10)
     assert len(missed.masses) == 2
@@ -45,7 +45,7 @@ def test_focusing_decides_a_merger_to_a_thousandth(integrator):
 
 @each_integrator
 @pytest.mark.parametrize("mass", [0, 1e-12])
-def test_a_bullet_is_caught_between_the_ends_of_a_step(integrator, mass):
+def test_a_bullet_is_caught_between_the_ends_of_a_step(integrator, mass, device):
     sim = lp.Simulation.from_bodies(
         [1e-9, mass],
         [[0, 0, 0], [-1.3, 0, 0]],
@@ -55,6 +55,7 @@ def test_a_bullet_is_caught_between_the_ends_of_a_step(integrator, mass):
         integrator=integrator,
         dt=1,
         G=1,
+        device=device,
     )
     sim.run(until=3)
     assert sim.events["time"] == pytest.approx([1.299], abs=1e-5)
@@ -98,6 +99,22 @@ def test_the_books_of_a_crowd_balance(cloud, device):
     assert end["px"] + escaped @ events["vx"] == pytest.approx(start["px"], abs=1e-15)
     assert end["energy"] + events["energy"].sum() == pytest.approx(start["energy"], abs=1e-13)
     assert end["energy_error"] < 1e-12
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("precision", ["double", "single"])
+def test_hermite_finds_the_same_contacts_on_the_gpu(cloud, precision):
+    keys = {"body_radius": 0.006, "collisions": "merge", "softening": 0.01, "precision": precision}
+    bodies = cloud(3000, tracers=1000)
+    cpu, gpu = (
+        lp.Simulation.from_bodies(*bodies, integrator="hermite", device=device, **keys)
+        for device in ("cpu", "cuda")
+    )
+    for sim in (cpu, gpu):
+        sim.run(until=1)
+    assert len(cpu.events["id"]) > 5
+    assert gpu.events["id"].tolist() == cpu.events["id"].tolist()
+    assert gpu.events["time"] == pytest.approx(cpu.events["time"], abs=1e-4)
 
 
 def test_planetesimals_merge_with_the_energy_kept():

@@ -113,11 +113,7 @@ LAPLACE_PORTABLE double apply(Op op, double a, double b) {
 // clang-format on
 
 // Not inlined, since it holds the whole mathematics library.
-#ifdef __CUDACC__
-__host__ __device__ __noinline__
-#endif
-    inline double
-    evaluate(const Instruction* code, Range program, const Event& event) {
+LAPLACE_PORTABLE_CALL double evaluate(const Instruction* code, Range program, const Event& event) {
   // The top of the stack stays in a register.
   double top = 0;
   double below[deepest_stack];

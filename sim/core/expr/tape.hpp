@@ -22,6 +22,10 @@ struct Tape {
   std::vector<int> outputs;  // their slots
 };
 
+LAPLACE_PORTABLE_CALL double apply_any(Op op, double a, double b) {
+  return op < Op::add ? apply(op, a) : apply(op, a, b);
+}
+
 // For the first `count` lanes.
 template <int lanes>
 LAPLACE_PORTABLE void run_tape(const TapeStep* steps, int length, double (*slots)[lanes],
@@ -61,9 +65,7 @@ LAPLACE_PORTABLE void run_tape(const TapeStep* steps, int length, double (*slots
         each([&](int k) { return a[k] != 0 ? b[k] : c[k]; });
         break;
       default:
-        each([&](int k) {
-          return step.op < Op::add ? apply(step.op, a[k]) : apply(step.op, a[k], b[k]);
-        });
+        each([&](int k) { return apply_any(step.op, a[k], b[k]); });
     }
   }
 }

@@ -1,6 +1,8 @@
 // Single instructions that the tuned kernels use.
 #pragma once
 
+#include <cstdint>
+
 namespace laplace::cuda {
 
 // Starts a line on its way from memory to the L2 cache. Unlike an early load, it holds no register.
@@ -13,6 +15,13 @@ __device__ inline void prefetch_to_cache(const void* address) {
 template <class T>
 __device__ T uniform(T value) {
   return __shfl_sync(~0U, value, 0);
+}
+
+// By a clock that all multiprocessors share.
+__device__ inline std::uint64_t nanoseconds() {
+  std::uint64_t now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
 }
 
 }  // namespace laplace::cuda

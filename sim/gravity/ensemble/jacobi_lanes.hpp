@@ -3,28 +3,11 @@
 #pragma once
 
 #include "sim/device/cpu/hardware_fma.hpp"
+#include "sim/gravity/ensemble/planet.hpp"
 #include "sim/gravity/ensemble/progress.hpp"
 #include "sim/gravity/planets/jacobi_map.hpp"
 
 namespace laplace::gravity {
-
-inline Motion motion_from(const Motion& motion, const Motion& /*tangent*/, Vec3 /*kind*/) {
-  return motion;
-}
-
-inline MotionOf<DualVec3> motion_from(const Motion& motion, const Motion& tangent,
-                                      const DualVec3& /*kind*/) {
-  return {{motion.position, tangent.position}, {motion.velocity, tangent.velocity}};
-}
-
-template <class Vector>
-Motion values_of(const MotionOf<Vector>& motion) {
-  return {value_of(motion.position), value_of(motion.velocity)};
-}
-
-inline Motion tangent_of(const MotionOf<DualVec3>& motion) {
-  return {motion.position.slope, motion.velocity.slope};
-}
 
 inline std::vector<Motion> about_first(const std::vector<Motion>& motions) {
   std::vector<Motion> rest(motions.begin() + 1, motions.end());

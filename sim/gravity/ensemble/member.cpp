@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
-#include "sim/core/lanes.hpp"
 #include "sim/core/random.hpp"
 #include "sim/gravity/diagnostics/checks.hpp"
 #include "sim/gravity/ensemble/progress.hpp"
@@ -83,9 +82,7 @@ MemberResult result_of(const Member& member, const MemberProgress& progress, Out
           initial == 0 ? error : error / std::abs(initial), progress.megno.mean(), progress.steps};
 }
 
-std::vector<MemberResult> run_members(std::vector<Member> members,
-                                      const std::function<bool()>& may_go_on) {
-  std::vector<MemberResult> results;
+void run_members(std::vector<Member> members, const MemberRun& run) {
   for (Member& member : members) {
     if (takes_lanes(member)) put_star_first(member);
   }
@@ -93,22 +90,18 @@ std::vector<MemberResult> run_members(std::vector<Member> members,
     return std::tuple{member.integrator, member.bodies.size(), member.dynamics.options.corrector,
                       member.has_megno};
   };
-  while (results.size() < members.size()) {
-    const std::span<const Member> rest = std::span(members).subspan(results.size());
-    if (!takes_lanes(rest[0])) {
-      const auto result = run_alone(rest[0], start_of(rest[0]), may_go_on);
-      if (!result) return {};
-      results.push_back(*result);
-      continue;
+  for (std::size_t first = 0, count = 0; first < members.size(); first += count) {
+    const std::span<const Member> rest = std::span(members).subspan(first);
+    count = 1;
+    if (takes_lanes(rest[0])) {
+      while (count < rest.size() && kind_of(rest[count]) == kind_of(rest[0])) ++count;
+      if (!run_in_lanes(rest.first(count), first, run)) return;
+    } else {
+      const auto result = run_alone(rest[0], start_of(rest[0]), run.may_go_on);
+      if (!result) return;
+      run.report(first, *result);
     }
-    std::size_t count = 1;
-    while (count < rest.size() && count < lane_count && kind_of(rest[count]) == kind_of(rest[0]))
-      ++count;
-    const std::vector<MemberResult> some = run_in_lanes(rest.first(count), may_go_on);
-    if (some.empty()) return {};
-    results.insert(results.end(), some.begin(), some.end());
   }
-  return results;
 }
 
 }  // namespace laplace::gravity

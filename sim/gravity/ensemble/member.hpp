@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 
+#include "sim/device/kernel.hpp"
 #include "sim/gravity/dynamics.hpp"
 #include "sim/gravity/motion.hpp"
 
@@ -38,9 +39,15 @@ struct MemberResult {
 // Throws InputError, by name, for what an ensemble cannot do.
 void require_runnable(const Member& member);
 
-// `may_go_on` is asked every few milliseconds, and a no leaves the result empty. What a member
-// comes to does not depend on the others.
-std::vector<MemberResult> run_members(std::vector<Member> members,
-                                      const std::function<bool()>& may_go_on);
+struct MemberRun {
+  Placement placement;  // its threads are not used
+  // It is asked every few milliseconds, and a no ends the run.
+  std::function<bool()> may_go_on;
+  std::function<void(std::size_t member, const MemberResult&)> report;
+};
+
+// What a member comes to depends neither on the others nor on the device, but for the last digits
+// of its MEGNO.
+void run_members(std::vector<Member> members, const MemberRun& run);
 
 }  // namespace laplace::gravity

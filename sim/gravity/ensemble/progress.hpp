@@ -10,7 +10,7 @@ namespace laplace::gravity {
 class Megno {
  public:
   // Since the last call, the tangent vector has grown by that factor.
-  void add(double now, double growth) {
+  LAPLACE_PORTABLE void add(double now, double growth) {
     weighted_ += (now + time_) / 2 * std::log(growth);
     const double factor = 2 * weighted_ / now;
     integral_ += (factor + factor_) / 2 * (now - time_);
@@ -35,7 +35,7 @@ struct MemberProgress {
 };
 
 // The square of a tangent's length. `pace` is a time, which gives the velocities their weight.
-inline double tangent_square(const Motion& tangent, double pace) {
+constexpr double tangent_square(const Motion& tangent, double pace) {
   return dot(tangent.position, tangent.position) +
          pace * pace * dot(tangent.velocity, tangent.velocity);
 }
@@ -47,8 +47,8 @@ MemberResult result_of(const Member& member, const MemberProgress& progress, Out
 std::optional<MemberResult> run_alone(const Member& member, MemberProgress progress,
                                       const std::function<bool()>& may_go_on);
 
-// Up to lane_count of them, each with its star first and as many planets as the others.
-std::vector<MemberResult> run_in_lanes(std::span<const Member> members,
-                                       const std::function<bool()>& may_go_on);
+// Each has its star first, and as many planets as the others. `first` is the number of the first.
+// Returns false if it was stopped.
+bool run_in_lanes(std::span<const Member> members, std::size_t first, const MemberRun& run);
 
 }  // namespace laplace::gravity

@@ -79,10 +79,8 @@ void ExternalFields::add_formula(const Term& potential, int direction) {
 
 template <FieldQuantity quantity>
 Vec3 ExternalFields::evaluate(Vec3 at, Vec3 velocity, double time) const {
-  const FieldSum sum{analytic.data(), static_cast<int>(analytic.size()), formulas.data(),
-                     static_cast<int>(formulas.size()), steps.data()};
   Vec3 result;
-  sum.evaluate<quantity, 1>(1, &at, &velocity, time, &result);
+  sum().evaluate<quantity, 1>(1, &at, &velocity, time, &result);
   return result;
 }
 

@@ -26,6 +26,11 @@ class ExternalFields {
   // The size of the tidal tensor there: about the square of an orbit's frequency.
   double tide(Vec3 at, double time) const;
 
+  FieldSum sum() const {
+    return {analytic.data(), static_cast<int>(analytic.size()), formulas.data(),
+            static_cast<int>(formulas.size()), steps.data()};
+  }
+
   // What a FieldSum points to.
   std::vector<AnalyticField> analytic;
   std::vector<FieldFormula> formulas;

@@ -15,11 +15,13 @@ struct FieldFormula {
 enum class FieldQuantity { potential, acceleration, jerk };
 
 struct FieldSum {
-  const AnalyticField* analytic;
-  int analytic_count;
-  const FieldFormula* formulas;  // each field has one for each FieldQuantity
-  int formula_count;
-  const TapeStep* steps;
+  const AnalyticField* analytic = nullptr;
+  int analytic_count = 0;
+  const FieldFormula* formulas = nullptr;  // each field has one for each FieldQuantity
+  int formula_count = 0;
+  const TapeStep* steps = nullptr;
+
+  constexpr bool is_empty() const { return analytic_count + formula_count == 0; }
 
   // For at most `lanes` points. A potential goes into x. Only the jerk needs velocities.
   template <FieldQuantity quantity, int lanes>

@@ -13,39 +13,25 @@ namespace {
 
 constexpr std::int64_t outdated = -1;
 
-// Aarseth's step, over the step `h` that had those pulls at its ends. An acceleration below `least`
-// may be mere rounding.
-double aarseth_ratio(const Pull& before, const Pull& now, double h, double eta, double least) {
-  const Vec3 fall = before.acceleration - now.acceleration;
-  const double size = length(now.acceleration) + least;
-  // Each derivative of the acceleration, times that power of h.
-  const double first = h * length(now.jerk) / size;
-  const double second = length(6 * fall + h * (2 * before.jerk + 4 * now.jerk)) / size;
-  const double third = length(12 * fall + 6 * h * (before.jerk + now.jerk)) / size;
-  return std::sqrt(eta * (second + first * first) / (first * third + second * second));
-}
-
-Pull pull_of(const ExternalFields& fields, const Motion& motion, double time) {
-  return {fields.acceleration(motion.position, time),
-          fields.jerk(motion.position, motion.velocity, time)};
-}
+// Fewer pairs than these are summed sooner than the GPU can start on them.
+constexpr std::int64_t pairs_worth_a_launch = 1 << 16;
+constexpr std::int64_t pairs_worth_copying = 1 << 23;
 
 }  // namespace
 
 BlockSteps::BlockSteps(const Bodies& bodies, std::span<const HermiteMemory> memory,
-                       const Dynamics& dynamics, JerkSum sum, const Placement& placement,
-                       const StepRequest& step)
-    : dynamics_(dynamics),
-      sum_(std::move(sum)),
+                       const Dynamics& dynamics, const Placement& placement, const Pacing& pacing,
+                       GpuSteps* gpu, const StepRequest& step)
+    : rules{step.time, step.dt, std::ldexp(step.dt, -deepest_level), dynamics.options.eta,
+            dynamics.fields.sum()},
+      sum_({bodies, dynamics.law, placement.precision}, placement, pacing),
+      gpu_(gpu),
       threads_(placement.threads),
-      start_time_(step.time),
-      dt_(step.dt),
-      tick_(std::ldexp(dt_, -deepest_level)),
       count_(bodies.size()),
       source_blocks_(bodies.mass[0] > 0 ? divide_up(count_sources(bodies), lane_count) : 0),
-      blocks_(divide_up(count_, lane_count)),
+      storage_(gpu != nullptr ? 0 : divide_up(count_, lane_count)),
+      blocks_(gpu != nullptr ? gpu->particles() : storage_),
       masses_(blocks_.size()),
-      wanted_(count_),
       level_(count_, unscheduled),
       held_(count_),
       predicted_(blocks_.size()),
@@ -53,69 +39,68 @@ BlockSteps::BlockSteps(const Bodies& bodies, std::span<const HermiteMemory> memo
   const double size = radius_holding(bodies, median_position(bodies), 0.5);
   const double rounding = placement.precision == Precision::float32 ? 1e-4 : 1e-12;
   spacing_ = size / count_;
-  least_acceleration_ = rounding * dynamics.law.g * bodies.total_mass() / size / size;
+  rules.least_acceleration = rounding * dynamics.law.g * bodies.total_mass() / size / size;
   std::iota(held_.begin(), held_.end(), 0);
+  std::ranges::fill(blocks_, ParticleLanes{});
   std::vector<int> fresh;
   for (int i = 0; i < count_; ++i) {
-    masses_[i / lane_count][i % lane_count] = bodies.mass[i];
+    replace(i, bodies.mass[i], {});
     store(i, {motion_of(bodies, i), memory[i].pull});
-    wanted_[i] = memory[i].wanted_step;
-    if (!(wanted_[i] > 0)) fresh.push_back(i);
+    want(i, memory[i].wanted_step);
+    if (!(wanted(i) > 0)) fresh.push_back(i);
   }
   restart(fresh);
 }
 
+ParticleLanes& BlockSteps::block_to_change(int i) {
+  if (gpu_ != nullptr) gpu_->mark_changed(i / lane_count);
+  return blocks_[i / lane_count];
+}
+
+// The GPU hears of it when the particle is scheduled.
 void BlockSteps::store(int i, const Trajectory& trajectory) {
-  Block& block = blocks_[i / lane_count];
-  const int lane = i % lane_count;
-  block.motion.set(lane, trajectory.motion);
-  block.acceleration.set(lane, trajectory.pull.acceleration);
-  block.jerk.set(lane, trajectory.pull.jerk);
-  block.tick[lane] = static_cast<double>(now_);
-  predicted_[i / lane_count].set(lane, trajectory.motion);
+  blocks_[i / lane_count].set(i % lane_count, trajectory, static_cast<double>(now_));
+  predicted_[i / lane_count].set(i % lane_count, trajectory.motion);
 }
 
 void BlockSteps::replace(int i, double mass, const Motion& motion) {
   if (is_parked(i)) held_.push_back(i);
   level_[i] = unscheduled;
-  masses_[i / lane_count][i % lane_count] = mass;
+  blocks_[i / lane_count].mass[i % lane_count] = masses_[i / lane_count][i % lane_count] = mass;
   store(i, {motion, {}});
 }
 
 void BlockSteps::park(int i) {
   replace(i, 0, {last_trajectory(i).motion.position, {}});
   level_[i] = parked;
+  block_to_change(i).due[i % lane_count] = INFINITY;
   std::erase(held_, i);
 }
 
 void BlockSteps::nudge(int i, const Motion& change) {
-  MotionLanes<Vec3>& motion = blocks_[i / lane_count].motion;
+  MotionLanes<Vec3>& motion = block_to_change(i).motion;
   const Motion earlier{change.position - age(i) * change.velocity, change.velocity};
   motion.set(i % lane_count, motion.get(i % lane_count) + earlier);
   predicted_for_[i / lane_count] = outdated;
 }
 
 double BlockSteps::time_to_next(int i) const {
-  return is_held(i) ? std::min(wanted_[i], left()) : std::ldexp(dt_, -level_[i]) - age(i);
-}
-
-// A step must begin on a multiple of itself.
-int BlockSteps::highest_level_now() const {
-  return deepest_level - std::countr_zero(static_cast<std::uint64_t>(now_ | last_tick));
-}
-
-bool BlockSteps::is_at_fourth_step(int i) const {
-  return now_ == 0 || std::ldexp(dt_, -highest_level_now()) > 2 * wanted_[i];
+  return is_held(i) ? std::min(wanted(i), left()) : std::ldexp(rules.dt, -level_[i]) - age(i);
 }
 
 void BlockSteps::schedule(int i) {
-  const double share = std::min(wanted_[i] / dt_, 1.0);
-  if (!(share >= 1.0 / last_tick)) {
+  const std::int64_t ticks = rules.ticks_of_step(wanted(i), now_);
+  if (ticks == 0) {
     throw RunError(
         "a step of hermite fell to nothing: bodies have collided, or a force is not finite. Use "
         "--softening, or give the bodies radii and set collisions");
   }
-  level_[i] = std::max(-std::ilogb(share), highest_level_now());
+  block_to_change(i).due[i % lane_count] = static_cast<double>(now_ + ticks);
+  enlist(i, ticks);
+}
+
+void BlockSteps::enlist(int i, std::int64_t ticks) {
+  level_[i] = deepest_level - std::countr_zero(static_cast<std::uint64_t>(ticks));
   by_level_[level_[i]].push_back(i);
 }
 
@@ -135,10 +120,10 @@ void BlockSteps::move_on() {
 void BlockSteps::predict(LongRange blocks) {
   with_widest_vectors([&] {
     const auto now = static_cast<double>(now_);
-    const double tick = tick_;
+    const double tick = rules.tick;
     for (std::int64_t index = blocks.begin; index < blocks.end; ++index) {
       if (std::exchange(predicted_for_[index], now_) == now_) continue;
-      const Block& block = blocks_[index];
+      const ParticleLanes& block = blocks_[index];
       MotionLanes<Vec3>& predicted = predicted_[index];
       for_each_lane([&](int lane) {
         predicted.set(lane, block.get(lane).after((now - block.tick[lane]) * tick));
@@ -161,61 +146,61 @@ void BlockSteps::evaluate(std::span<const int> particles) {
     targets_.push_back(predicted_[block].get(i % lane_count));
   }
   pulls_.resize(particles.size());
-  sum_.run(std::span(predicted_).first(source_blocks_), masses_, targets_, pulls_);
-  const ExternalFields& fields = dynamics_.fields;
-  if (fields.is_empty()) return;
+  const JerkTask task{std::span(predicted_).first(source_blocks_), masses_, targets_, pulls_};
+  if (std::ssize(particles) * source_blocks_ * lane_count < pairs_worth_copying) {
+    sum_.run_on_cpu(task);
+  } else {
+    sum_.run(task);
+  }
+  if (rules.fields.is_empty()) return;
   parallel_for(
       std::ssize(pulls_), threads_for(256 * std::ssize(pulls_), threads_),
-      [&](std::int64_t k) { pulls_[k] = pulls_[k] + pull_of(fields, targets_[k], time()); });
-}
-
-// A close pair has far more energy than the other bodies, so the same relative error costs more.
-double BlockSteps::eta_for(const Pull& pull) const {
-  const double eta = dynamics_.options.eta;
-  return length(pull.acceleration) > close_acceleration ? eta / 8 : eta;
-}
-
-// A galaxy's pull would hide that of a star's neighbours, so each has its own say. An orbit's
-// energy must also be kept far better than a cluster's, being so much larger.
-double BlockSteps::ratio_in_fields(const Trajectory& before, const Trajectory& now,
-                                   double h) const {
-  const Pull outer_before = pull_of(dynamics_.fields, before.motion, time() - h);
-  const Pull outer_now = pull_of(dynamics_.fields, now.motion, time());
-  const Pull own = now.pull - outer_now;
-  return std::fmin(
-      aarseth_ratio(outer_before, outer_now, h, dynamics_.options.eta / 32, least_acceleration_),
-      aarseth_ratio(before.pull - outer_before, own, h, eta_for(own),
-                    least_acceleration_ + 1e-6 * length(outer_now.acceleration)));
+      [&](std::int64_t k) { pulls_[k] = pulls_[k] + pull_of(rules.fields, targets_[k], time()); });
 }
 
 void BlockSteps::correct(std::span<const int> particles, bool are_due) {
   evaluate(particles);
   body_steps_ += std::ssize(particles);
-  parallel_for(
-      std::ssize(particles), threads_for(64 * std::ssize(particles), threads_),
-      [&](std::int64_t k) {
-        const int i = particles[k];
-        const double h = age(i);
-        const auto [motion, before] = last_trajectory(i);
-        const Pull now = pulls_[k];
-        const Vec3 fall = before.acceleration - now.acceleration;
-        const Vec3 velocity =
-            motion.velocity + h * (0.5 * (before.acceleration + now.acceleration) +
-                                   h / 12 * (before.jerk - now.jerk));
-        store(i, {{motion.position + h * (0.5 * (motion.velocity + velocity) + h / 12 * fall),
-                   velocity},
-                  now});
-        if (!are_due) return;
-
-        const double ratio = dynamics_.fields.is_empty()
-                                 ? aarseth_ratio(before, now, h, eta_for(now), least_acceleration_)
-                                 : ratio_in_fields({motion, before}, {targets_[k], now}, h);
-        wanted_[i] = is_finite(velocity) ? h * std::fmin(ratio, 2) : 0;
-      });
+  parallel_for(std::ssize(particles), threads_for(64 * std::ssize(particles), threads_),
+               [&](std::int64_t k) {
+                 const int i = particles[k];
+                 const double h = age(i);
+                 const Trajectory before = last_trajectory(i);
+                 store(i, {corrected(before, pulls_[k], h), pulls_[k]});
+                 if (are_due)
+                   want(i, rules.wanted_step(before, {targets_[k], pulls_[k]}, h, time()));
+               });
 }
 
 void BlockSteps::correct_held() {
   correct(held_, true);
+}
+
+void BlockSteps::go_on_with_gpu(std::span<const int> watched, double largest_radius) {
+  const auto first = static_cast<double>(now_);
+  double limit = last_tick + 1;
+  for (const int i : watched) limit = std::min(limit, blocks_[i / lane_count].due[i % lane_count]);
+  if (limit <= first && std::ssize(held_) * source_blocks_ * lane_count < pairs_worth_a_launch)
+    return correct_held();
+
+  const auto [now, body_steps] =
+      gpu_->run({rules, sum_.units(), source_blocks_, largest_radius, first, limit});
+  now_ = static_cast<std::int64_t>(now);
+  body_steps_ += body_steps;
+  std::ranges::fill(predicted_for_, outdated);
+  if (now == first) return;
+  held_.clear();
+  for (std::vector<int>& level : by_level_) level.clear();
+  for (int i = 0; i < count_; ++i) {
+    if (is_parked(i)) continue;
+    const double tick = blocks_[i / lane_count].tick[i % lane_count];
+    if (tick < now) {
+      enlist(i, static_cast<std::int64_t>(blocks_[i / lane_count].due[i % lane_count] - tick));
+    } else {
+      level_[i] = unscheduled;
+      held_.push_back(i);
+    }
+  }
 }
 
 void BlockSteps::hold(std::span<const int> particles) {
@@ -241,9 +226,9 @@ void BlockSteps::restart(std::span<const int> particles) {
   refresh(particles);
   for (const int i : particles) {
     const auto [acceleration, jerk] = last_trajectory(i).pull;
-    const double size = length(acceleration) + least_acceleration_;
+    const double size = length(acceleration) + rules.least_acceleration;
     const double time = std::fmin(size / length(jerk), std::sqrt(spacing_ / size));
-    wanted_[i] = std::clamp(0.02 * std::sqrt(dynamics_.options.eta) * time, 256 * tick_, dt_ / 8);
+    want(i, std::clamp(0.02 * std::sqrt(rules.eta) * time, 256 * rules.tick, rules.dt / 8));
   }
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/gravity/dynamics.hpp"
-#include "sim/gravity/hermite/jerk_sum.hpp"
+#include "sim/gravity/hermite/gpu_steps.hpp"
 
 namespace laplace::gravity {
 
@@ -13,48 +13,33 @@ struct HermiteMemory {
   double wanted_step = 0;  // 0 if it has yet to start
 };
 
-// A particle's Taylor series.
-struct Trajectory {
-  Motion motion;
-  Pull pull;
-
-  constexpr Motion after(double h) const {
-    const auto& [a, j] = pull;
-    return {motion.position + h * (motion.velocity + (h / 2) * (a + (h * (1.0 / 3)) * j)),
-            motion.velocity + h * (a + (h / 2) * j)};
-  }
-  constexpr Trajectory shifted(double h) const {
-    return {after(h), {pull.acceleration + h * pull.jerk, pull.jerk}};
-  }
-  constexpr Trajectory operator-(const Trajectory& other) const {
-    return {motion - other.motion, pull - other.pull};
-  }
-};
-
 class BlockSteps {
  public:
-  // Those with mass come first among the bodies. The dynamics outlive it.
+  // Those with mass come first among the bodies. The dynamics outlive it, and `gpu` may be null.
   BlockSteps(const Bodies& bodies, std::span<const HermiteMemory> memory, const Dynamics& dynamics,
-             JerkSum sum, const Placement& placement, const StepRequest& step);
+             const Placement& placement, const Pacing& pacing, GpuSteps* gpu,
+             const StepRequest& step);
 
-  // A particle that is pulled harder than this takes shorter steps for its time scale.
-  double close_acceleration = INFINITY;
+  StepRules rules;
 
-  double elapsed() const { return static_cast<double>(now_) * tick_; }
-  double time() const { return start_time_ + elapsed(); }
-  double left() const { return static_cast<double>(last_tick - now_) * tick_; }
+  double elapsed() const { return static_cast<double>(now_) * rules.tick; }
+  double time() const { return rules.start_time + elapsed(); }
+  double left() const { return static_cast<double>(last_tick - now_) * rules.tick; }
   std::int64_t body_steps() const { return body_steps_; }
 
   // Particles are held while they are at the present time with no next step, as all are at first.
   const std::vector<int>& held() const { return held_; }
   bool is_held(int i) const { return level_[i] == unscheduled; }
   // For a held particle, true about once in four of its steps.
-  bool is_at_fourth_step(int i) const;
+  bool is_at_fourth_step(int i) const { return rules.is_at_fourth_step(wanted(i), now_); }
   // Gives those their next steps, moves on to the next time that any is due, and holds those.
   // Throws RunError if a step is too short.
   void move_on();
   // Brings the ones that have just been held to the present.
   void correct_held();
+  // The same, after which the GPU may take many more steps. It stops where a watched particle is
+  // held, before one is due, and before bodies with at most that radius may touch.
+  void go_on_with_gpu(std::span<const int> watched, double largest_radius);
   // Also holds these, and corrects them ahead of their time.
   void hold(std::span<const int> particles);
 
@@ -62,7 +47,7 @@ class BlockSteps {
   // step.
   void refresh(std::span<const int> particles);
   void restart(std::span<const int> particles);
-  void limit_step(int i, double longest) { wanted_[i] = std::min(wanted_[i], longest); }
+  void limit_step(int i, double longest) { want(i, std::min(wanted(i), longest)); }
   // For a held particle. One that is parked has no mass and takes no steps.
   void replace(int i, double mass, const Motion& motion);
   void park(int i);
@@ -73,62 +58,45 @@ class BlockSteps {
   double mass(int i) const { return masses_[i / lane_count][i % lane_count]; }
   // The time since its last correction, and until its next.
   double age(int i) const {
-    return (static_cast<double>(now_) - blocks_[i / lane_count].tick[i % lane_count]) * tick_;
+    return (static_cast<double>(now_) - blocks_[i / lane_count].tick[i % lane_count]) * rules.tick;
   }
   double time_to_next(int i) const;
   // About the present time.
   Trajectory trajectory(int i) const { return last_trajectory(i).shifted(age(i)); }
-  HermiteMemory memory(int i) const { return {last_trajectory(i).pull, wanted_[i]}; }
+  HermiteMemory memory(int i) const { return {last_trajectory(i).pull, wanted(i)}; }
 
   // The particles that, on straight lines, come within `radius` of one with that motion between two
   // times from now.
   std::vector<int> passing(const Motion& motion, double from, double to, double radius);
 
  private:
-  // A double holds any number of ticks exactly.
-  static constexpr int deepest_level = 52;
-  static constexpr std::int64_t last_tick = std::int64_t{1} << deepest_level;
   static constexpr int unscheduled = -1;
   static constexpr int parked = -2;
 
-  struct Block {
-    MotionLanes<Vec3> motion;
-    Lanes<Vec3> acceleration;
-    Lanes<Vec3> jerk;
-    NumberLanes tick{};
-
-    Trajectory get(int lane) const {
-      return {motion.get(lane), {acceleration.get(lane), jerk.get(lane)}};
-    }
-  };
-
+  double wanted(int i) const { return blocks_[i / lane_count].wanted_step[i % lane_count]; }
+  void want(int i, double step) { blocks_[i / lane_count].wanted_step[i % lane_count] = step; }
+  ParticleLanes& block_to_change(int i);
   Trajectory last_trajectory(int i) const { return blocks_[i / lane_count].get(i % lane_count); }
   void store(int i, const Trajectory& trajectory);
-  int highest_level_now() const;
   void schedule(int i);
+  void enlist(int i, std::int64_t ticks);
   void predict(LongRange blocks);
   void predict_first(std::int64_t blocks);
   void evaluate(std::span<const int> particles);
   void correct(std::span<const int> particles, bool are_due);
-  double ratio_in_fields(const Trajectory& before, const Trajectory& now, double h) const;
-  double eta_for(const Pull& pull) const;
 
-  const Dynamics& dynamics_;
   JerkSum sum_;
+  GpuSteps* gpu_;
   int threads_;
-  double start_time_;
-  double dt_;
-  double tick_;
   int count_;
   int source_blocks_;
-  double spacing_;             // a short length, for first steps
-  double least_acceleration_;  // what is below it may be mere rounding
+  double spacing_;  // a short length, for first steps
   std::int64_t now_ = 0;
   std::int64_t body_steps_ = 0;
 
-  std::vector<Block> blocks_;
+  std::vector<ParticleLanes> storage_;  // unless the GPU has a copy
+  std::span<ParticleLanes> blocks_;
   std::vector<NumberLanes> masses_;
-  std::vector<double> wanted_;
   std::vector<int> level_;  // its step is dt over 2 to this power
   std::array<std::vector<int>, deepest_level + 1> by_level_;
   std::vector<int> held_;

@@ -45,8 +45,11 @@ Groups::Groups(BlockSteps& steps, const Bodies& bodies, const Dynamics& dynamics
   // In a cluster, it is worth some accuracy to leave binaries to Kepler.
   weakest_tide_ =
       (speed_square_ > 0 ? 2.5e-2 : 2.5e-6) * dynamics.options.eta * dynamics.options.eta;
-  steps.close_acceleration =
+  steps.rules.close_acceleration =
       speed_square_ * speed_square_ * sources / (16 * dynamics.law.g * bodies.total_mass());
+  // The lighter of a close pair is pulled at least so hard.
+  steps.rules.grouping_acceleration =
+      speed_square_ * speed_square_ / (2 * dynamics.law.g * heaviest_);
 }
 
 // At this distance a pair turns a passing body through about a right angle.
@@ -137,6 +140,15 @@ void Groups::advance_all() {
   for (auto& [centre, group] : groups_) advance(group);
 }
 
+std::vector<int> Groups::watched() const {
+  std::vector<int> particles;
+  for (const auto& [centre, group] : groups_) {
+    particles.push_back(centre);
+    for (const Neighbour& neighbour : group.perturbers) particles.push_back(neighbour.particle);
+  }
+  return particles;
+}
+
 void Groups::catch_up() {
   const auto is_held = [&](const Neighbour& neighbour) {
     return steps_.is_held(neighbour.particle);
@@ -199,11 +211,9 @@ std::pair<Groups::Group, Motion> Groups::join(const std::vector<int>& particles,
   return {{std::move(members), inner, is_binary, inner.width(), steps_.elapsed()}, origin + centre};
 }
 
-// The lighter of a close pair is pulled at least so hard.
 bool Groups::is_candidate(int particle) const {
   return steps_.mass(particle) > 0 && !is_centre(particle) &&
-         length(steps_.memory(particle).pull.acceleration) >=
-             speed_square_ * speed_square_ / (2 * dynamics_.law.g * heaviest_);
+         length(steps_.memory(particle).pull.acceleration) >= steps_.rules.grouping_acceleration;
 }
 
 // It takes in the intruders until there are none.

@@ -22,6 +22,8 @@ class Groups {
   // Every particle must be held.
   void dissolve_all();
 
+  // The particles whose steps a group has to hear of.
+  std::vector<int> watched() const;
   bool is_centre(int particle) const { return groups_.contains(particle); }
 
  private:

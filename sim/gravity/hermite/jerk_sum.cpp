@@ -1,7 +1,9 @@
 #include "sim/gravity/hermite/jerk_sum.hpp"
 
+#include "sim/core/build.hpp"
 #include "sim/device/cpu/hardware_fma.hpp"
 #include "sim/device/cpu/parallel.hpp"
+#include "sim/gravity/scaling.hpp"
 
 namespace laplace::gravity {
 namespace {
@@ -16,7 +18,6 @@ template <class Real>
 struct PullLanes {
   std::array<std::array<Real, lane_count>, 6> sums{};
 
-  // With the square never quite 0, a body's pull on itself comes out as 0.
   void add(int lane, const Triple<Real>& x, const Triple<Real>& v, Real mass, Real least_square) {
     const Real inverse_square =
         1 / std::fma(x[0], x[0], std::fma(x[1], x[1], std::fma(x[2], x[2], least_square)));
@@ -43,8 +44,7 @@ struct PullLanes {
 };
 
 Pull sum_doubles(std::span<const MotionLanes<Vec3>> sources, const NumberLanes* masses,
-                 const Motion& target, Law law) {
-  const double least_square = std::max(law.softening * law.softening, 1e-150);
+                 const Motion& target, double least_square) {
   PullLanes<double> lanes;
   for (std::size_t block = 0; block < sources.size(); ++block) {
     for_each_lane([&](int lane) {
@@ -52,8 +52,7 @@ Pull sum_doubles(std::span<const MotionLanes<Vec3>> sources, const NumberLanes* 
       lanes.add(lane, {x.x, x.y, x.z}, {v.x, v.y, v.z}, masses[block][lane], least_square);
     });
   }
-  const Pull sum = lanes.total();
-  return {law.g * sum.acceleration, law.g * sum.jerk};
+  return lanes.total();
 }
 
 // `motion` is scaled already.
@@ -71,25 +70,27 @@ void pack_motion(JerkSum::FloatLanes& lanes, int lane, const Motion& motion) {
 
 }  // namespace
 
-JerkSum::JerkSum(const Bodies& bodies, Law law, const Placement& placement,
-                 std::function<void()> between_batches)
-    : law_(law),
-      threads_(placement.threads),
-      between_batches_(std::move(between_batches)),
-      is_single_(placement.precision == Precision::float32) {
-  if (!is_single_) return;
-  origin_.position = median_position(bodies);
+JerkUnits::JerkUnits(const Bodies& bodies, Law law, Precision precision)
+    : acceleration(law.g),
+      jerk(law.g),
+      least_square(std::max(law.softening * law.softening, 1e-150)) {
+  if (precision == Precision::float64) return;
+  origin.position = median_position(bodies);
   for (const Vec3& velocity : bodies.velocity)
-    origin_.velocity = origin_.velocity + (1.0 / bodies.size()) * velocity;
-  scaling_ = choose_scaling(bodies, law);
-  speed_scale_ = std::ldexp(1.0, -std::ilogb(scaling_.potential) / 2);
+    origin.velocity = origin.velocity + (1.0 / bodies.size()) * velocity;
+  const Scaling scaling = choose_scaling(bodies, law);
+  length = scaling.length;
+  speed = std::ldexp(1.0, -std::ilogb(scaling.potential) / 2);
+  mass = scaling.mass;
+  acceleration = scaling.acceleration;
+  jerk = acceleration * length / speed;
+  least_square = std::max(std::pow(length * law.softening, 2), 1e-24);
 }
 
 Pull JerkSum::sum_floats(std::span<const FloatLanes> sources, const Motion& target) const {
   FloatLanes own{};
-  pack_motion(own, 0, scaled(target));
-  const auto softening = static_cast<float>(scaling_.length * law_.softening);
-  const float least_square = std::max(softening * softening, 1e-24F);
+  pack_motion(own, 0, units_.scaled(target));
+  const auto least_square = static_cast<float>(units_.least_square);
   PullLanes<float> lanes;
   for (const FloatLanes& block : sources) {
     for_each_lane([&](int lane) {
@@ -101,57 +102,65 @@ Pull JerkSum::sum_floats(std::span<const FloatLanes> sources, const Motion& targ
       lanes.add(lane, {x(0), x(1), x(2)}, {v(0), v(1), v(2)}, block.mass[lane], least_square);
     });
   }
-  const Pull sum = lanes.total();
-  return {scaling_.acceleration * sum.acceleration,
-          scaling_.acceleration * scaling_.length / speed_scale_ * sum.jerk};
+  return lanes.total();
 }
 
-void JerkSum::pack(std::span<const MotionLanes<Vec3>> sources,
-                   std::span<const NumberLanes> masses) {
-  packed_.resize(sources.size());
-  for_each_run(std::ssize(sources), threads_for(std::ssize(sources) * 4 * lane_count, threads_),
-               [&](LongRange run) {
-                 with_widest_vectors([&] {
-                   for (std::int64_t block = run.begin; block < run.end; ++block) {
-                     for_each_lane([&](int lane) {
-                       pack_motion(packed_[block], lane, scaled(sources[block].get(lane)));
-                       packed_[block].mass[lane] =
-                           static_cast<float>(scaling_.mass * masses[block][lane]);
-                     });
-                   }
-                 });
-               });
-}
-
-void JerkSum::run(std::span<const MotionLanes<Vec3>> sources, std::span<const NumberLanes> masses,
-                  std::span<const Motion> targets, std::span<Pull> pulls) {
-  if (is_single_) pack(sources, masses);
-  const std::size_t parts = divide_up(sources.size(), blocks_a_part);
-  for (std::size_t first = 0; first < targets.size(); first += targets_a_batch) {
-    const std::size_t count = std::min(targets_a_batch, targets.size() - first);
-    parts_.resize(parts * count);
-    const auto pairs = static_cast<std::int64_t>(count * sources.size() * lane_count);
-    parallel_for(std::ssize(parts_), threads_for(8 * pairs, threads_), [&](std::int64_t task) {
-      const std::size_t begin = task / count * blocks_a_part;
-      const std::size_t size = std::min(blocks_a_part, sources.size() - begin);
-      const Motion target = targets[first + task % count];
-      with_widest_vectors([&] {
-        parts_[task] =
-            is_single_ ? sum_floats(std::span(packed_).subspan(begin, size), target)
-                       : sum_doubles(sources.subspan(begin, size), &masses[begin], target, law_);
+void JerkSum::pack(const JerkTask& task) {
+  const std::int64_t blocks = std::ssize(task.sources);
+  packed_.resize(blocks);
+  for_each_run(
+      blocks, threads_for(blocks * 4 * lane_count, placement_.threads), [&](LongRange run) {
+        with_widest_vectors([&] {
+          for (std::int64_t block = run.begin; block < run.end; ++block) {
+            for_each_lane([&](int lane) {
+              pack_motion(packed_[block], lane, units_.scaled(task.sources[block].get(lane)));
+              packed_[block].mass[lane] =
+                  static_cast<float>(units_.mass * task.masses[block][lane]);
+            });
+          }
+        });
       });
-    });
+}
+
+void JerkSum::run_on_cpu(const JerkTask& task) {
+  const bool is_single = placement_.precision == Precision::float32;
+  if (is_single) pack(task);
+  const std::size_t blocks = task.sources.size();
+  const std::size_t parts = divide_up(blocks, blocks_a_part);
+  for (std::size_t first = 0; first < task.targets.size(); first += targets_a_batch) {
+    const std::size_t count = std::min(targets_a_batch, task.targets.size() - first);
+    parts_.resize(parts * count);
+    const auto pairs = static_cast<std::int64_t>(count * blocks * lane_count);
+    parallel_for(
+        std::ssize(parts_), threads_for(8 * pairs, placement_.threads), [&](std::int64_t k) {
+          const std::size_t begin = k / count * blocks_a_part;
+          const std::size_t size = std::min(blocks_a_part, blocks - begin);
+          const Motion target = task.targets[first + k % count];
+          with_widest_vectors([&] {
+            parts_[k] = is_single ? sum_floats(std::span(packed_).subspan(begin, size), target)
+                                  : sum_doubles(task.sources.subspan(begin, size),
+                                                &task.masses[begin], target, units_.least_square);
+          });
+        });
     for (std::size_t k = 0; k < count; ++k) {
       Pull sum;
       for (std::size_t part = 0; part < parts; ++part) sum = sum + parts_[part * count + k];
-      pulls[first + k] = sum;
+      task.pulls[first + k] = units_.restored(sum);
     }
-    if (between_batches_) between_batches_();
+    if (pacing_.between_slices) pacing_.between_slices();
   }
 }
 
-std::vector<Pull> sum_jerks(const Bodies& bodies, Law law, const Placement& placement,
-                            const std::function<void()>& between_batches) {
+double JerkSum::run(const JerkTask& task) {
+  decltype(&sum_jerks_on_gpu) const on_gpu = LAPLACE_IF_CUDA(sum_jerks_on_gpu);
+  if (placement_.device.is_cuda() && !task.sources.empty())
+    return on_gpu(task, units_, placement_, pacing_);
+  const WallStopwatch stopwatch;
+  run_on_cpu(task);
+  return stopwatch.seconds();
+}
+
+Jerks sum_jerks(const Bodies& bodies, Law law, const Placement& placement, const Pacing& pacing) {
   std::vector<MotionLanes<Vec3>> sources(divide_up(count_sources(bodies), lane_count));
   std::vector<NumberLanes> masses(sources.size());
   std::vector<Motion> targets(bodies.size());
@@ -162,9 +171,10 @@ std::vector<Pull> sum_jerks(const Bodies& bodies, Law law, const Placement& plac
     masses[slot / lane_count][slot % lane_count] = bodies.mass[i];
     ++slot;
   }
-  std::vector<Pull> pulls(bodies.size());
-  JerkSum(bodies, law, placement, between_batches).run(sources, masses, targets, pulls);
-  return pulls;
+  Jerks jerks{std::vector<Pull>(bodies.size())};
+  jerks.seconds = JerkSum({bodies, law, placement.precision}, placement, pacing)
+                      .run({sources, masses, targets, jerks.pulls});
+  return jerks;
 }
 
 }  // namespace laplace::gravity

@@ -1,27 +1,59 @@
-// Accelerations and their rates of change, on the CPU. Each lane adds its sources in order, and the
+// Accelerations and their rates of change. On the CPU each lane adds its sources in order, and the
 // parts are added in order, so the number of threads changes no bit.
 #pragma once
 
 #include <span>
 
 #include "sim/device/kernel.hpp"
+#include "sim/device/pacer.hpp"
 #include "sim/gravity/hermite/pull.hpp"
 #include "sim/gravity/kepler.hpp"
-#include "sim/gravity/scaling.hpp"
 
 namespace laplace::gravity {
 
+// Floats are summed about the bodies' middle, in units that bring them near 1.
+struct JerkUnits {
+  Motion origin;
+  // From the user's units.
+  double length = 1;
+  double speed = 1;
+  double mass = 1;
+  // And back.
+  double acceleration = 1;
+  double jerk = 1;
+  // With a square never quite 0, a body's pull on itself comes out as 0.
+  double least_square = 0;
+
+  JerkUnits(const Bodies& bodies, Law law, Precision precision);
+
+  constexpr Motion scaled(const Motion& motion) const {
+    return {length * (motion.position - origin.position),
+            speed * (motion.velocity - origin.velocity)};
+  }
+  constexpr Pull restored(const Pull& sum) const {
+    return {acceleration * sum.acceleration, jerk * sum.jerk};
+  }
+};
+
+// A target that is among the sources must have the very same motion there. Lanes with no body have
+// no mass.
+struct JerkTask {
+  std::span<const MotionLanes<Vec3>> sources;
+  std::span<const NumberLanes> masses;
+  std::span<const Motion> targets;
+  std::span<Pull> pulls;
+};
+
 class JerkSum {
  public:
-  // The bodies give single precision its origin and its scales. `between_batches` may be empty, and
-  // may throw.
-  JerkSum(const Bodies& bodies, Law law, const Placement& placement,
-          std::function<void()> between_batches);
+  JerkSum(const JerkUnits& units, const Placement& placement, Pacing pacing)
+      : units_(units), placement_(placement), pacing_(std::move(pacing)) {}
 
-  // A target that is among the sources must have the very same motion there. Lanes with no body
-  // have no mass.
-  void run(std::span<const MotionLanes<Vec3>> sources, std::span<const NumberLanes> masses,
-           std::span<const Motion> targets, std::span<Pull> pulls);
+  const JerkUnits& units() const { return units_; }
+
+  void run_on_cpu(const JerkTask& task);
+  // On the placement's device. Returns the seconds, less those of any copies.
+  double run(const JerkTask& task);
 
   // A position is the sum of two floats, so that a close pair keeps its digits.
   struct FloatLanes {
@@ -30,26 +62,25 @@ class JerkSum {
   };
 
  private:
-  Motion scaled(const Motion& motion) const {
-    return {scaling_.length * (motion.position - origin_.position),
-            speed_scale_ * (motion.velocity - origin_.velocity)};
-  }
-  void pack(std::span<const MotionLanes<Vec3>> sources, std::span<const NumberLanes> masses);
+  void pack(const JerkTask& task);
   Pull sum_floats(std::span<const FloatLanes> sources, const Motion& target) const;
 
-  Law law_;
-  int threads_;
-  std::function<void()> between_batches_;
-  bool is_single_;
-  Motion origin_;
-  Scaling scaling_;
-  double speed_scale_ = 1;
+  JerkUnits units_;
+  Placement placement_;
+  Pacing pacing_;
   std::vector<FloatLanes> packed_;
   std::vector<Pull> parts_;
 };
 
+double sum_jerks_on_gpu(const JerkTask& task, const JerkUnits& units, const Placement& placement,
+                        const Pacing& pacing);
+
+struct Jerks {
+  std::vector<Pull> pulls;
+  double seconds = 0;
+};
+
 // Of each body, by all the others.
-std::vector<Pull> sum_jerks(const Bodies& bodies, Law law, const Placement& placement,
-                            const std::function<void()>& between_batches);
+Jerks sum_jerks(const Bodies& bodies, Law law, const Placement& placement, const Pacing& pacing);
 
 }  // namespace laplace::gravity

@@ -2,6 +2,7 @@
 // in no group, so that the bodies and their memory are all the state.
 #include <numeric>
 
+#include "sim/core/build.hpp"
 #include "sim/gravity/engine.hpp"
 #include "sim/gravity/hermite/groups.hpp"
 #include "sim/gravity/integrators/memory.hpp"
@@ -33,13 +34,14 @@ class Hermite final : public Integrator {
         memory_(as_rows<HermiteMemory>(
             start.recall("Hermite", numbers_in<HermiteMemory> * order_.size()))) {
     memory_.resize(order_.size());
+    decltype(&make_gpu_steps) const make = LAPLACE_IF_CUDA(make_gpu_steps);
+    if (placement_.device.is_cuda())
+      gpu_ = make(bodies_.size(), dynamics_.fields, placement_, own_pacing());
   }
 
   double step(const StepRequest& request) override {
     contacts_.clear();
-    BlockSteps steps(bodies_, memory_, dynamics_,
-                     {bodies_, dynamics_.law, placement_, [this] { pause_if_due(); }}, placement_,
-                     request);
+    BlockSteps steps(bodies_, memory_, dynamics_, placement_, own_pacing(), gpu_.get(), request);
     std::optional<Groups> groups;
     // Softened pairs are never so close as to need it.
     if (dynamics_.options.regularises && dynamics_.law.softening == 0 && bodies_.mass[0] > 0)
@@ -49,7 +51,11 @@ class Hermite final : public Integrator {
       steps.move_on();
       if (groups) groups->catch_up();
       if (largest_radius_ > 0) find_contacts(steps, groups);
-      steps.correct_held();
+      if (gpu_ && contacts_.empty()) {
+        steps.go_on_with_gpu(groups ? groups->watched() : std::vector<int>(), largest_radius_);
+      } else {
+        steps.correct_held();
+      }
     }
     std::vector<int> all(order_.size());
     std::iota(all.begin(), all.end(), 0);
@@ -83,6 +89,10 @@ class Hermite final : public Integrator {
   std::int64_t body_steps() const override { return body_steps_; }
 
  private:
+  Pacing own_pacing() {
+    return {pacing_.slice_seconds, [this] { pause_if_due(); }};
+  }
+
   void pause_if_due() {
     if (!pacing_.between_slices || since_pause_.seconds() < pacing_.slice_seconds) return;
     pacing_.between_slices();
@@ -120,6 +130,7 @@ class Hermite final : public Integrator {
   Bodies bodies_;
   double largest_radius_;
   std::vector<HermiteMemory> memory_;
+  std::unique_ptr<GpuSteps> gpu_;
   std::vector<Contact> contacts_;
   std::int64_t body_steps_ = 0;
 };

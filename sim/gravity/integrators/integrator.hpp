@@ -89,8 +89,10 @@ struct IntegratorInfo {
   std::function<Make> make;  // empty for `auto`, which another takes the place of
   bool chooses_steps = false;
   bool has_individual_steps = false;  // within dt
-  // It sums the forces itself, on the CPU, and finds contacts. The engine only measures and draws.
+  // It sums the forces itself, and finds contacts. The engine only measures and draws.
   bool is_self_contained = false;
+  int bodies_worth_a_gpu = 0;  // for such a one
+  bool runs_ensembles_on_gpu = false;
   bool needs_exact_forces = false;  // and so no tree
   bool needs_double = false;
   bool takes_softening = true;

@@ -42,9 +42,10 @@ class WisdomHolman final : public Integrator {
     if (tracer_places_.empty()) return;
     std::vector<double> radii;
     if (rules_.has_collisions()) radii = bodies_.select(tracer_places_).radius;
-    tracers_.emplace(system_, planets_->mapped(), about_star(tracer_places_), std::move(radii),
-                     Tracers::Rules{corrector_ > 0, rules_.collisions == Collisions::merge},
-                     recall("Tracers", Tracers::memory_size(tracer_places_.size())));
+    tracers_.emplace(
+        system_, planets_->mapped(), about_star(tracer_places_), std::move(radii),
+        Tracers::Rules{corrector_ > 0, rules_.collisions == Collisions::merge, watched_radius()},
+        recall("Tracers", Tracers::memory_size(tracer_places_.size())), start.placement);
   }
 
   double step(const StepRequest& request) override {
@@ -92,14 +93,17 @@ class WisdomHolman final : public Integrator {
 
   bool has_lost_none() const override {
     if (!contacts_.empty() || !rules_.has_escapes()) return contacts_.empty();
-    // The corrector moves a body by far less than the margin.
-    const double near = 0.999 * rules_.escape_radius;
-    const auto is_near = [&](const Motion& planet) { return length(planet.position) < near; };
+    const auto is_near = [&](const Motion& planet) {
+      return length(planet.position) < watched_radius();
+    };
     return std::ranges::all_of(planets_->mapped(), is_near) &&
-           (!tracers_ || tracers_->farthest() < near);
+           (!tracers_ || tracers_->are_all_near());
   }
 
  private:
+  // The corrector moves a body by far less than the margin.
+  double watched_radius() const { return 0.999 * rules_.escape_radius; }
+
   // The centre of mass, the corrector, and the planets' ranks among the bodies with mass.
   bool recall_frame(std::span<const double> frame) {
     if (frame.empty() || frame[numbers_in<Motion>] != corrector_) return false;

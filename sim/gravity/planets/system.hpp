@@ -16,7 +16,9 @@ struct Planet {
   double radius = 0;  // 0 unless bodies may collide
   double hill = 0;    // its Hill radius, over its distance from the star
 
-  double reach(Vec3 position) const { return encounter_hill_radii * hill * length(position); }
+  LAPLACE_PORTABLE double reach(Vec3 position) const {
+    return encounter_hill_radii * hill * length(position);
+  }
 };
 
 struct PlanetarySystem {
@@ -60,7 +62,7 @@ LAPLACE_PORTABLE Vector stellar_pull(const Vector& position, double k) {
 
 // Whether two bodies about the star may come within `reach` in that time, ahead or back. Straight
 // lines alone would also bring bodies on orbits far apart together.
-inline bool may_meet(const Motion& a, const Motion& b, double reach, double horizon) {
+LAPLACE_PORTABLE bool may_meet(const Motion& a, const Motion& b, double reach, double horizon) {
   if (!(least_square(a - b, -horizon, horizon) < reach * reach)) return false;
   const auto climb = [](const Motion& of) {
     return std::abs(dot(of.position, of.velocity)) / length(of.position);
@@ -78,7 +80,7 @@ LAPLACE_PORTABLE double clearance_of_star(const Motion& motion, double gm, doubl
 }
 
 // Within a step of `dt`.
-inline bool may_hit_star(const Motion& motion, double gm, double radius, double dt) {
+LAPLACE_PORTABLE bool may_hit_star(const Motion& motion, double gm, double radius, double dt) {
   if (radius == 0 || clearance_of_star(motion, gm, 1.5 * radius) > 0) return false;
   const double r = length(motion.position);
   return r < 1.5 * radius + 3 * dt * (length(motion.velocity) + dt * gm / (r * r));

@@ -1,7 +1,9 @@
 #include "sim/gravity/planets/tracers.hpp"
 
+#include <numeric>
 #include <utility>
 
+#include "sim/core/build.hpp"
 #include "sim/device/cpu/hardware_fma.hpp"
 #include "sim/device/cpu/parallel.hpp"
 #include "sim/gravity/integrators/memory.hpp"
@@ -54,14 +56,15 @@ Vector tidal_pull(const Vector& tracer, const Vector& planet, double gm) {
 
 Tracers::Tracers(const PlanetarySystem& system, std::vector<Motion> planets,
                  std::span<const Motion> tracers, std::vector<double> radii, Rules rules,
-                 std::span<const double> memory)
+                 std::span<const double> memory, const Placement& placement)
     : system_(system),
       planets_(std::move(planets)),
       count_(static_cast<int>(tracers.size())),
       radii_(std::move(radii)),
       largest_radius_(radii_.empty() ? 0 : std::ranges::max(radii_)),
       rules_(rules),
-      blocks_(divide_up(count_, lane_count)) {
+      blocks_(divide_up(count_, lane_count)),
+      stepped_(blocks_.size()) {
   const std::vector<StoredTracer> stored = as_rows<StoredTracer>(memory);
   // Spare lanes repeat the last tracer.
   for (int i = 0; i < round_up(count_, lane_count); ++i) {
@@ -69,14 +72,24 @@ Tracers::Tracers(const PlanetarySystem& system, std::vector<Motion> planets,
     Block& block = blocks_[i / lane_count];
     block.motion.set(i % lane_count, stored.empty() ? tracers[own] : stored[own].motion);
     block.mapped_dt[i % lane_count] = stored.empty() ? 0 : stored[own].mapped_dt;
+    block.radius[i % lane_count] = radii_.empty() ? 0 : radii_[own];
   }
   for (Block& block : blocks_) update_pulls(block, planets_);
+  std::iota(stepped_.begin(), stepped_.end(), 0);
+  decltype(&make_gpu_tracers) const make = LAPLACE_IF_CUDA(make_gpu_tracers);
+  if (placement.device.is_cuda()) gpu_ = make(blocks_, count_, system.size(), placement);
+}
+
+const std::vector<TracerLanes>& Tracers::current_blocks() const {
+  if (gpu_) gpu_->read(blocks_);
+  return blocks_;
 }
 
 std::vector<double> Tracers::memory() const {
+  const std::vector<Block>& blocks = current_blocks();
   std::vector<StoredTracer> stored(count_);
   for (int i = 0; i < count_; ++i) {
-    const Block& block = blocks_[i / lane_count];
+    const Block& block = blocks[i / lane_count];
     stored[i] = {block.motion.get(i % lane_count), block.mapped_dt[i % lane_count]};
   }
   return as_numbers(stored);
@@ -114,10 +127,11 @@ Motion Tracers::correction(const Motion& tracer, double dt) const {
 }
 
 std::vector<Motion> Tracers::real() const {
+  const std::vector<Block>& blocks = current_blocks();
   std::vector<Motion> motions(count_);
   parallel_for(
       count_, threads_for(std::int64_t{32} * count_, system_.threads), [&](std::int64_t i) {
-        const Block& block = blocks_[i / lane_count];
+        const Block& block = blocks[i / lane_count];
         const auto lane = static_cast<int>(i % lane_count);
         motions[i] =
             block.motion.get(lane) + correction(block.motion.get(lane), block.mapped_dt[lane]);
@@ -125,28 +139,23 @@ std::vector<Motion> Tracers::real() const {
   return motions;
 }
 
-double Tracers::farthest() const {
-  double square = 0;
-  for (int i = 0; i < count_; ++i) {
-    const Vec3 at = blocks_[i / lane_count].motion.position.get(i % lane_count);
-    square = std::max(square, dot(at, at));
+bool Tracers::are_all_near() const {
+  for (const int index : stepped_) {
+    for (int lane = 0; lane < std::min(lane_count, count_ - index * lane_count); ++lane) {
+      const Vec3 at = blocks_[index].motion.position.get(lane);
+      if (!(dot(at, at) < rules_.watched_radius * rules_.watched_radius)) return false;
+    }
   }
-  return std::sqrt(square);
+  return true;
 }
 
 // Below 0 for a tracer that comes near a planet in the step.
 NumberLanes Tracers::clearances(const Block& block, double dt) const {
   NumberLanes least = in_all_lanes(INFINITY);
   with_widest_vectors([&] {
-    for (int j = 0; j < system_.size(); ++j) {
-      const Motion planet = planets_[j];
-      const double reach =
-          system_.planets[j].reach(planet.position) + system_.planets[j].radius + largest_radius_;
-      for_each_lane([&](int lane) {
-        const Motion apart = block.motion.get(lane) - planet;
-        // The last term allows for the bending of their paths.
-        const double clearance = least_square(apart, 0, dt) - reach * reach -
-                                 0.01 * dt * dt * dot(apart.velocity, apart.velocity);
+    for (const PlanetInStep& listed : in_step_) {
+      for_each_lane([&, planet = listed](int lane) {
+        const double clearance = planet.clearance(block.motion.get(lane), dt);
         least[lane] = clearance < least[lane] ? clearance : least[lane];
       });
     }
@@ -235,17 +244,30 @@ void Tracers::step_block(int index, std::span<const Motion> next, double dt,
 }
 
 std::vector<Contact> Tracers::step(std::vector<Motion> planets, double dt) {
-  const int threads = threads_for(std::int64_t{128} * count_, system_.threads);
+  in_step_.clear();
+  for (int j = 0; j < system_.size(); ++j) {
+    const Planet& planet = system_.planets[j];
+    in_step_.push_back(
+        {planets_[j], planet.reach(planets_[j].position) + planet.radius + largest_radius_,
+         planets[j].position, planet.gm, newtonian_pull(planets[j].position, planet.gm)});
+  }
+  if (gpu_) {
+    stepped_ = gpu_->step({dt, system_.star, system_.relativistic_length, rules_.watched_radius},
+                          in_step_, blocks_);
+  }
+  // A block that the GPU leaves has an encounter, which costs far more than a plain step.
+  const int threads = threads_for((gpu_ ? 8192 : 1024) * std::ssize(stepped_), system_.threads);
   std::vector<std::vector<Contact>> found(threads);
   // Dealt out in turn, since neighbours in a file tend to have their encounters together.
-  constexpr int run = 8;
+  const int run = gpu_ ? 1 : 8;
   parallel_for(threads, threads, [&](std::int64_t thread) {
-    for (int first = run * static_cast<int>(thread); first < std::ssize(blocks_);
+    for (int first = run * static_cast<int>(thread); first < std::ssize(stepped_);
          first += run * threads) {
-      for (int index = first; index < first + run && index < std::ssize(blocks_); ++index)
-        step_block(index, planets, dt, found[thread]);
+      for (int k = first; k < first + run && k < std::ssize(stepped_); ++k)
+        step_block(stepped_[k], planets, dt, found[thread]);
     }
   });
+  if (gpu_) gpu_->write(blocks_, stepped_);
   planets_ = std::move(planets);
   std::vector<Contact> contacts;
   for (const std::vector<Contact>& some : found)

@@ -2,6 +2,7 @@
 // that comes near a planet takes that step by IAS15 instead.
 #pragma once
 
+#include "sim/gravity/planets/gpu_tracers.hpp"
 #include "sim/gravity/planets/hybrid_map.hpp"
 
 namespace laplace::gravity {
@@ -11,30 +12,28 @@ class Tracers {
   struct Rules {
     bool are_corrected = true;
     bool stop_at_contact = true;
+    double watched_radius = INFINITY;
   };
 
   // The system outlives it. `radii` is empty if nothing collides. `memory` may be empty.
   Tracers(const PlanetarySystem& system, std::vector<Motion> planets,
           std::span<const Motion> tracers, std::vector<double> radii, Rules rules,
-          std::span<const double> memory);
+          std::span<const double> memory, const Placement& placement);
 
   // The planets have taken that step to `planets`. A contact's `first` is a planet or the star.
   std::vector<Contact> step(std::vector<Motion> planets, double dt);
 
   std::vector<Motion> real() const;
-  double farthest() const;
+  // Whether the last step has left all within the watched radius.
+  bool are_all_near() const;
 
   std::vector<double> memory() const;
   static std::size_t memory_size(std::size_t tracers) { return 7 * tracers; }
 
  private:
-  struct Block {
-    MotionLanes<Vec3> motion;
-    Lanes<Vec3> pull;  // all but Kepler's, at those positions
-    NumberLanes
-        mapped_dt{};  // the step that each one's variables are mapped for; 0 if they are real
-  };
+  using Block = TracerLanes;
 
+  const std::vector<Block>& current_blocks() const;
   void update_pulls(Block& block, std::span<const Motion> planets) const;
   Motion correction(const Motion& tracer, double dt) const;
   NumberLanes clearances(const Block& block, double dt) const;
@@ -49,7 +48,10 @@ class Tracers {
   std::vector<double> radii_;
   double largest_radius_;
   Rules rules_;
-  std::vector<Block> blocks_;
+  std::vector<PlanetInStep> in_step_;
+  std::unique_ptr<GpuTracers> gpu_;
+  mutable std::vector<Block> blocks_;  // with a GPU, a copy of its own
+  std::vector<int> stepped_;           // the blocks whose last step the CPU took
 };
 
 }  // namespace laplace::gravity

@@ -62,7 +62,7 @@ gravity::Member make_member(const Scene& scene, int index) {
 }
 
 EnsembleRun::EnsembleRun(Scene scene, const Placement& placement, MemberResults known)
-    : scene_(std::move(scene)), results_(std::move(known)) {
+    : scene_(std::move(scene)), placement_(placement), results_(std::move(known)) {
   const int size = scene_.ensemble->size();
   // A range that goes too far most often shows at its ends.
   for (const int member : {0, size - 1}) make_member(scene_, member);
@@ -76,9 +76,22 @@ EnsembleRun::EnsembleRun(Scene scene, const Placement& placement, MemberResults 
     }
   }
   left_ = pending_.size();
+  batch_size_ = lane_count;
+  if (placement.device.is_cuda()) deal_out_for_gpu();
   const std::size_t threads =
-      std::min<std::size_t>(placement.threads, divide_up<std::size_t>(left_, lane_count));
+      std::min<std::size_t>(placement.threads, divide_up(left_, batch_size_));
   while (threads_.size() < threads) threads_.emplace_back([this] { work(); });
+}
+
+// The threads' batches together fill the GPU. Each gets members from all over, since the ones that
+// need IAS15, and so the CPU, tend to lie together.
+void EnsembleRun::deal_out_for_gpu() {
+  constexpr std::size_t members_a_multiprocessor = 512;
+  const std::size_t at_once =
+      std::min(left_, members_a_multiprocessor * placement_.device.multiprocessors);
+  batch_size_ = std::max(batch_size_, divide_up<std::size_t>(at_once, placement_.threads));
+  const auto batches = static_cast<int>(divide_up(left_, batch_size_));
+  std::ranges::stable_sort(pending_, {}, [&](int member) { return member % batches; });
 }
 
 EnsembleRun::~EnsembleRun() {
@@ -96,7 +109,7 @@ bool EnsembleRun::may_go_on() {
 std::span<const int> EnsembleRun::take_batch() {
   if (!may_go_on()) return {};
   const std::lock_guard guard(mutex_);
-  const std::size_t count = std::min<std::size_t>(lane_count, pending_.size() - taken_);
+  const std::size_t count = std::min(batch_size_, pending_.size() - taken_);
   return std::span(pending_).subspan(std::exchange(taken_, taken_ + count), count);
 }
 
@@ -104,16 +117,17 @@ void EnsembleRun::work() {
   try {
     for (std::span batch = take_batch(); !batch.empty(); batch = take_batch()) {
       std::vector<gravity::Member> members;
-      for (const int member : batch) members.push_back(make_member(scene_, member));
-      const std::vector<gravity::MemberResult> found =
-          run_members(std::move(members), [this] { return may_go_on(); });
-      const std::lock_guard guard(mutex_);
-      for (std::size_t k = 0; k < found.size(); ++k) {
-        results_[batch[k]] = found[k];
-        results_[batch[k]]->time = scene_.direction() * found[k].time + 0;
+      for (const int member : batch) {
+        if (!may_go_on()) return;
+        members.push_back(make_member(scene_, member));
       }
-      left_ -= found.size();
-      if (left_ == 0) changed_.notify_all();
+      const auto report = [&](std::size_t k, gravity::MemberResult result) {
+        result.time = scene_.direction() * result.time + 0;
+        const std::lock_guard guard(mutex_);
+        results_[batch[k]] = result;
+        if (--left_ == 0) changed_.notify_all();
+      };
+      run_members(std::move(members), {placement_, [this] { return may_go_on(); }, report});
     }
   } catch (...) {
     const std::lock_guard guard(mutex_);

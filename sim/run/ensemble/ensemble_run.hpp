@@ -37,9 +37,12 @@ class EnsembleRun {
   void work();
   bool may_go_on();
   std::span<const int> take_batch();
+  void deal_out_for_gpu();
 
   Scene scene_;
+  Placement placement_;
   std::vector<int> pending_;
+  std::size_t batch_size_ = 0;
   mutable std::mutex mutex_;  // for all below
   std::condition_variable changed_;
   MemberResults results_;
