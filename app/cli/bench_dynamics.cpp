@@ -163,7 +163,7 @@ int bench_dynamics_command(const BenchOptions& options) {
                  start_of("kirkwood",
                           {{"gravity.belts", fmt::format("[{{ n = {}, a = [2.1, 3.3], e = 0.05 }}]",
                                                          has_gpu ? 1 << 20 : 1 << 14)},
-                           {"time.steps", "1000"}},
+                           {"time.steps", has_gpu ? "10000" : "1000"}},
                           compute),
                  "body steps", effort));
   report(run_many_systems(on_best_device(compute), effort));

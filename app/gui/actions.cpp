@@ -203,6 +203,11 @@ void show_cells(Model& model, bool shows) {
   model.worker.send(live::ShowCells{shows});
 }
 
+void show_orbits(Model& model, bool shows) {
+  model.stage.view().orbits = shows;
+  model.worker.send(live::ShowOrbits{shows});
+}
+
 void show_recording(Model& model, const std::string& name) {
   attempt(model, [&] {
     Recording recording = open_recording(name);

@@ -34,6 +34,7 @@ void choose_steps_per_frame(Model& model, std::int64_t steps);
 void turn_knob(Model& model, Knob knob, double value);
 void show_well(Model& model, bool shows);
 void show_cells(Model& model, bool shows);
+void show_orbits(Model& model, bool shows);
 void show_recording(Model& model, const std::string& name);
 
 void open_lesson(Model& model, int place, int page = 0);

@@ -17,7 +17,7 @@ Run time_allocate, time_copy_in, time_launch, time_copy_out, time_free, copy_eve
     host_fma_single, host_fma_double, push_the_limit, time_with_events, time_without_waiting,
     time_first_launch, time_with_copies, launch_rightly, launch_too_many_threads, allocate_too_much,
     launch_at_bad_address, wait_after_bad_address, copy_after_bad_address, read_across_banks,
-    stream_pageable, stream_pinned;
+    stream_pageable, stream_pinned, one_step_for_all, individual_steps, many_systems;
 
 namespace {
 
@@ -61,6 +61,11 @@ constexpr auto table = std::to_array<Experiment>({
     {"reduce-cub", "reduce_cub.cu", cuda, LAPLACE_IF_CUDA(reduce_by_cub)},
     {"reduce-cpu", "host_loops.cpp", cpu, host_sum},
     {"stability", "stability.cpp", std::nullopt, push_the_limit, 0.1, 1.05},
+    {"one-step-for-all", "individual_steps.cpp", cuda, one_step_for_all, 64, 16384},
+    {"individual-steps", "individual_steps.cpp", cuda, individual_steps},
+    {"individual-steps-cpu", "individual_steps.cpp", cpu, individual_steps},
+    {"systems", "many_systems.cpp", cuda, many_systems, 1, 65536},
+    {"systems-cpu", "many_systems.cpp", cpu, many_systems, 1, 256},
     {"cuda-memory", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_memory)},
     {"cuda-copy", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_copy)},
     {"cuda-rsqrt", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_rsqrt)},

@@ -51,6 +51,7 @@ struct ViewSettings {
   bool well = false;
   bool cells = false;   // of the tree
   bool trails = false;  // with the bodies' names
+  bool orbits = false;  // a chart of their elements
 
   // Gravity, and heat in 3D.
   double brightness = 1;

@@ -22,7 +22,9 @@ Keys gravity_view_keys(ViewSettings& view) {
                      "What colours the bodies."),
           flag_key("well", view.well, "Shows the potential on a plane."),
           flag_key("cells", view.cells, "Shows the tree's cells."),
-          flag_key("trails", view.trails, "Shows the paths and names of a few bodies.")};
+          flag_key("trails", view.trails, "Shows the paths and names of a few bodies."),
+          flag_key("orbits", view.orbits, "Charts the eccentricities against the semi-major axes.")
+              .written_if(view.orbits)};
 }
 
 Keys heat_view_keys(ViewSettings& view, bool is_volume) {

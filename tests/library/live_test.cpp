@@ -47,6 +47,22 @@ TEST_F(LiveCommands, StepChangeAndSaveARun) {
   EXPECT_EQ(std::get<gravity::Bodies>(saved.matter).size(), 51);
 }
 
+TEST_F(LiveCommands, ChartTheBoundOrbitsAboutTheHeaviestBody) {
+  send(
+      live::Open{{io::parse_scene("[gravity]\nbodies = [{ mass = 1 }, { mass = 0.1, a = 2, e = 0.3 "
+                                  "}, { mass = 0, a = -1, e = 2 }]",
+                                  "orbits", {})}});
+  EXPECT_FALSE(update.status.orbits);
+  send(live::ShowOrbits{});
+  ASSERT_TRUE(update.status.orbits);
+  const OrbitChart& chart = *update.status.orbits;
+  ASSERT_EQ(chart.orbits.size(), 1);
+  EXPECT_NEAR(chart.orbits[0].a, 2, 1e-12);
+  EXPECT_NEAR(chart.orbits[0].e, 0.3, 1e-12);
+  EXPECT_TRUE(chart.axes.contains(2));
+  EXPECT_GE(chart.largest_e, 0.3);
+}
+
 TEST_F(LiveCommands, OpenAndPaintAGridAndSurviveAFailure) {
   send(live::Open{io::open_source("heat", {{"heat.cells", "32x24"}, {"heat.initial", "0"}})});
   EXPECT_THROW(send(live::ChooseKernel{"no-such-kernel"}), InputError);

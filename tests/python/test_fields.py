@@ -92,9 +92,13 @@ def test_a_driven_spring_follows_its_closed_form(integrator, tolerance, end):
 SPRING = {"mass": 1, "position": [1, 0]}
 
 
+def globular_cluster(**keys):
+    return lp.Simulation("stream", **{"mass": 3e5, "radius": 0.045, "softening": 0.01} | keys)
+
+
 def test_the_tree_feels_fields_and_its_error_is_its_own(device):
-    exact = lp.Simulation("stream", n=500, device=device)
-    tree = lp.Simulation("stream", n=500, kernel="tree" if device == "cuda" else "cpu-tree")
+    exact = globular_cluster(n=500, device=device)
+    tree = globular_cluster(n=500, kernel="tree" if device == "cuda" else "cpu-tree")
     for sim in (exact, tree):
         sim.step(10)
         sim.diagnostics()
@@ -104,7 +108,7 @@ def test_the_tree_feels_fields_and_its_error_is_its_own(device):
 
 
 def test_the_energy_error_is_a_share_of_the_clusters_own():
-    sim = lp.Simulation("stream", n=100, softening=0, integrator="leapfrog")
+    sim = globular_cluster(n=100, softening=0, integrator="leapfrog")
     start = sim.diagnostics()
     with pytest.warns(lp.LaplaceWarning, match="own energy"):
         sim.run(until=0.2, dt=0.002)
@@ -134,7 +138,7 @@ def test_a_field_that_makes_no_sense_is_refused(field, words):
 
 
 def test_hermite_sees_a_clusters_own_time_scale_within_a_galaxys_pull():
-    sim = lp.Simulation("stream", n=60, integrator="hermite", softening=0, dt=0.01)
+    sim = globular_cluster(n=60, integrator="hermite", softening=0, dt=0.01)
     sim.run(until=0.5)
     assert sim.diagnostics()["energy_error"] < 1e-3
 
@@ -149,7 +153,8 @@ def test_compiled_formulas_have_the_interpreters_bits(script, monkeypatch, cloud
     parts += [f"{name}(y, {inner})" for name in ("min", "max", "atan2", "mod")]
     parts += [f"z * (x {sign} y)" for sign in ("<", "<=", ">", ">=", "==", "!=")]
     parts += ["acosh(2 + y^2)", f"{inner}^z", "(x > 0 && y > 0 || z > 1) ? x * z : -y / 3"]
-    fields = [{"potential": f"0.01 * ({part})"} for part in parts] + [{"kind": "point", "mass": 1}]
+    fields = [{"potential": f"({a}) - ({b})"} for a, b in zip(parts[::2], parts[1::2], strict=True)]
+    fields.append({"kind": "point", "mass": 1})
     run = f"""
         import logging
         logging.basicConfig(level="INFO")

@@ -129,7 +129,7 @@ def test_units_do_not_matter(cloud, precision, device):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize(("precision", "tolerance"), [("double", 1e-9), ("single", 2e-6)])
-@pytest.mark.parametrize(("n", "tracers"), [(3, 1), (5001, 0), (5001, 4000), (200_003, 190_000)])
+@pytest.mark.parametrize(("n", "tracers"), [(3, 1), (5001, 0), (5001, 4000), (200_003, 199_000)])
 def test_the_gpu_takes_the_steps_that_the_cpu_takes(cloud, n, tracers, precision, tolerance):
     keys = {"integrator": "hermite", "softening": 0.02, "precision": precision, "dt": 2**-4}
     bodies = cloud(n, tracers)

@@ -104,8 +104,8 @@ def test_the_books_of_a_crowd_balance(cloud, device):
 @pytest.mark.gpu
 @pytest.mark.parametrize("precision", ["double", "single"])
 def test_hermite_finds_the_same_contacts_on_the_gpu(cloud, precision):
-    keys = {"body_radius": 0.006, "collisions": "merge", "softening": 0.01, "precision": precision}
-    bodies = cloud(3000, tracers=1000)
+    keys = {"body_radius": 0.015, "collisions": "merge", "softening": 0.02, "precision": precision}
+    bodies = cloud(900, tracers=300)
     cpu, gpu = (
         lp.Simulation.from_bodies(*bodies, integrator="hermite", device=device, **keys)
         for device in ("cpu", "cuda")

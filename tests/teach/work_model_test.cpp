@@ -131,7 +131,9 @@ TEST_P(Experiment, ComputesWhatItSays) {
   const lab::Experiment& experiment = find_row(lab::experiments(), "experiment", GetParam());
   const bool takes_count =
       GetParam() == "divergence" || GetParam() == "banks" || GetParam().starts_with("streams");
-  const Result result = run_experiment_named(GetParam(), takes_count ? 5 : experiment.least_amount);
+  const double amount =
+      GetParam() == "one-step-for-all" ? experiment.most_amount : experiment.least_amount;
+  const Result result = run_experiment_named(GetParam(), takes_count ? 5 : amount);
   if (result.skipped == "needs a GPU") GTEST_SKIP() << result.skipped;
   ASSERT_EQ(result.skipped, "");
   EXPECT_TRUE(std::isnormal(result.rate));
@@ -144,7 +146,8 @@ TEST_P(Experiment, ComputesWhatItSays) {
   // One float that takes millions of additions keeps about four digits, and the scheme's own error
   // is about as large.
   const bool is_rough = GetParam().starts_with("reduce") && GetParam() != "reduce-cub";
-  EXPECT_LT(result.error.value_or(NAN), is_rough || GetParam() == "stability" ? 5e-4 : 1e-6);
+  const bool is_coarse = GetParam() == "stability" || GetParam() == "one-step-for-all";
+  EXPECT_LT(result.error.value_or(NAN), is_rough || is_coarse ? 5e-4 : 1e-6);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Experiment, testing::ValuesIn(names_in(lab::experiments())),

@@ -9,7 +9,13 @@ namespace {
 
 RangeOf<double> choose_range(std::vector<double> values, Scale scale) {
   std::ranges::sort(values);
-  if (scale == Scale::linear) return {values.front(), values.back()};
+  if (scale == Scale::linear) {
+    // The ends of a constant's axis must differ in their labels.
+    const double least = 1e-6 * std::abs(values.back());
+    if (values.back() - values.front() >= least) return {values.front(), values.back()};
+    const double half = round_spacing(1e3 * least);
+    return {values.back() - half, values.back() + half};
+  }
   if (scale == Scale::logarithmic) {
     constexpr double most_decades = 5;
     const double top = std::floor(values.back()) + 1;

@@ -47,6 +47,14 @@ void draw_overlays(Model& model) {
     ImGui::SameLine();
     ImGui::Checkbox("trails", &view.trails);
   }
+  // For a planetary system, it takes the place of the owners.
+  const bool has_star =
+      model.status.is_gravity() && model.status.scene.gravity()->integrator->suggest_dt != nullptr;
+  if (bool orbits = view.orbits; (has_star || orbits) && !model.status.map) {
+    ImGui::SameLine();
+    if (ImGui::Checkbox("orbits", &orbits)) show_orbits(model, orbits);
+    return;
+  }
   if (model.status.replay) return;
   ImGui::SameLine();
   ImGui::Checkbox("owners", &view.owners);

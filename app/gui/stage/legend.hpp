@@ -30,6 +30,8 @@ void draw_caption(const Box& picture, const std::string& title, const std::strin
 // In place of the picture of an ensemble. `strip` gets its legend.
 void draw_stability_map(Box room, const Box& strip, const Status& status, bool is_lettered);
 
+void draw_orbit_chart(Box room, const OrbitChart& chart);
+
 // Lines and labels that belong to places in the picture.
 
 // Each is clipped to the box.

@@ -211,8 +211,10 @@ void Stage::draw_legend(const Box& strip) const {
   }
 }
 
-void Stage::compose(const Box& box, const Status& status, const std::optional<LaunchFacts>& launch,
+void Stage::compose(Box box, const Status& status, const std::optional<LaunchFacts>& launch,
                     const std::string& caption) {
+  if (has_frame_ && status.orbits && !box.is_empty())
+    draw_orbit_chart(box.cut_bottom(std::round(0.45F * box.height())), *status.orbits);
   box_ = has_frame_ ? box : Box{};
   if (!has_frame_)
     ImGui::GetBackgroundDrawList()->AddRectFilled(box.low(), box.high(), palette().stage);

@@ -17,7 +17,7 @@ class Stage {
   bool has_frame() const { return has_frame_; }
 
   // In each frame: first this, while Dear ImGui's frame is open. An empty caption takes no room.
-  void compose(const Box& box, const Status& status, const std::optional<LaunchFacts>& launch,
+  void compose(Box box, const Status& status, const std::optional<LaunchFacts>& launch,
                const std::string& caption);
   // And then this, before Dear ImGui draws.
   void draw(render::gl::Name framebuffer);

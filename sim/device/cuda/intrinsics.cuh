@@ -17,6 +17,17 @@ __device__ T uniform(T value) {
   return __shfl_sync(~0U, value, 0);
 }
 
+// Every lane of the warp must call it.
+__device__ inline int least_in_warp(int value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(~0U, value);
+#else
+  for (int apart = 16; apart > 0; apart /= 2)
+    value = min(value, __shfl_xor_sync(~0U, value, apart));
+  return value;
+#endif
+}
+
 // By a clock that all multiprocessors share.
 __device__ inline std::uint64_t nanoseconds() {
   std::uint64_t now;

@@ -17,6 +17,16 @@ constexpr std::int64_t outdated = -1;
 constexpr std::int64_t pairs_worth_a_launch = 1 << 16;
 constexpr std::int64_t pairs_worth_copying = 1 << 23;
 
+// It is enough for their middle and their size, and has the heaviest.
+Bodies sample_of(const Bodies& bodies) {
+  constexpr int most = 512;
+  std::vector<int> chosen;
+  for (int i = 0; i < bodies.size(); i += divide_up(bodies.size(), most)) chosen.push_back(i);
+  if (bodies.size() > most)
+    chosen.push_back(static_cast<int>(std::ranges::max_element(bodies.mass) - bodies.mass.begin()));
+  return bodies.select(chosen);
+}
+
 }  // namespace
 
 BlockSteps::BlockSteps(const Bodies& bodies, std::span<const HermiteMemory> memory,
@@ -24,7 +34,7 @@ BlockSteps::BlockSteps(const Bodies& bodies, std::span<const HermiteMemory> memo
                        GpuSteps* gpu, const StepRequest& step)
     : rules{step.time, step.dt, std::ldexp(step.dt, -deepest_level), dynamics.options.eta,
             dynamics.fields.sum()},
-      sum_({bodies, dynamics.law, placement.precision}, placement, pacing),
+      sum_({sample_of(bodies), dynamics.law, placement.precision}, placement, pacing),
       gpu_(gpu),
       threads_(placement.threads),
       count_(bodies.size()),
@@ -36,7 +46,8 @@ BlockSteps::BlockSteps(const Bodies& bodies, std::span<const HermiteMemory> memo
       held_(count_),
       predicted_(blocks_.size()),
       predicted_for_(blocks_.size(), outdated) {
-  const double size = radius_holding(bodies, median_position(bodies), 0.5);
+  const Bodies sample = sample_of(bodies);
+  const double size = radius_holding(sample, median_position(sample), 0.5);
   const double rounding = placement.precision == Precision::float32 ? 1e-4 : 1e-12;
   spacing_ = size / count_;
   rules.least_acceleration = rounding * dynamics.law.g * bodies.total_mass() / size / size;

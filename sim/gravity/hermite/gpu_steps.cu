@@ -26,8 +26,7 @@ class Launcher final : public GpuSteps {
         posted_(room() * lane_count),
         pulls_(room() * lane_count),
         parts_(std::size_t{2} * blocks_ * warps * blocks_),
-        notices_(blocks_),
-        alarms_(1) {
+        signals_(1) {
     std::fill_n(is_changed_.data(), room(), false);
     // All that there is, since the setting is shared with other runs in this process.
     cuda::allow_shared_bytes(take_block_steps<Real>, shared_limit(placement.device) -
@@ -44,7 +43,7 @@ class Launcher final : public GpuSteps {
   GpuStepsResult run(const GpuStepsRequest& request) override {
     Arguments<Real> arguments{
         .request = request,
-        .start = {},
+        .start = {.now = static_cast<std::int64_t>(request.first) - 1},
         .nanoseconds = static_cast<std::uint64_t>(1e9 * std::min(pacing_.slice_seconds, 1.0)),
         .size = size_,
         .share = share_,
@@ -57,9 +56,7 @@ class Launcher final : public GpuSteps {
         .posted = posted_.data(),
         .pulls = pulls_.data(),
         .parts = parts_.data(),
-        .notices = notices_.data(),
-        .alarms = alarms_.data(),
-        .variant = getenv("VARIANT") ? atoi(getenv("VARIANT")) : 321};
+        .signals = signals_.data()};
     arguments.request.rules.fields = fields_.all();
     GpuStepsResult result;
     do {
@@ -70,7 +67,7 @@ class Launcher final : public GpuSteps {
       if (pacing_.between_slices) pacing_.between_slices();
     } while (arguments.start.is_paused);
     std::fill_n(is_changed_.data(), room(), false);
-    result.now = arguments.start.now;
+    result.now = static_cast<double>(arguments.start.now);
     return result;
   }
 
@@ -91,7 +88,7 @@ class Launcher final : public GpuSteps {
 
   void launch(Arguments<Real>& arguments) {
     cudaStream_t stream = backend_.launch().stream;
-    cuda::check(cudaMemsetAsync(alarms_.data(), 0x7f, sizeof(Alarms), stream), "clearing memory");
+    cuda::check(cudaMemsetAsync(signals_.data(), 0xff, sizeof(Signals), stream), "clearing memory");
     void* pointer = &arguments;
     cuda::check(cudaLaunchCooperativeKernel(take_block_steps<Real>, blocks_, threads, &pointer,
                                             shared_bytes(fits_in_shared_), stream),
@@ -114,8 +111,7 @@ class Launcher final : public GpuSteps {
   cuda::Buffer<PackedParticle<Real>> posted_;
   cuda::Buffer<Pull> pulls_;
   cuda::Buffer<PullSum<Real>> parts_;
-  cuda::Buffer<Notice> notices_;
-  cuda::Buffer<Alarms> alarms_;
+  cuda::Buffer<Signals> signals_;
 };
 
 }  // namespace loop

@@ -1,14 +1,14 @@
 // The whole loop of block steps, as one cooperative kernel.
 //
 // The particles are dealt out to the thread blocks, eight at a time. Each block predicts its own,
-// pulls every particle that is due with them, and corrects its own. So a step needs only two
-// barriers across the grid:
+// pulls every particle that is due with them, and corrects its own. So a step needs only one
+// barrier across the grid:
 //
-//   post the own particles that are due soonest
-//   ── barrier ──
-//   find the soonest of all; predict the own; sum their pull on the posted ones
+//   wait for the notices of the blocks that had particles in the last step
+//   find the soonest of all; predict the own; sum their pull on those that are due
 //   ── barrier ──
 //   add up all blocks' parts of the pull on the own; correct those
+//   post the own that are due soonest, and a notice of when and how many
 //
 // A step with many particles goes in rounds, each with up to one for every warp of the grid, and a
 // launch may end before any round. No sum's order depends on timing.
@@ -16,6 +16,7 @@
 
 #include <cooperative_groups.h>
 #include <cub/block/block_scan.cuh>
+#include <cuda/atomic>
 
 #include "sim/device/cuda/intrinsics.cuh"
 #include "sim/gravity/hermite/gpu_pulls.cuh"
@@ -27,26 +28,37 @@ constexpr int threads = 512;
 constexpr int warps = threads / warp_size;
 constexpr int most_blocks = 256;
 
-// A pass by another takes fewer steps than this, and needs no group.
-constexpr int steps_before_grouping = 96;
-// A notice with this tick ends the run.
-constexpr double call_for_host = -1;
+// All but the closest passes take fewer steps than this, and cost less than calling the host would.
+constexpr int steps_before_grouping = 256;
 
-struct alignas(16) Notice {
-  double due;
+// Steps are powers of two that end on multiples of themselves. So the number of zeros at the end of
+// a tick that is due tells the tick, and the fewer the sooner.
+constexpr int call_for_host = -1;
+constexpr int never = 63;
+
+// It fits one atomic word.
+struct alignas(8) Notice {
   int count;
+  int zeros : 8;
+  int step : 24;  // of this launch, after which it was posted
 };
 
 // Each is the first round of the launch in which that came up. A plain flag could change between
 // two blocks' reading of it.
 struct alignas(8) Alarms {
-  int out_of_time;
-  int contact;
+  unsigned out_of_time;
+  unsigned contact;
+};
+
+// A launch begins with all its bits set.
+struct Signals {
+  Alarms alarms;
+  std::uint64_t notices[most_blocks];
 };
 
 struct Progress {
-  double now;  // of the last whole step
-  int round;   // of the next
+  std::int64_t now;  // of the last whole step
+  int round;         // of the next
   bool is_paused;
   std::int64_t body_steps;
 };
@@ -72,26 +84,31 @@ struct Arguments {
   PackedParticle<Real>* posted;
   Pull* pulls;           // on those
   PullSum<Real>* parts;  // of this round and the last, by target and then by thread block
-  Notice* notices;
-  Alarms* alarms;
-  int variant;
+  Signals* signals;
 };
+
+template <class To, class From>
+__device__ To bits_as(const From& from) {
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
 
 using Scan = cub::BlockScan<int, threads, cub::BLOCK_SCAN_WARP_SCANS>;
 
 struct Scratch {
   Scan::TempStorage scan;
-  double least[warps];
+  int least[warps];
   // This round's targets, each as the number in the grid of the warp that adds up its parts.
   std::uint16_t targets[most_blocks * warps];
   int target_count;
   int own_due;
 };
 
-// Returns when the particle is next due.
+// Returns whether it needs the host.
 template <bool has_fields>
-__device__ __forceinline__ double correct(const StepRules& rules, ParticleLanes& own, int k,
-                                          Pull pull, double now) {
+__device__ __forceinline__ bool correct(const StepRules& rules, ParticleLanes& own, int k,
+                                        Pull pull, double now) {
   const double h = (now - own.tick[k]) * rules.tick;
   const double time = rules.time_at(now);
   const Trajectory before = own.get(k);
@@ -102,16 +119,16 @@ __device__ __forceinline__ double correct(const StepRules& rules, ParticleLanes&
   own.wanted_step[k] = wanted;
   own.due[k] = now + static_cast<double>(rules.ticks_of_step(wanted, tick));
 
-  const bool is_close = own.mass[k] > 0 && length(pull.acceleration) >= rules.grouping_acceleration;
+  const bool is_close = own.mass[k] > 0 && rules.may_need_group(pull);
   const bool needs_group =
       own.close_steps[k] >= steps_before_grouping && rules.is_at_fourth_step(wanted, tick);
   own.close_steps[k] = is_close && !needs_group ? own.close_steps[k] + 1 : 0;
-  return needs_group || own.due[k] == now ? call_for_host : own.due[k];
+  return needs_group || own.due[k] == now;
 }
 
 // Inlined, it would take the registers of every other run.
-__device__ __noinline__ inline double correct_in_fields(const StepRules& rules, ParticleLanes& own,
-                                                        int k, const Pull& pull, double now) {
+__device__ __noinline__ inline bool correct_in_fields(const StepRules& rules, ParticleLanes& own,
+                                                      int k, const Pull& pull, double now) {
   return correct<true>(rules, own, k, pull, now);
 }
 
@@ -139,10 +156,12 @@ class Slice {
 
   __device__ void run() {
     load();
-    if (!progress_.is_paused) post(soonest_own());
+    int soonest = never;
+    for_each_own(
+        [&](const ParticleLanes& own, int k) { soonest = min(soonest, zeros_of(own.due[k])); });
+    post(soonest);
     progress_.is_paused = false;
-    do grid_.sync();
-    while (step());
+    while (step()) continue;
     store();
   }
 
@@ -191,21 +210,22 @@ class Slice {
       visit(own_[i / lane_count], i % lane_count);
   }
 
-  __device__ double least_in_block(double value) {
-    for (int apart = warp_size / 2; apart > 0; apart /= 2)
-      value = std::min(value, __shfl_xor_sync(~0U, value, apart));
+  __device__ int least_in_block(int value) {
+    value = cuda::least_in_warp(value);
     if (lane() == 0) scratch_.least[warp()] = value;
     __syncthreads();
-    value = scratch_.least[lane() % warps];
-    for (int apart = warps / 2; apart > 0; apart /= 2)
-      value = std::min(value, __shfl_xor_sync(~0U, value, apart));
-    return value;
+    return cuda::least_in_warp(scratch_.least[lane() % warps]);
   }
 
-  __device__ double soonest_own() {
-    double soonest = INFINITY;
-    for_each_own([&](const ParticleLanes& own, int k) { soonest = std::min(soonest, own.due[k]); });
-    return soonest;
+  static __device__ int zeros_of(double due) {
+    return std::isinf(due) ? never : __ffsll(static_cast<long long>(due)) - 1;
+  }
+  __device__ std::int64_t next_tick(int zeros) const {
+    return ((progress_.now >> zeros) + 1) << zeros;
+  }
+  __device__ auto notice_of(int block) const {
+    return ::cuda::atomic_ref<std::uint64_t, ::cuda::thread_scope_device>(
+        in_.signals->notices[block]);
   }
 
   __device__ Packed predict(const ParticleLanes& own, int k, double now) const {
@@ -223,8 +243,9 @@ class Slice {
   }
 
   // `soonest` is of this thread's particles.
-  __device__ void post(double soonest) {
-    const double due = least_in_block(soonest);
+  __device__ void post(int soonest) {
+    const int zeros = least_in_block(soonest);
+    const double due = zeros == never || zeros == call_for_host ? -1 : next_tick(zeros);
     int count = 0;
     for_each_own([&](const ParticleLanes& own, int k) { count += own.due[k] == due ? 1 : 0; });
     int rank = 0;
@@ -234,7 +255,10 @@ class Slice {
       own.rank[k] = rank;
       in_.posted[first_posted_by(blockIdx.x) + rank++] = predict(own, k, due);
     });
-    if (threadIdx.x == 0) in_.notices[blockIdx.x] = {due, count};
+    __syncthreads();
+    if (threadIdx.x > 0) return;
+    notice_of(blockIdx.x)
+        .store(bits_as<std::uint64_t>(Notice{count, zeros, steps_}), ::cuda::memory_order_release);
   }
 
   __device__ void fill_tile(int first, double now) {
@@ -290,7 +314,7 @@ class Slice {
         // The last term is for rounding. A square of 0 is the target's own.
         const Real miss = square + ago * (ago * speed_square - 2 * closing) - Real{1e-5} * square;
         if (miss < target.reach * target.reach && square > 0 && source.reach > 0)
-          atomicMin(&in_.alarms->contact, rounds_);
+          atomicMin(&in_.signals->alarms.contact, rounds_);
       }
     }
   }
@@ -300,15 +324,10 @@ class Slice {
     const int count = scratch_.target_count;
     for (int first = 0;;) {
       // For few targets, what counts is how soon they are done.
-      if (count <= in_.variant / 10) {
+      if (count <= 2 * warps) {
         pull_targets<warp_size, 1>(count, first);
-      } else if (sizeof(Real) == 8 || in_.variant % 10 == 0) {
+      } else {
         pull_targets<8, 2>(count, first);
-      } else if constexpr (sizeof(Real) == 4) {
-        if (in_.variant % 10 == 1) pull_targets<8, 4>(count, first);
-        if (in_.variant % 10 == 2) pull_targets<16, 4>(count, first);
-        if (in_.variant % 10 == 3) pull_targets<16, 2>(count, first);
-        if (in_.variant % 10 == 4) pull_targets<4, 2>(count, first);
       }
       if (in_.request.largest_radius > 0 && has_stepped()) look_for_contacts(count, first);
       first += in_.tile_size * lane_count;
@@ -333,8 +352,7 @@ class Slice {
       in_.pulls[first_posted_by(blockIdx.x) + rank] = in_.request.units.restored(sum.pull());
   }
 
-  // Returns when it is next due.
-  __device__ double correct_own(ParticleLanes& own, int k, double now) {
+  __device__ bool correct_own(ParticleLanes& own, int k, double now) {
     const Pull& pull = in_.pulls[first_posted_by(blockIdx.x) + own.rank[k]];
     return rules_.fields.is_empty() ? correct<false>(rules_, own, k, pull, now)
                                     : correct_in_fields(rules_, own, k, pull, now);
@@ -354,21 +372,27 @@ class Slice {
 
   // Returns whether the launch goes on. Every thread of the grid decides alike.
   __device__ bool step() {
-    const Notice notice = threadIdx.x < gridDim.x ? in_.notices[threadIdx.x] : Notice{INFINITY, 0};
-    const double now = least_in_block(notice.due);
-    if (has_stepped() && (now == call_for_host || now >= in_.request.limit)) return false;
+    while (awaits_notice_) {
+      notice_ = bits_as<Notice>(notice_of(threadIdx.x).load(::cuda::memory_order_acquire));
+      awaits_notice_ = notice_.step != steps_;
+    }
+    const int zeros = least_in_block(notice_.zeros);
+    if (zeros == call_for_host) return false;
+    const auto now = static_cast<double>(next_tick(zeros));
+    if (has_stepped() && now >= in_.request.limit) return false;
+    awaits_notice_ = notice_.zeros == zeros;
 
     const bool keeps_tile = source_count_ <= in_.tile_size * lane_count;
     for (bool has_more = true, has_tile = false; has_more; has_tile = keeps_tile) {
       if (is_out_of_time_) return progress_.is_paused = true, false;
       if (!has_tile) fill_tile(0, now);
-      has_more = list_targets(notice.due == now ? notice.count : 0);
+      has_more = list_targets(awaits_notice_ ? notice_.count : 0);
       pull_with_own(now);
       if (blockIdx.x == 0 && threadIdx.x == threads - 1 && cuda::nanoseconds() >= deadline_)
-        atomicMin(&in_.alarms->out_of_time, rounds_);
+        atomicMin(&in_.signals->alarms.out_of_time, rounds_);
       grid_.sync();
 
-      const Alarms alarms = *in_.alarms;
+      const Alarms alarms = in_.signals->alarms;
       add_up_parts();
       if (alarms.contact <= rounds_) return false;
       is_out_of_time_ = alarms.out_of_time <= rounds_;
@@ -378,13 +402,15 @@ class Slice {
       __syncthreads();
     }
 
-    progress_.now = now;
+    progress_.now = next_tick(zeros);
+    ++steps_;
     progress_.round = 0;
     if (scratch_.own_due == 0) return true;
     progress_.body_steps += scratch_.own_due;
-    double soonest = INFINITY;
+    int soonest = never;
     for_each_own([&](ParticleLanes& own, int k) {
-      soonest = std::min(soonest, own.due[k] == now ? correct_own(own, k, now) : own.due[k]);
+      const bool needs_host = own.due[k] == now && correct_own(own, k, now);
+      soonest = min(soonest, needs_host ? call_for_host : zeros_of(own.due[k]));
     });
     post(soonest);
     return true;
@@ -399,7 +425,11 @@ class Slice {
   const int size_;
   const int source_count_;
   Progress progress_;
-  int rounds_ = 0;  // in this launch
+  int steps_ = 0;  // these two in this launch
+  unsigned rounds_ = 0;
+  // Thread b keeps that of block b.
+  Notice notice_{0, never, 0};
+  bool awaits_notice_ = threadIdx.x < gridDim.x;
   bool is_out_of_time_ = false;
   const std::uint64_t deadline_ = cuda::nanoseconds() + in_.nanoseconds;
   const cooperative_groups::grid_group grid_ = cooperative_groups::this_grid();

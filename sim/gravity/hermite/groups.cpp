@@ -16,14 +16,16 @@ constexpr double notable_extents = 20;
 // The regularised time does not notice a body that is lighter than this share.
 constexpr double lightest_share = 1e-3;
 
+// Of a sample.
 double median_speed_square(const Bodies& bodies, int sources) {
   Vec3 mean;
   for (int i = 0; i < sources; ++i) mean = mean + (1.0 / sources) * bodies.velocity[i];
-  std::vector<double> squares(sources);
-  for (int i = 0; i < sources; ++i)
-    squares[i] = dot(bodies.velocity[i] - mean, bodies.velocity[i] - mean);
-  std::ranges::nth_element(squares, squares.begin() + sources / 2);
-  return squares[sources / 2];
+  std::vector<double> squares;
+  for (int i = 0; i < sources; i += divide_up(sources, 1024))
+    squares.push_back(dot(bodies.velocity[i] - mean, bodies.velocity[i] - mean));
+  const auto middle = squares.begin() + std::ssize(squares) / 2;
+  std::ranges::nth_element(squares, middle);
+  return *middle;
 }
 
 bool has(const std::vector<int>& particles, int particle) {
@@ -213,7 +215,7 @@ std::pair<Groups::Group, Motion> Groups::join(const std::vector<int>& particles,
 
 bool Groups::is_candidate(int particle) const {
   return steps_.mass(particle) > 0 && !is_centre(particle) &&
-         length(steps_.memory(particle).pull.acceleration) >= steps_.rules.grouping_acceleration;
+         steps_.rules.may_need_group(steps_.memory(particle).pull);
 }
 
 // It takes in the intruders until there are none.

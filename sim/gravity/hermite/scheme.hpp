@@ -4,6 +4,7 @@
 #include "sim/gravity/fields/field_sum.hpp"
 #include "sim/gravity/hermite/pull.hpp"
 #include "sim/gravity/kepler.hpp"
+#include "sim/gravity/pair.hpp"
 
 namespace laplace::gravity {
 
@@ -65,8 +66,9 @@ constexpr Motion corrected(const Trajectory& before, const Pull& now, double h) 
   const auto& [motion, then] = before;
   const Vec3 fall = then.acceleration - now.acceleration;
   const Vec3 velocity = motion.velocity + h * (0.5 * (then.acceleration + now.acceleration) +
-                                               h / 12 * (then.jerk - now.jerk));
-  return {motion.position + h * (0.5 * (motion.velocity + velocity) + h / 12 * fall), velocity};
+                                               h * (1.0 / 12) * (then.jerk - now.jerk));
+  return {motion.position + h * (0.5 * (motion.velocity + velocity) + h * (1.0 / 12) * fall),
+          velocity};
 }
 
 // How long the particles' steps are, within one dt.
@@ -104,6 +106,10 @@ struct StepRules {
     return std::min(last_tick >> -std::ilogb(share), longest_from(now));
   }
 
+  LAPLACE_PORTABLE bool may_need_group(const Pull& pull) const {
+    return quick_length(pull.acceleration) >= grouping_acceleration;
+  }
+
   // True about once in four of a particle's steps.
   constexpr bool is_at_fourth_step(double wanted, std::int64_t now) const {
     return now == 0 || static_cast<double>(longest_from(now)) * tick > 2 * wanted;
@@ -115,21 +121,27 @@ struct StepRules {
     return (now | last_tick) & -(now | last_tick);
   }
 
-  // Aarseth's step, over the step `h` that had those pulls at its ends.
+  // On a GPU this has no branch, unlike a square root, so several can overlap.
+  static LAPLACE_PORTABLE double quick_length(Vec3 vector) {
+    return dot(vector, vector) * inverse_sqrt(dot(vector, vector) + 1e-300);
+  }
+
+  // Aarseth's step, over the step `h` that had those pulls at its ends. NaN if nothing limits it.
   static LAPLACE_PORTABLE double aarseth_ratio(const Pull& before, const Pull& now, double h,
                                                double accuracy, double least) {
     const Vec3 fall = before.acceleration - now.acceleration;
-    const double size = length(now.acceleration) + least;
+    const double unit = 1 / (quick_length(now.acceleration) + least);
     // Each derivative of the acceleration, times that power of h.
-    const double first = h * length(now.jerk) / size;
-    const double second = length(6 * fall + h * (2 * before.jerk + 4 * now.jerk)) / size;
-    const double third = length(12 * fall + 6 * h * (before.jerk + now.jerk)) / size;
-    return std::sqrt(accuracy * (second + first * first) / (first * third + second * second));
+    const double first = unit * h * quick_length(now.jerk);
+    const double second = unit * quick_length(6 * fall + h * (2 * before.jerk + 4 * now.jerk));
+    const double third = unit * quick_length(12 * fall + 6 * h * (before.jerk + now.jerk));
+    const double above = accuracy * (second + first * first);
+    return above * inverse_sqrt(above * (first * third + second * second));
   }
 
   // A close pair has far more energy than the other bodies, so the same relative error costs more.
   LAPLACE_PORTABLE double eta_for(const Pull& pull) const {
-    return length(pull.acceleration) > close_acceleration ? eta / 8 : eta;
+    return quick_length(pull.acceleration) > close_acceleration ? eta / 8 : eta;
   }
 
   // A galaxy's pull would hide that of a star's neighbours, so each has its own say. An orbit's

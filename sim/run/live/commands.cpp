@@ -19,6 +19,7 @@ struct Executor {
   void operator()(const Seek& seek) const { session.seek(seek.snapshot); }
   void operator()(const LeaveReplay& /*leave*/) const { session.leave_replay(); }
   void operator()(const ShowPotential& show) const { session.show_potential(show.shows); }
+  void operator()(const ShowOrbits& show) const { session.show_orbits(show.shows); }
   void operator()(const ShowCells& show) const { session.show_cells(show.shows); }
   void operator()(const ClearProfile& /*clear*/) const { session.clear_profile(); }
   void operator()(const RunTrial& run) const { reply.result = session.try_out(run.trial); }

@@ -89,6 +89,10 @@ struct ShowCells {
   static constexpr Urgency urgency = Urgency::latest_only;
   bool shows = true;
 };
+struct ShowOrbits {
+  static constexpr Urgency urgency = Urgency::latest_only;
+  bool shows = true;
+};
 struct ClearProfile {
   static constexpr Urgency urgency = Urgency::latest_only;
 };
@@ -106,10 +110,10 @@ struct RunTrial {
   Trial trial;
 };
 
-using Command =
-    std::variant<Open, Reset, ResetAtShareOfLimit, Step, SetSize, ChooseKernel, ChooseBlock,
-                 ChoosePrecision, TurnKnob, SetStepsPerFrame, Paint, ThrowBody, Seek, LeaveReplay,
-                 ShowPotential, ShowCells, ClearProfile, SaveSnapshot, SaveScene, RunTrial>;
+using Command = std::variant<Open, Reset, ResetAtShareOfLimit, Step, SetSize, ChooseKernel,
+                             ChooseBlock, ChoosePrecision, TurnKnob, SetStepsPerFrame, Paint,
+                             ThrowBody, Seek, LeaveReplay, ShowPotential, ShowCells, ShowOrbits,
+                             ClearProfile, SaveSnapshot, SaveScene, RunTrial>;
 
 struct Reply {
   std::string message;           // for the user, if there is something to tell

@@ -109,6 +109,7 @@ void Session::load(const io::Source& source) {
   status_.trails = {};
   extend_trails();
   status_.readings.clear();
+  status_.orbits.reset();
 
   first_magnitude_ = 0;
   ++status_.loads;
@@ -119,6 +120,7 @@ void Session::open(io::Source source) {
   load(source);
   shows_potential_ = source.scene.view.well;
   shows_cells_ = source.scene.view.cells;
+  shows_orbits_ = source.scene.view.orbits;
   status_.first_knobs = first_knobs(status_.scene, status_.framing.radius);
   constexpr int frames_of_a_map = 240;
   set_steps_per_frame(ensemble_ ? divide_up(source.scene.ensemble->size(), frames_of_a_map)

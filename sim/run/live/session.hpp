@@ -38,6 +38,7 @@ class Session {
   void set_size(int size);
   void set_steps_per_frame(std::int64_t steps);
   void show_potential(bool shows) { shows_potential_ = shows; }
+  void show_orbits(bool shows) { shows_orbits_ = shows; }
   void show_cells(bool shows) { shows_cells_ = shows; }
   void clear_profile() { status_.profile = {}; }
 
@@ -105,6 +106,7 @@ class Session {
   bool is_watched_ = false;
   bool shows_potential_ = false;
   bool shows_cells_ = false;
+  bool shows_orbits_ = false;
   bool is_untouched_ = true;
   double first_magnitude_ = 0;  // of the temperatures
 };

@@ -201,6 +201,11 @@ void Session::draw(Frames& frames) {
   const std::lock_guard turn(turns_.solver);
   status_.profile.time(Activity::filling, "Filling the frame",
                        [&] { simulation_->draw(frames.matter, status_.framing); });
+  status_.orbits =
+      shows_orbits_ && status_.is_gravity() && !ensemble_
+          ? std::make_shared<OrbitChart>(std::get<gravity::Bodies>(state().matter),
+                                         status_.scene.gravity()->g(), status_.orbits.get())
+          : nullptr;
   frames.cells.clear();
   if (shows_cells_ && status_.placement.kernel.is_tree) {
     status_.profile.time(Activity::filling, "Cells of the tree",

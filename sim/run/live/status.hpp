@@ -7,6 +7,7 @@
 #include "sim/bench/trial.hpp"
 #include "sim/run/ensemble/ensemble_map.hpp"
 #include "sim/run/live/knobs.hpp"
+#include "sim/run/live/orbit_chart.hpp"
 #include "sim/run/live/profile.hpp"
 #include "sim/run/live/trails.hpp"
 #include "sim/run/own/kernel_watcher.hpp"
@@ -33,8 +34,9 @@ struct Status {
   gravity::Framing framing;
   std::vector<int> heavy_bodies;  // a few that far outweigh the rest
   std::optional<ReplayPlace> replay;
-  Trails trails;                           // of a small system
-  std::shared_ptr<const EnsembleMap> map;  // of an ensemble, whose steps are its members
+  Trails trails;                             // of a small system
+  std::shared_ptr<const EnsembleMap> map;    // of an ensemble, whose steps are its members
+  std::shared_ptr<const OrbitChart> orbits;  // if it is shown
   // Of each user's file that has run or been saved. Its row keeps the last version that may run.
   std::vector<SavedKernel> kernel_files;
 

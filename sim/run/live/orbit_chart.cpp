@@ -1,0 +1,37 @@
+#include "sim/run/live/orbit_chart.hpp"
+
+#include "sim/gravity/motion.hpp"
+
+namespace laplace {
+
+OrbitChart::OrbitChart(const gravity::Bodies& bodies, double g, const OrbitChart* before) {
+  const auto star = static_cast<int>(std::ranges::max_element(bodies.mass) - bodies.mass.begin());
+  // By id, so that the same ones stay when others leave.
+  const auto stride = divide_up<std::uint64_t>(std::ranges::max(bodies.id) + 1, most_orbits);
+  for (int i = 0; i < bodies.size() && orbits.size() < most_orbits; ++i) {
+    if (i == star || (bodies.size() > most_orbits && bodies.id[i] % stride != 0)) continue;
+    const auto [near, far, e] = apsides_of(motion_of(bodies, i) - motion_of(bodies, star),
+                                           g * (bodies.mass[star] + bodies.mass[i]));
+    if (std::isfinite(near + far)) orbits.push_back({(near + far) / 2, e, bodies.mass[i]});
+  }
+  if (before != nullptr) {
+    axes = before->axes;
+    largest_e = before->largest_e;
+  }
+  if (orbits.empty()) return;
+  // A few strays must not squeeze the rest.
+  auto quantile = [sorted = orbits](double Orbit::* value, double share) mutable {
+    const auto place = sorted.begin() + std::lround(share * static_cast<double>(sorted.size() - 1));
+    std::ranges::nth_element(sorted, place, {}, value);
+    return *place.*value;
+  };
+  while (largest_e < 1 && quantile(&Orbit::e, 0.997) > largest_e)
+    largest_e = std::min(2 * largest_e, 1.0);
+  if (axes.size() > 0) return;
+  const double low = quantile(&Orbit::a, 0.003);
+  const double high = quantile(&Orbit::a, 0.997);
+  const double margin = 0.04 * (high - low) + 0.01 * high;
+  axes = {std::max(low - margin, 0.0), high + margin};
+}
+
+}  // namespace laplace
