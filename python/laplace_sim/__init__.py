@@ -8,6 +8,9 @@
 """
 
 import atexit as _atexit
+
+# First, so that the libcrypto in use is the one that this Python's ssl module needs.
+import hashlib as _hashlib  # noqa: F401
 import os as _os
 
 from . import _core, testing

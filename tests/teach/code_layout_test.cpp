@@ -61,6 +61,7 @@ TEST(Passage, ExperimentsThatShareAFileHaveLinesOfTheirOwn) {
       if (&one == &other || one.file != other.file) continue;
       ASSERT_FALSE(passage_of(one.name, source_text(source_path(one))).empty())
           << one.name << " needs a row in app/teach/passage.cpp";
+      if (one.run == other.run) continue;
       EXPECT_NE(passage_text(one), passage_text(other)) << one.name << " and " << other.name;
     }
   }

@@ -16,6 +16,12 @@ inline int threads_for(std::int64_t operations, int available) {
       std::clamp<std::int64_t>(operations / operations_per_thread, 1, available));
 }
 
+// For a loop whose size changes from call to call. GCC's OpenMP ends the threads that a smaller
+// team leaves out, and starting them again costs more than such a loop.
+inline int all_threads_or_one(std::int64_t operations, int available) {
+  return threads_for(operations, available) > 1 ? available : 1;
+}
+
 // `body` must not throw. One thread never touches the OpenMP runtime.
 template <class Body>
 void parallel_for(std::int64_t count, int threads, const Body& body) {

@@ -10,6 +10,11 @@ __device__ inline void prefetch_to_cache(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
+// The same, to this multiprocessor's own cache.
+__device__ inline void prefetch_to_l1(const void* address) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+}
+
 // For a value that every lane of the warp already agrees on. Taking it from lane 0 proves that to
 // the compiler, which can then drop its divergence checks from the loops that depend on it.
 template <class T>

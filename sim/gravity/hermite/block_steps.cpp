@@ -144,7 +144,7 @@ void BlockSteps::predict(LongRange blocks) {
 }
 
 void BlockSteps::predict_first(std::int64_t blocks) {
-  for_each_run(blocks, threads_for(blocks * lane_count * 8, threads_),
+  for_each_run(blocks, all_threads_or_one(blocks * lane_count * 8, threads_),
                [&](LongRange run) { predict(run); });
 }
 
@@ -165,14 +165,14 @@ void BlockSteps::evaluate(std::span<const int> particles) {
   }
   if (rules.fields.is_empty()) return;
   parallel_for(
-      std::ssize(pulls_), threads_for(256 * std::ssize(pulls_), threads_),
+      std::ssize(pulls_), all_threads_or_one(256 * std::ssize(pulls_), threads_),
       [&](std::int64_t k) { pulls_[k] = pulls_[k] + pull_of(rules.fields, targets_[k], time()); });
 }
 
 void BlockSteps::correct(std::span<const int> particles, bool are_due) {
   evaluate(particles);
   body_steps_ += std::ssize(particles);
-  parallel_for(std::ssize(particles), threads_for(64 * std::ssize(particles), threads_),
+  parallel_for(std::ssize(particles), all_threads_or_one(64 * std::ssize(particles), threads_),
                [&](std::int64_t k) {
                  const int i = particles[k];
                  const double h = age(i);
@@ -191,7 +191,9 @@ void BlockSteps::go_on_with_gpu(std::span<const int> watched, double largest_rad
   const auto first = static_cast<double>(now_);
   double limit = last_tick + 1;
   for (const int i : watched) limit = std::min(limit, blocks_[i / lane_count].due[i % lane_count]);
-  if (limit <= first && std::ssize(held_) * source_blocks_ * lane_count < pairs_worth_a_launch)
+  // Predicting and packing a source costs as much as eight pairs.
+  if (limit <= first &&
+      (std::ssize(held_) + 8) * source_blocks_ * lane_count < pairs_worth_a_launch)
     return correct_held();
 
   const auto [now, body_steps] =

@@ -14,6 +14,8 @@
 // launch may end before any round. No sum's order depends on timing.
 #pragma once
 
+#include <utility>
+
 #include <cooperative_groups.h>
 #include <cub/block/block_scan.cuh>
 #include <cuda/atomic>
@@ -103,6 +105,7 @@ struct Scratch {
   std::uint16_t targets[most_blocks * warps];
   int target_count;
   int own_due;
+  Pull pulls[warps];  // of the last round, which are quicker to read from here
 };
 
 // Returns whether it needs the host.
@@ -168,6 +171,8 @@ class Slice {
  private:
   static __device__ int warp() { return threadIdx.x / warp_size; }
   static __device__ int lane() { return threadIdx.x % warp_size; }
+  // The block whose notices this thread reads. The first threads have the most predicting to do.
+  static __device__ unsigned watched() { return threads - 1 - threadIdx.x; }
   static __device__ int own_among(int all) {
     return (all + gridDim.x - 1 - blockIdx.x) / gridDim.x;
   }
@@ -327,7 +332,7 @@ class Slice {
       if (count <= 2 * warps) {
         pull_targets<warp_size, 1>(count, first);
       } else {
-        pull_targets<8, 2>(count, first);
+        pull_targets<4, 2>(count, first);
       }
       if (in_.request.largest_radius > 0 && has_stepped()) look_for_contacts(count, first);
       first += in_.tile_size * lane_count;
@@ -348,32 +353,39 @@ class Slice {
       if (first + lane() < gridDim.x) sum += PullSum<Real>(parts[first + lane()]);
     }
     sum.add_up_team<warp_size>();
-    if (lane() == 0)
-      in_.pulls[first_posted_by(blockIdx.x) + rank] = in_.request.units.restored(sum.pull());
+    if (lane() > 0) return;
+    in_.pulls[first_posted_by(blockIdx.x) + rank] = scratch_.pulls[warp()] =
+        in_.request.units.restored(sum.pull());
   }
 
-  __device__ bool correct_own(ParticleLanes& own, int k, double now) {
-    const Pull& pull = in_.pulls[first_posted_by(blockIdx.x) + own.rank[k]];
+  __device__ bool correct_own(ParticleLanes& own, int k, double now, int last_round) {
+    const int rank = own.rank[k];
+    const Pull& pull = rank / warps == last_round ? scratch_.pulls[rank % warps]
+                                                  : in_.pulls[first_posted_by(blockIdx.x) + rank];
     return rules_.fields.is_empty() ? correct<false>(rules_, own, k, pull, now)
                                     : correct_in_fields(rules_, own, k, pull, now);
   }
 
-  // Thread b has the count of block b. Returns whether more rounds must follow.
+  // Each thread has the count of the block that it watches. Returns whether more rounds must
+  // follow.
   __device__ bool list_targets(int due_count) {
     const int left = due_count - progress_.round * warps;
     if (left > 0) {
       const int place = atomicAdd(&scratch_.target_count, min(left, warps));
-      for (int k = 0; k < min(left, warps); ++k)
-        scratch_.targets[place + k] = threadIdx.x * warps + k;
+      for (int k = 0; k < min(left, warps); ++k) {
+        scratch_.targets[place + k] = watched() * warps + k;
+        cuda::prefetch_to_l1(&posted(watched() * warps + k).velocity);
+      }
+      cuda::prefetch_to_l1(&posted(watched() * warps));
     }
-    if (threadIdx.x == blockIdx.x) scratch_.own_due = due_count;
+    if (watched() == blockIdx.x) scratch_.own_due = due_count;
     return __syncthreads_or(left > warps) != 0;
   }
 
   // Returns whether the launch goes on. Every thread of the grid decides alike.
   __device__ bool step() {
     while (awaits_notice_) {
-      notice_ = bits_as<Notice>(notice_of(threadIdx.x).load(::cuda::memory_order_acquire));
+      notice_ = bits_as<Notice>(notice_of(watched()).load(::cuda::memory_order_acquire));
       awaits_notice_ = notice_.step != steps_;
     }
     const int zeros = least_in_block(notice_.zeros);
@@ -404,12 +416,12 @@ class Slice {
 
     progress_.now = next_tick(zeros);
     ++steps_;
-    progress_.round = 0;
+    const int last_round = std::exchange(progress_.round, 0) - 1;
     if (scratch_.own_due == 0) return true;
     progress_.body_steps += scratch_.own_due;
     int soonest = never;
     for_each_own([&](ParticleLanes& own, int k) {
-      const bool needs_host = own.due[k] == now && correct_own(own, k, now);
+      const bool needs_host = own.due[k] == now && correct_own(own, k, now, last_round);
       soonest = min(soonest, needs_host ? call_for_host : zeros_of(own.due[k]));
     });
     post(soonest);
@@ -427,9 +439,8 @@ class Slice {
   Progress progress_;
   int steps_ = 0;  // these two in this launch
   unsigned rounds_ = 0;
-  // Thread b keeps that of block b.
   Notice notice_{0, never, 0};
-  bool awaits_notice_ = threadIdx.x < gridDim.x;
+  bool awaits_notice_ = watched() < gridDim.x;
   bool is_out_of_time_ = false;
   const std::uint64_t deadline_ = cuda::nanoseconds() + in_.nanoseconds;
   const cooperative_groups::grid_group grid_ = cooperative_groups::this_grid();

@@ -47,8 +47,10 @@ Groups::Groups(BlockSteps& steps, const Bodies& bodies, const Dynamics& dynamics
   // In a cluster, it is worth some accuracy to leave binaries to Kepler.
   weakest_tide_ =
       (speed_square_ > 0 ? 2.5e-2 : 2.5e-6) * dynamics.options.eta * dynamics.options.eta;
-  steps.rules.close_acceleration =
-      speed_square_ * speed_square_ * sources / (16 * dynamics.law.g * bodies.total_mass());
+  // In a large cluster, the passes that are too wide for a group hold little of the energy.
+  steps.rules.close_acceleration = std::clamp(sources / 2048.0, 1.0, 8.0) * speed_square_ *
+                                   speed_square_ * sources /
+                                   (16 * dynamics.law.g * bodies.total_mass());
   // The lighter of a close pair is pulled at least so hard.
   steps.rules.grouping_acceleration =
       speed_square_ * speed_square_ / (2 * dynamics.law.g * heaviest_);

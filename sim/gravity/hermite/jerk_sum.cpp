@@ -109,7 +109,7 @@ void JerkSum::pack(const JerkTask& task) {
   const std::int64_t blocks = std::ssize(task.sources);
   packed_.resize(blocks);
   for_each_run(
-      blocks, threads_for(blocks * 4 * lane_count, placement_.threads), [&](LongRange run) {
+      blocks, all_threads_or_one(blocks * 4 * lane_count, placement_.threads), [&](LongRange run) {
         with_widest_vectors([&] {
           for (std::int64_t block = run.begin; block < run.end; ++block) {
             for_each_lane([&](int lane) {
@@ -132,7 +132,7 @@ void JerkSum::run_on_cpu(const JerkTask& task) {
     parts_.resize(parts * count);
     const auto pairs = static_cast<std::int64_t>(count * blocks * lane_count);
     parallel_for(
-        std::ssize(parts_), threads_for(8 * pairs, placement_.threads), [&](std::int64_t k) {
+        std::ssize(parts_), all_threads_or_one(8 * pairs, placement_.threads), [&](std::int64_t k) {
           const std::size_t begin = k / count * blocks_a_part;
           const std::size_t size = std::min(blocks_a_part, blocks - begin);
           const Motion target = task.targets[first + k % count];

@@ -256,7 +256,8 @@ std::vector<Contact> Tracers::step(std::vector<Motion> planets, double dt) {
                           in_step_, blocks_);
   }
   // A block that the GPU leaves has an encounter, which costs far more than a plain step.
-  const int threads = threads_for((gpu_ ? 8192 : 1024) * std::ssize(stepped_), system_.threads);
+  const int threads = gpu_ ? all_threads_or_one(8192 * std::ssize(stepped_), system_.threads)
+                           : threads_for(std::int64_t{128} * count_, system_.threads);
   std::vector<std::vector<Contact>> found(threads);
   // Dealt out in turn, since neighbours in a file tend to have their encounters together.
   const int run = gpu_ ? 1 : 8;

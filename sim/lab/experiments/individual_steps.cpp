@@ -32,7 +32,7 @@ Finding run_cluster(const Setup& setup, const char* integrator, int steps) {
     error = std::ranges::find(readings, "energy_error", &Reading::name)->value;
     return sum;
   });
-  return {seconds, 1, "runs", error};
+  return {seconds, stars, "stars", error};
 }
 
 // The amount is the number of steps.
