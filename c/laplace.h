@@ -37,7 +37,7 @@ const char* laplace_warnings(void);
 int laplace_forces(int64_t n, const double* masses, const double* positions, const char* settings,
                    double* accelerations, double* potentials);
 
-/* The accelerations and their rates of change, 3n numbers each, summed on the CPU. Either may be
+/* The accelerations and their rates of change, 3n numbers each. Either may be
  * NULL. */
 int laplace_jerks(int64_t n, const double* masses, const double* positions,
                   const double* velocities, const char* settings, double* accelerations,

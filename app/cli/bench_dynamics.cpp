@@ -83,7 +83,8 @@ TimedJob run_many_systems(const io::Overrides& compute, const Effort& effort) {
   const Placement& placement = start.placement;
   const bool is_on_gpu = placement.device.is_cuda();
   gravity::Member member = make_member(start.scene, 0);
-  member.steps = is_on_gpu ? 100'000 : 10'000;
+  member.steps =
+      is_on_gpu ? 100'000 / arithmetic_slowdown(placement.device, placement.precision) : 10'000;
   member.span = 10.0 * static_cast<double>(member.steps);
   const std::vector batch(is_on_gpu ? divide_up(65'536, placement.threads) : 4 * lane_count,
                           member);
@@ -107,7 +108,7 @@ TimedJob run_many_systems(const io::Overrides& compute, const Effort& effort) {
           {static_cast<double>(members * member.steps), "system steps"}};
 }
 
-// The scene is of one member, for which `auto` would never take a GPU.
+// For the jobs that are sized for their device.
 io::Overrides on_best_device(io::Overrides compute) {
   const bool is_named = std::ranges::count(compute, "compute.device", &io::Override::key) > 0;
   if (!is_named && !survey_cuda().gpus.empty()) compute.push_back({"compute.device", "cuda"});
@@ -164,7 +165,7 @@ int bench_dynamics_command(const BenchOptions& options) {
                           {{"gravity.belts", fmt::format("[{{ n = {}, a = [2.1, 3.3], e = 0.05 }}]",
                                                          has_gpu ? 1 << 20 : 1 << 14)},
                            {"time.steps", has_gpu ? "10000" : "1000"}},
-                          compute),
+                          on_best_device(compute)),
                  "body steps", effort));
   report(run_many_systems(on_best_device(compute), effort));
   if (options.json) print(json_text({{"results", results}}));

@@ -58,7 +58,7 @@ def accelerations_and_jerks(
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Each body's acceleration and its rate of change, as two NumPy arrays of the shape (n, 3).
 
-    It takes what `potential` does, and sums on the CPU, as the integrator `hermite` does.
+    It takes what `potential` does, and sums as the integrator `hermite` does.
     """
     both = _core.jerks(
         as_input("masses", masses),

@@ -96,10 +96,11 @@ void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
   }
 }
 
-bool own_sums_pay_on_gpu(const Scene& scene) {
+bool own_sums_pay_on_gpu(const Scene& scene, const Ranks& ranks) {
   constexpr int members_worth_a_gpu = 1024;
   if (scene.ensemble)
-    return !scene.runs_only_on_cpu() && scene.ensemble->size() >= members_worth_a_gpu;
+    return !scene.runs_only_on_cpu() &&
+           scene.ensemble->size() / ranks.count() >= members_worth_a_gpu;
   return scene.gravity()->n >= scene.gravity()->integrator->bodies_worth_a_gpu;
 }
 
@@ -199,12 +200,13 @@ Placement place_scene(const Scene& scene, const Ranks& ranks) {
   Recommendation recommended =
       scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n, precision)
                                  : heat::recommend_kernels(*scene.heat(), precision, ranks.count());
-  if (scene.sums_its_own_forces()) recommended.too_small_for_a_gpu = !own_sums_pay_on_gpu(scene);
+  if (scene.sums_its_own_forces())
+    recommended.too_small_for_a_gpu = !own_sums_pay_on_gpu(scene, ranks);
   if (scene.ensemble) recommended.cpu_kernel = "cpu-simd";
   // For the advice where there is no GPU.
   if (names_tree(scene)) recommended.cpu_kernel = gravity::tree_kernel_on(Processor::cpu);
   Placement placement = place_minding_slow_double(scene, recommended, ranks);
-  require_alike(scene, placement);
+  if (!scene.ensemble) require_alike(scene, placement);
   require_room(scene, placement);
   if (placement.kernel.file != nullptr)
     placement.kernel.is_wrong = try_out_kernel_file(scene, placement);

@@ -34,7 +34,9 @@ const Device* gpu_to_pass_over(const Scene& scene, const Recommendation& recomme
 // A scene is placed anew at every change in the window, and for every row of a benchmark.
 void note_slow_double(const Scene& scene, const Device& gpu, bool is_passed_over) {
   const bool allows_single =
-      scene.gravity() != nullptr ? !scene.is_adaptive() : scene.has_stability_limit();
+      scene.gravity() != nullptr
+          ? !scene.is_adaptive() && !scene.ensemble && !scene.gravity()->integrator->needs_double
+          : scene.has_stability_limit();
   const std::string text =
       fmt::format("{} does arithmetic {} times as fast in single precision as in double{}{}",
                   gpu.name, single_to_double_ratio(gpu),

@@ -115,7 +115,7 @@ struct Scene {
     return ensemble || (gravity() != nullptr && gravity()->integrator->is_self_contained);
   }
   bool runs_only_on_cpu() const {
-    return ensemble && !gravity()->integrator->runs_ensembles_on_gpu;
+    return ensemble && gravity()->integrator->make && !gravity()->integrator->runs_ensembles_on_gpu;
   }
   bool is_volume() const { return heat() != nullptr && heat()->dimensions() == 3; }
   bool is_steady() const { return heat() != nullptr && heat()->method == heat::Method::steady; }

@@ -77,6 +77,21 @@ def test_members_come_out_the_same_on_the_gpu(planets, megno):
         assert gpu["megno"][have_begun] == pytest.approx(cpu["megno"][have_begun], rel=1e-10)
 
 
+def test_members_may_differ_in_their_number_of_bodies(device):
+    scene = two_planets({"delta": [8, 9, 10], "phase": [1, 2, 3]})
+    scene["gravity"] |= {"integrator": "auto", "belts": [{"n": "phase", "a": [3, 4]}]}
+    many = lp.ensemble(scene, until=50, device=device, threads=1)
+    scene["ensemble"]["vary"] = {"delta": [10], "phase": [2]}
+    assert lp.ensemble(scene, until=50)["energy_error"] == many["energy_error"][7]
+
+
+def test_a_stopped_run_keeps_the_members_that_have_ended(command, device):
+    words = ["run", "stability-map", "--set", "ensemble.vary.e.count=1", "--json"]
+    words += ["--set", "time.until=a < 0.46 ? 1e9 : 20", "--set", "ensemble.megno=false"]
+    flags = {"device": device, "threads": 2, "max-wall": "0:03"}
+    assert command(*words, out="a", **flags, status=75)["outcomes"]["finished"] > 60
+
+
 def test_a_member_does_not_depend_on_its_neighbours():
     many = lp.ensemble(two_planets({"delta": list(range(2, 13))}, megno=True), until=200)
     for k in (0, 9):

@@ -158,9 +158,11 @@ __global__ void __launch_bounds__(threads, 8)
 }  // namespace members
 
 template <class Vector>
-bool step_on_gpu(GpuMembers<Vector>& all, const MemberRun& run) {
+bool step_on_gpu(GpuMembers<Vector>& all, const MemberRun& run,
+                 const std::function<bool()>& collect) {
   // Short enough for a window to draw between two.
   constexpr double launch_seconds = 0.008;
+  constexpr double seconds_between_collections = 0.5;
   const cuda::Backend backend(run.placement);
   const auto systems = upload(backend, all.systems);
   const auto planets = upload(backend, all.planets);
@@ -169,6 +171,7 @@ bool step_on_gpu(GpuMembers<Vector>& all, const MemberRun& run) {
   const auto planet_count = static_cast<int>(planets.size() / systems.size());
   const int blocks = divide_up(count, members::threads / warp_size * (warp_size / planet_count));
   const auto stopwatch = backend.make_stopwatch();
+  WallStopwatch since_collection;
   *has_more.data() = true;
   for (LongRange steps{0, 4}; std::exchange(*has_more.data(), false);) {
     if (!run.may_go_on()) return false;
@@ -178,13 +181,16 @@ bool step_on_gpu(GpuMembers<Vector>& all, const MemberRun& run) {
     cuda::check_launch("the members' steps");
     const double growth = std::min(launch_seconds / stopwatch->stop(), 4.0);
     steps = {steps.end, steps.end + 1 + std::llround(growth * static_cast<double>(steps.size()))};
+    if (*has_more.data() && since_collection.seconds() < seconds_between_collections) continue;
+    backend.copy(all.systems.data(), systems.data(), systems.size());
+    backend.copy(all.planets.data(), planets.data(), planets.size());
+    if (!collect()) return false;
+    since_collection.start();
   }
-  backend.copy(all.systems.data(), systems.data(), systems.size());
-  backend.copy(all.planets.data(), planets.data(), planets.size());
   return true;
 }
 
-template bool step_on_gpu(GpuMembers<Vec3>&, const MemberRun&);
-template bool step_on_gpu(GpuMembers<DualVec3>&, const MemberRun&);
+template bool step_on_gpu(GpuMembers<Vec3>&, const MemberRun&, const std::function<bool()>&);
+template bool step_on_gpu(GpuMembers<DualVec3>&, const MemberRun&, const std::function<bool()>&);
 
 }  // namespace laplace::gravity

@@ -83,24 +83,28 @@ MemberResult result_of(const Member& member, const MemberProgress& progress, Out
 }
 
 void run_members(std::vector<Member> members, const MemberRun& run) {
-  for (Member& member : members) {
-    if (takes_lanes(member)) put_star_first(member);
-  }
-  const auto kind_of = [](const Member& member) {
-    return std::tuple{member.integrator, member.bodies.size(), member.dynamics.options.corrector,
-                      member.has_megno};
-  };
-  for (std::size_t first = 0, count = 0; first < members.size(); first += count) {
-    const std::span<const Member> rest = std::span(members).subspan(first);
-    count = 1;
-    if (takes_lanes(rest[0])) {
-      while (count < rest.size() && kind_of(rest[count]) == kind_of(rest[0])) ++count;
-      if (!run_in_lanes(rest.first(count), first, run)) return;
+  // Those of one kind can take their steps side by side.
+  std::map<std::tuple<const IntegratorInfo*, int, int, bool>, std::vector<std::size_t>> kinds;
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    Member& member = members[k];
+    if (takes_lanes(member)) {
+      put_star_first(member);
+      kinds[{member.integrator, member.bodies.size(), member.dynamics.options.corrector,
+             member.has_megno}]
+          .push_back(k);
+    } else if (const auto result = run_alone(member, start_of(member), run.may_go_on)) {
+      run.report(k, *result);
     } else {
-      const auto result = run_alone(rest[0], start_of(rest[0]), run.may_go_on);
-      if (!result) return;
-      run.report(first, *result);
+      return;
     }
+  }
+  for (const auto& kind : kinds) {
+    std::vector<Member> alike;
+    for (const std::size_t k : kind.second) alike.push_back(std::move(members[k]));
+    const auto report = [&](std::size_t k, const MemberResult& result) {
+      run.report(kind.second[k], result);
+    };
+    if (!run_in_lanes(alike, {run.placement, run.may_go_on, report})) return;
   }
 }
 

@@ -62,7 +62,7 @@ class LaneRun {
     return !is_stopped_;
   }
 
-  // `first` is the place of its own first member among those.
+  // Those that have ended there. `first` is the place of its own first member.
   bool take_from(const GpuMembers<Vector>& gpu, std::size_t first) {
     for (int lane = 0; lane < size(); ++lane) {
       megno_[lane] = gpu.systems[first + lane].megno;
@@ -71,7 +71,7 @@ class LaneRun {
     }
     std::optional<JacobiLanes<Vector>> real;
     for (int lane = 0; lane < size() && !is_stopped_; ++lane) {
-      if (map_.dt[lane] == 0) continue;
+      if (map_.dt[lane] == 0 || gpu.systems[first + lane].dt != 0) continue;
       if (const std::int64_t steps = gpu.systems[first + lane].steps;
           steps < members_[lane].steps) {
         leave(lane, steps, -0.5);
@@ -234,13 +234,13 @@ class LaneRun {
 
 // The CPU begins and ends each member, and a GPU may take the steps between.
 template <class Vector>
-bool run_lanes(std::span<const Member> members, std::size_t first, const MemberRun& run) {
+bool run_lanes(std::span<const Member> members, const MemberRun& run) {
   std::deque<LaneRun<Vector>> waiting;
   GpuMembers<Vector> on_gpu;
   for (std::size_t k = 0; k < members.size(); k += lane_count) {
     if (!run.may_go_on()) return false;
     LaneRun<Vector> lanes(members.subspan(k, std::min<std::size_t>(lane_count, members.size() - k)),
-                          first + k, run);
+                          k, run);
     if (run.placement.device.is_cuda()) {
       waiting.emplace_back(std::move(lanes)).give_to(on_gpu);
     } else if (!lanes.step_on_cpu()) {
@@ -248,17 +248,18 @@ bool run_lanes(std::span<const Member> members, std::size_t first, const MemberR
     }
   }
   decltype(&step_on_gpu<Vector>) const step = LAPLACE_IF_CUDA(step_on_gpu<Vector>);
-  if (!waiting.empty() && !step(on_gpu, run)) return false;
-  for (std::size_t k = 0; k < waiting.size(); ++k) {
-    if (!waiting[k].take_from(on_gpu, k * lane_count)) return false;
-  }
-  return true;
+  return waiting.empty() || step(on_gpu, run, [&] {
+           for (std::size_t k = 0; k < waiting.size(); ++k) {
+             if (!waiting[k].take_from(on_gpu, k * lane_count)) return false;
+           }
+           return true;
+         });
 }
 
 }  // namespace
 
-bool run_in_lanes(std::span<const Member> members, std::size_t first, const MemberRun& run) {
-  return (members[0].has_megno ? run_lanes<DualVec3> : run_lanes<Vec3>)(members, first, run);
+bool run_in_lanes(std::span<const Member> members, const MemberRun& run) {
+  return (members[0].has_megno ? run_lanes<DualVec3> : run_lanes<Vec3>)(members, run);
 }
 
 }  // namespace laplace::gravity

@@ -47,8 +47,7 @@ MemberResult result_of(const Member& member, const MemberProgress& progress, Out
 std::optional<MemberResult> run_alone(const Member& member, MemberProgress progress,
                                       const std::function<bool()>& may_go_on);
 
-// Each has its star first, and as many planets as the others. `first` is the number of the first.
-// Returns false if it was stopped.
-bool run_in_lanes(std::span<const Member> members, std::size_t first, const MemberRun& run);
+// Each has its star first, and as many planets as the others. Returns false if it was stopped.
+bool run_in_lanes(std::span<const Member> members, const MemberRun& run);
 
 }  // namespace laplace::gravity

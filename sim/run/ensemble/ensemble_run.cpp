@@ -86,7 +86,7 @@ EnsembleRun::EnsembleRun(Scene scene, const Placement& placement, MemberResults 
 // The threads' batches together fill the GPU. Each gets members from all over, since the ones that
 // need IAS15, and so the CPU, tend to lie together.
 void EnsembleRun::deal_out_for_gpu() {
-  constexpr std::size_t members_a_multiprocessor = 512;
+  constexpr std::size_t members_a_multiprocessor = 256;
   const std::size_t at_once =
       std::min(left_, members_a_multiprocessor * placement_.device.multiprocessors);
   batch_size_ = std::max(batch_size_, divide_up<std::size_t>(at_once, placement_.threads));

@@ -6,10 +6,13 @@ namespace laplace {
 
 OrbitChart::OrbitChart(const gravity::Bodies& bodies, double g, const OrbitChart* before) {
   const auto star = static_cast<int>(std::ranges::max_element(bodies.mass) - bodies.mass.begin());
-  // By id, so that the same ones stay when others leave.
-  const auto stride = divide_up<std::uint64_t>(std::ranges::max(bodies.id) + 1, most_orbits);
+  shown_share = before != nullptr ? before->shown_share : 0.95 * most_orbits / bodies.size();
   for (int i = 0; i < bodies.size() && orbits.size() < most_orbits; ++i) {
-    if (i == star || (bodies.size() > most_orbits && bodies.id[i] % stride != 0)) continue;
+    // By a hash of the id, so that the same ones stay when others leave.
+    const auto hash =
+        static_cast<double>(static_cast<std::uint64_t>(bodies.id[i]) * 0x9e3779b97f4a7c15U);
+    const bool is_listed_first = i < 64;
+    if (i == star || (hash > 0x1p64 * shown_share && !is_listed_first)) continue;
     const auto [near, far, e] = apsides_of(motion_of(bodies, i) - motion_of(bodies, star),
                                            g * (bodies.mass[star] + bodies.mass[i]));
     if (std::isfinite(near + far)) orbits.push_back({(near + far) / 2, e, bodies.mass[i]});

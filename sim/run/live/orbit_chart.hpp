@@ -20,6 +20,7 @@ struct OrbitChart {
   std::vector<Orbit> orbits;  // the bound ones
   RangeOf<double> axes;       // the semi-major axes to show
   double largest_e = 0.05;
+  double shown_share = 1;  // of the bodies
 
   // It keeps the ranges of `before`, which may be null, as far as they still do.
   OrbitChart(const gravity::Bodies& bodies, double g, const OrbitChart* before);
