@@ -103,7 +103,7 @@ io::Source ReferenceProblem::open(io::Overrides overrides) const {
       return io::Source{io::parse_scene(scene, std::string(name), all)};
     return io::open_source(scene.empty() ? std::string(name) : scene, all);
   };
-  if (const Scene own = read(settings).scene; own.sums_its_own_forces()) {
+  if (const Scene own = read(settings).scene; own.sums_its_own_forces() || own.runs_only_on_cpu()) {
     std::erase_if(overrides, [&](const io::Override& change) {
       return (change.key == "compute.device" && own.runs_only_on_cpu()) ||
              change.key == "compute.kernel" || change.key == "compute.block";
@@ -117,6 +117,7 @@ std::span<const ReferenceProblem> reference_problems() {
   static const std::vector<ReferenceProblem> all = [] {
     std::vector<ReferenceProblem> problems = built_in_problems();
     std::ranges::move(dynamics_problems(), std::back_inserter(problems));
+    std::ranges::move(general_heat_problems(), std::back_inserter(problems));
     return problems;
   }();
   return all;

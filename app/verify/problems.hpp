@@ -26,7 +26,7 @@ struct ReferenceProblem {
   std::string scene{};  // as TOML, or else a built-in's name, which by default is the problem's
   io::Overrides settings{};
 
-  // One that sums its own forces passes over the user's choice of kernel.
+  // It passes over a kernel or a device of the user's that it cannot take.
   io::Source open(io::Overrides overrides) const;
 };
 
@@ -42,6 +42,7 @@ Finder reading(const std::string& name);
 Finder coordinate(int body, int axis);
 gravity::Bodies bodies_of(Simulation& simulation);
 
+std::vector<ReferenceProblem> general_heat_problems();
 // Of planets, encounters, fields and ensembles.
 std::vector<ReferenceProblem> dynamics_problems();
 

@@ -17,6 +17,7 @@
 #include "sim/io/hdf5.hpp"
 #include "sim/io/series/run_folder.hpp"
 #include "sim/io/snapshot/snapshot.hpp"
+#include "sim/io/text/table_file.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::io {
@@ -87,10 +88,11 @@ void require_same_size(const Scene& scene, const State& state, const path& snaps
 }
 
 // `stored` is the state of a snapshot of this very scene, which has its own copy of a regions_file.
-void settle_regions(Scene& scene, const State* stored, const Placement& placement) {
+void load_heat_files(Scene& scene, const State* stored, const Placement& placement) {
   const Ranks& ranks = *placement.ranks;
   auto* heat = std::get_if<heat::Settings>(&scene.problem);
   if (heat == nullptr) return;
+  read_table_files(heat->tables, scene.folder);
   if (heat->regions_file.empty()) return locate_regions(*heat, placement.threads, ranks);
   const path file = scene.folder / heat->regions_file;
   const State state = stored != nullptr ? *stored : read_snapshot(file, Verify::values, ranks);
@@ -112,7 +114,7 @@ Start place_state(Scene scene, State state, const path& file, bool is_snapshot,
     settle_integrator(scene, std::get<gravity::Bodies>(state.matter), ranks);
   }
   const Placement placement = place_scene(scene, ranks);
-  settle_regions(scene, is_snapshot ? &state : nullptr, placement);
+  load_heat_files(scene, is_snapshot ? &state : nullptr, placement);
   if (scene.heat() != nullptr && !is_snapshot)
     apply_regions_initial(std::get<heat::Field>(state.matter),
                           own_slab(*scene.heat(), ranks.share()), placement.threads);
@@ -162,7 +164,11 @@ void refuse_to_replace_input(const Source& source, const path& output) {
       heat != nullptr && source.snapshot.empty() && !heat->regions_file.empty() &&
       fs::equivalent(source.scene.folder / heat->regions_file, output, missing);
   const auto is_output = [&](const path& input) { return fs::equivalent(input, output, missing); };
-  if (!holds_regions && !is_output(input_file(source)) &&
+  const bool holds_table =
+      heat != nullptr && std::ranges::any_of(heat->tables, [&](const auto& entry) {
+        return !entry.second->file.empty() && is_output(source.scene.folder / entry.second->file);
+      });
+  if (!holds_regions && !holds_table && !is_output(input_file(source)) &&
       std::ranges::none_of(component_files(source), is_output))
     return;
   throw InputError(fmt::format(
@@ -190,6 +196,8 @@ Source open_source(const std::string& name, const Overrides& overrides) {
                      ", or give a file's path");
   }
   source.scene.name = source_name(name);
+  if (auto* heat = std::get_if<heat::Settings>(&source.scene.problem))
+    read_table_files(heat->tables, source.scene.folder);
   return source;
 }
 
@@ -203,7 +211,7 @@ Start load_start(const Source& source, const Ranks& ranks) {
   const path file = input_file(source);
   if (file.empty() && component_files(source).empty()) {
     const Placement placement = place_scene(scene, ranks);
-    settle_regions(scene, nullptr, placement);
+    load_heat_files(scene, nullptr, placement);
     if (gravity != nullptr) {
       state.matter = make_first_bodies(*gravity, scene.folder);
       if (!gravity->integrator->make)

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -58,10 +59,16 @@ class HeatSolver final : public Solver {
         {"mean", summary.sum.value() / static_cast<double>(settings_.cell_count())},
         {"min", summary.min},
         {"max", summary.max}};
+    const std::optional<heat::Powers> powers = stepper_->powers(times.after(0));
     const std::vector<double> probes = read_probes(settings_, *stepper_, times.after(0), ranks_);
     for (std::size_t k = 0; k < probes.size(); ++k) {
       readings.push_back({std::string(probe_prefix) + settings_.probes[k].name, probes[k]});
     }
+    if (const std::span liquid = stepper_->liquid(); !liquid.empty()) {
+      const double sum = std::accumulate(liquid.begin(), liquid.end(), 0.0);
+      readings.push_back({"liquid", sum / static_cast<double>(liquid.size())});
+    }
+    if (powers) add_powers(readings, *powers, true);
     if (const auto solve = stepper_->convergence()) {
       readings.push_back({"iterations", static_cast<double>(solve->iterations), false, true});
       readings.push_back({"residual", solve->residual, false});
@@ -71,7 +78,9 @@ class HeatSolver final : public Solver {
     }
     if (detail != Detail::summary) return readings;
     const heat::Audit audit = stepper_->audit(times);
-    add_audit(readings, audit);
+    if (!powers) add_powers(readings, audit.powers, false);
+    add_if_finite(readings, {"stored_heat", audit.energy, false});
+    add_if_finite(readings, {"energy_balance", audit.imbalance, false});
     flow_warning_ = check_flow_digits(audit.powers, summary);
     return readings;
   }
@@ -104,6 +113,8 @@ class HeatSolver final : public Solver {
     heat::Field field = stepper_->field();
     if (!settings_.regions_file.empty())
       field.regions = region_numbers(settings_, own_layers(settings_, ranks_.share()));
+    const std::span liquid = stepper_->liquid();
+    field.liquid.assign(liquid.begin(), liquid.end());
     return {.matter = std::move(field)};
   }
 
@@ -124,7 +135,7 @@ class HeatSolver final : public Solver {
 
   int best_stride() const override { return whole_passes_; }
   bool takes_steps_in_slices() const override {
-    return settings_.method != heat::Method::forward_euler;
+    return settings_.method != heat::Method::forward_euler || !settings_.beyond_linear.empty();
   }
 
  private:
@@ -170,17 +181,19 @@ class HeatSolver final : public Solver {
   }
 
   // A wall or a source may be undefined at the very end, where no step needs it.
-  void add_audit(Diagnostics& readings, const heat::Audit& audit) const {
+  static void add_if_finite(Diagnostics& readings, const Reading& reading) {
+    if (std::isfinite(reading.value)) readings.push_back(reading);
+  }
+
+  void add_powers(Diagnostics& readings, const heat::Powers& powers, bool are_columns) const {
     const auto add = [&](const std::string& name, double value) {
-      if (std::isfinite(value)) readings.push_back({name, value, false});
+      if (are_columns)
+        return readings.push_back({.name = name, .value = value, .may_be_missing = true});
+      add_if_finite(readings, {name, value, false});
     };
-    for (int wall = 0; wall < 2 * settings_.dimensions(); ++wall) {
-      add(fmt::format("{}{}", heat_flow_prefix, heat::wall_names.at(wall)),
-          audit.powers.walls.at(wall));
-    }
-    add("source_power", audit.powers.source);
-    add("stored_heat", audit.energy);
-    add("energy_balance", audit.imbalance);
+    for (int wall = 0; wall < 2 * settings_.dimensions(); ++wall)
+      add(fmt::format("{}{}", heat_flow_prefix, heat::wall_names.at(wall)), powers.walls.at(wall));
+    add("source_power", powers.source);
   }
 
   [[noreturn]] void explain_breakdown(LongRange steps, const Timeline& times) const {

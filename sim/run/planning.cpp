@@ -29,6 +29,8 @@ Footprint footprint(const Scene& scene, int ranks) {
             (200 + gravity->integrator->host_bytes_per_body) * gravity->n};
   }
   const heat::Settings& heat = *scene.heat();
+  if (!heat.beyond_linear.empty())
+    return {(260.0 + 70 * heat.dimensions()) * heat.cell_count(), 16.0 * heat.cell_count()};
   const auto real_bytes = static_cast<double>(bytes_of(scene.compute.precision));
   // Two seams and their mailboxes weigh as much as eight halos.
   const double seams = ranks > 1 ? 8.0 * deepest_halo(heat, ranks) / heat.layers() : 0;
@@ -63,7 +65,18 @@ void refuse_what_own_sums_cannot(const Scene& scene, const Ranks& ranks) {
         "an ensemble sums exactly, in double precision: use --kernel auto and --precision double");
 }
 
+void refuse_what_general_heat_cannot(const Scene& scene, const Ranks& ranks) {
+  const heat::Settings& heat = *scene.heat();
+  const auto refuse_if = [&](bool is_refused, std::string_view reason) {
+    if (is_refused) throw InputError(fmt::format("heat with {} {}", heat.beyond_linear, reason));
+  };
+  refuse_if(asks_for_gpu(scene), "does not run on a GPU: use --device cpu and --kernel auto");
+  refuse_if(ranks.are_several(), "does not run on several ranks: start only one");
+  refuse_if(heat.cell_count() > INT32_MAX, "takes at most 2,147,483,647 cells");
+}
+
 void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
+  if (scene.is_beyond_linear()) refuse_what_general_heat_cannot(scene, ranks);
   if (scene.gravity() != nullptr) require_compatible(*scene.gravity());
   if (scene.sums_its_own_forces()) refuse_what_own_sums_cannot(scene, ranks);
   if (const auto& name = scene.compute.kernel) {
@@ -91,6 +104,9 @@ void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
     throw InputError(fmt::format("{} keeps 16 digits, and needs --precision double",
                                  scene.gravity()->integrator->name));
   }
+  if (scene.is_beyond_linear())
+    throw InputError(
+        fmt::format("heat with {} needs double precision", scene.heat()->beyond_linear));
   if (scene.heat() != nullptr && scene.heat()->method != heat::Method::forward_euler) {
     throw InputError("the implicit and steady methods solve in double precision");
   }
@@ -152,6 +168,10 @@ std::vector<KernelInfo> kernels_for(const Scene& scene) {
 }
 
 std::string why_unsuited(std::string_view kernel, const Scene& scene) {
+  if (scene.is_beyond_linear() &&
+      (names_kernel_file(kernel) ||
+       find_kernel(heat_kernels(), kernel).processor() == Processor::cuda))
+    return fmt::format("heat with {} runs only on the CPU", scene.heat()->beyond_linear);
   if (scene.heat() != nullptr) return heat::why_unsuited(kernel, *scene.heat());
   const gravity::IntegratorInfo& integrator = *scene.gravity()->integrator;
   if (scene.ensemble && kernel != "cpu-simd" && (kernel != "symmetric" || scene.runs_only_on_cpu()))
@@ -202,6 +222,7 @@ Placement place_scene(const Scene& scene, const Ranks& ranks) {
                                  : heat::recommend_kernels(*scene.heat(), precision, ranks.count());
   if (scene.sums_its_own_forces())
     recommended.too_small_for_a_gpu = !own_sums_pay_on_gpu(scene, ranks);
+  if (scene.is_beyond_linear()) recommended.too_small_for_a_gpu = true;
   if (scene.ensemble) recommended.cpu_kernel = "cpu-simd";
   // For the advice where there is no GPU.
   if (names_tree(scene)) recommended.cpu_kernel = gravity::tree_kernel_on(Processor::cpu);

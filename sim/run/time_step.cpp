@@ -7,6 +7,7 @@
 #include "sim/gravity/diagnostics/checks.hpp"
 #include "sim/gravity/diagnostics/field_check.hpp"
 #include "sim/gravity/dynamics.hpp"
+#include "sim/heat/general/general_stepper.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/heat/sampling/time_check.hpp"
 #include "sim/run/planning.hpp"
@@ -15,7 +16,14 @@ namespace laplace {
 namespace {
 
 // The implicit method is stable at any step, and of second order, so 200 give some five digits.
-double suggest_heat_dt(const Scene& scene) {
+double suggest_heat_dt(const Scene& scene, const State& start) {
+  if (scene.is_beyond_linear()) {
+    const double safe =
+        safe_dt_at(*scene.heat(), std::get<heat::Field>(start.matter), start.clock.time);
+    const bool is_explicit = scene.heat()->method == heat::Method::forward_euler;
+    if (!(scene.time.until > 0)) return is_explicit ? safe : 100 * safe;
+    return std::min(*scene.time.until / 200, is_explicit ? safe : INFINITY);
+  }
   const double safe = heat::safe_dt(*scene.heat());
   if (scene.has_stability_limit()) return safe;
   return scene.time.until > 0 ? *scene.time.until / 200 : 100 * safe;
@@ -51,7 +59,7 @@ double follow_loads(const Scene& scene, const State& start, double dt, const Ran
   if (!miss) return dt;
   const double shorter =
       check.find_dt(dt, [&](double longest) { return fit_to_output(scene, longest); });
-  const double most_steps = scene.has_stability_limit() ? 1e8 : 1e6;
+  const double most_steps = scene.heat()->method == heat::Method::forward_euler ? 1e8 : 1e6;
   if (scene.time.until && times.width() / shorter > most_steps) {
     throw InputError(
         fmt::format("{}, and following it takes {:.1e} steps. Give --dt {} if you want that many. "
@@ -84,7 +92,7 @@ double choose_dt(const Scene& scene, const State& start, const Ranks& ranks) {
   check_dt(scene);
   if (scene.time.dt) return *scene.time.dt;
   const double longest =
-      scene.gravity() != nullptr ? suggest_gravity_dt(scene, start) : suggest_heat_dt(scene);
+      scene.gravity() != nullptr ? suggest_gravity_dt(scene, start) : suggest_heat_dt(scene, start);
   if (!std::isnormal(longest)) {
     throw InputError("the scene's sizes are too extreme to choose a step for: set --dt");
   }

@@ -11,24 +11,27 @@ namespace {
 constexpr std::size_t max_probes = 200;
 
 Keys region_keys(heat::Region& region, const heat::Settings& settings) {
-  return {
+  Keys keys{
       text_key("name", region.name, "For messages and the window."),
-      formula_key("where", region.where, settings, false, "True in its cells.")
+      formula_key("where", region.where, settings, Inputs::place, "True in its cells.")
           .written_if(settings.regions_file.empty()),
-      number_key("conductivity", region.conductivity, Sign::positive, "Its own.")
-          .replacing({"diffusivity"}),
-      number_key("density", region.density, Sign::positive, "Its own."),
-      number_key("specific_heat", region.specific_heat, Sign::positive, "Its own."),
       number_key("diffusivity", region.conductivity, Sign::positive, "Its own, with the body's ρc.")
-          .then([&region, &settings](const TableReader& /*table*/) {
+          .then([&region, &settings](const TableReader& table) {
+            if (settings.formulas.density || settings.formulas.specific_heat)
+              table.fail("diffusivity", "the body's ρc varies, so give a conductivity");
             region.conductivity =
                 region.conductivity.value_or(0) * settings.density * settings.specific_heat;
           })
           .excluding({"conductivity", "density", "specific_heat"})
           .replacing({"conductivity", "density", "specific_heat"})
           .written_if(false),
-      formula_key("initial", region.initial, settings, false, "Its own."),
-      formula_key("source", region.source, settings, true, "Its own.")};
+      formula_key("initial", region.initial, settings, Inputs::tables, "Its own."),
+      formula_key("source", region.source, settings, Inputs::liquid, "Its own.")};
+  const Keys material =
+      material_keys(std::array{&region.conductivity, &region.density, &region.specific_heat},
+                    region.formulas, settings);
+  keys.insert(keys.begin() + 2, material.begin(), material.end());
+  return keys;
 }
 
 void read_regions(const TableReader& heat, heat::Settings& settings) {
@@ -37,6 +40,7 @@ void read_regions(const TableReader& heat, heat::Settings& settings) {
     read_keys(table, region_keys(region, settings));
     if (!table.has("where") && !heat.has("regions_file"))
       table.fail("where", R"(missing: write where = "x < 0.1")");
+    check_melting(table, region.formulas, settings);
     settings.regions.push_back(region);
     const heat::Material material = settings.materials().back();
     if (const double diffusivity = material.conductivity / material.capacity;

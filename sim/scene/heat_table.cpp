@@ -83,11 +83,17 @@ void warn_of_mixed_units(const heat::Settings& settings) {
 
 }  // namespace
 
-Formula read_formula(const TableReader& table, std::string_view key, const heat::Settings& settings,
-                     bool has_time) {
-  Formula formula =
-      table.formula(key, settings.parameters, {settings.dimensions(), has_time}).value_or(0.0);
-  if (has_time && settings.method == heat::Method::steady && settings.term(formula).uses_time())
+Formula read_formula(const TableReader& table, std::string_view key, const toml::node& node,
+                     const heat::Settings& settings, Inputs inputs) {
+  Variables variables{
+      settings.dimensions(), inputs >= Inputs::time, inputs >= Inputs::temperature,
+      inputs >= Inputs::liquid && (table.has("melting") || settings.formulas.melting)};
+  if (inputs >= Inputs::tables) {
+    variables.seed = settings.seed;
+    variables.tables = &settings.tables;
+  }
+  Formula formula = table.formula(key, node, settings.parameters, variables);
+  if (settings.method == heat::Method::steady && settings.expression(formula).term().uses_time())
     table.fail(key, "it varies with t, so there is no steady state: use method = \"implicit\"");
   return formula;
 }
@@ -95,58 +101,69 @@ Formula read_formula(const TableReader& table, std::string_view key, const heat:
 Keys heat_keys(heat::Settings& settings) {
   const bool has_file = !settings.initial_file.empty();
   const bool solves = settings.method != heat::Method::forward_euler;
-  return {axes_key("cells", settings, &heat::Axis::cells, "How many cells the grid has.")
-              .written_if(!has_file || !settings.awaits_cells),
-          axes_key("size", settings, &heat::Axis::size, "The body's lengths."),
-          axes_key("origin", settings, &heat::Axis::origin, "The body's low corner."),
-          number_key("conductivity", settings.conductivity, Sign::positive, "In W/mK.")
-              .replacing({"diffusivity"}),
-          number_key("density", settings.density, Sign::positive, "In kg/m³."),
-          number_key("specific_heat", settings.specific_heat, Sign::positive, "In J/kgK."),
-          number_key("diffusivity", settings.conductivity, Sign::positive,
-                     "Stands for the conductivity, with ρc = 1.")
-              .excluding({"conductivity", "density", "specific_heat"})
-              .replacing({"conductivity", "density", "specific_heat"})
-              .written_if(false),
-          formula_key("initial", settings.initial, settings, false, "The temperature at the start.")
-              .replacing({"initial_file", "initial_range"})
-              .written_if(!has_file),
-          path_key("initial_file", settings.initial_file, "The same, from a file.")
-              .excluding({"initial"})
-              .replacing({"initial"}),
-          initial_range_key(settings).written_if(has_file),
-          choice_key("method", settings.method, "method", {"explicit", "implicit", "steady"},
-                     "How time is stepped."),
-          choice_key("wall_position", settings.wall_position, "position", {"face", "ghost"},
-                     "Where a wall's temperature holds."),
-          walls_key(settings),
-          formula_key("source", settings.source, settings, true, "In W/m³.")
-              .written_if(settings.source != Formula(0.0)),
-          regions_key(settings).written_if(!settings.regions.empty()),
-          path_key("regions_file", settings.regions_file,
-                   "A snapshot whose /Heat/Region takes the place of every where.")
-              .then([&settings](const TableReader& table) {
-                if (settings.regions.empty())
-                  table.fail(
-                      "regions_file",
-                      "it needs a snapshot's name, and the [[heat.regions]] that it numbers");
-              }),
-          probes_key(settings).written_if(!settings.probes.empty()),
-          number_key("tolerance", settings.tolerance, Sign::positive, "Of a solve.")
-              .then([&settings](const TableReader& table) {
-                if (settings.tolerance >= 1) table.fail("tolerance", "it must be below 1");
-              })
-              .written_if(solves),
-          integer_key("max_iterations", settings.max_iterations, 1, 1'000'000, "Of a solve.")
-              .written_if(solves)};
+  Keys keys{axes_key("cells", settings, &heat::Axis::cells, "How many cells the grid has.")
+                .written_if(!has_file || !settings.awaits_cells),
+            axes_key("size", settings, &heat::Axis::size, "The body's lengths."),
+            axes_key("origin", settings, &heat::Axis::origin, "The body's low corner."),
+            number_key("diffusivity", settings.conductivity, Sign::positive,
+                       "Stands for the conductivity, with ρc = 1.")
+                .excluding({"conductivity", "density", "specific_heat"})
+                .replacing({"conductivity", "density", "specific_heat"})
+                .written_if(false),
+            formula_key("initial", settings.initial, settings, Inputs::tables,
+                        "The temperature at the start.")
+                .replacing({"initial_file", "initial_range"})
+                .written_if(!has_file),
+            path_key("initial_file", settings.initial_file, "The same, from a file.")
+                .excluding({"initial"})
+                .replacing({"initial"}),
+            initial_range_key(settings).written_if(has_file),
+            choice_key("method", settings.method, "method", {"explicit", "implicit", "steady"},
+                       "How time is stepped."),
+            choice_key("wall_position", settings.wall_position, "position", {"face", "ghost"},
+                       "Where a wall's temperature holds."),
+            choice_key("temperature_unit", settings.temperature_unit, "unit",
+                       {"unknown", "celsius", "kelvin"}, "Radiation needs it.")
+                .written_if(settings.temperature_unit != heat::TemperatureUnit::unknown),
+            integer_key("seed", settings.seed, 0, 1'000'000'000, "Of rand().")
+                .written_if(settings.seed != 1),
+            velocity_key(settings),
+            walls_key(settings),
+            formula_key("source", settings.source, settings, Inputs::liquid, "In W/m³.")
+                .written_if(settings.source != Formula(0.0)),
+            regions_key(settings).written_if(!settings.regions.empty()),
+            path_key("regions_file", settings.regions_file,
+                     "A snapshot whose /Heat/Region takes the place of every where.")
+                .then([&settings](const TableReader& table) {
+                  if (settings.regions.empty())
+                    table.fail(
+                        "regions_file",
+                        "it needs a snapshot's name, and the [[heat.regions]] that it numbers");
+                }),
+            probes_key(settings).written_if(!settings.probes.empty()),
+            number_key("tolerance", settings.tolerance, Sign::positive, "Of a solve.")
+                .then([&settings](const TableReader& table) {
+                  if (settings.tolerance >= 1) table.fail("tolerance", "it must be below 1");
+                })
+                .written_if(solves),
+            integer_key("max_iterations", settings.max_iterations, 1, 1'000'000, "Of a solve.")
+                .written_if(solves)};
+  const Keys material =
+      material_keys(std::array{&settings.conductivity, &settings.density, &settings.specific_heat},
+                    settings.formulas, settings);
+  keys.insert(keys.begin() + 3, material.begin(), material.end());
+  return keys;
 }
 
-heat::Settings read_heat_table(const TableReader& table, const Parameters& parameters) {
-  heat::Settings settings{.awaits_cells = awaits_cells(table), .parameters = parameters};
+heat::Settings read_heat_table(const TableReader& table, const Parameters& parameters,
+                               Tables tables) {
+  heat::Settings settings{
+      .awaits_cells = awaits_cells(table), .parameters = parameters, .tables = std::move(tables)};
   const Keys keys = heat_keys(settings);
   table.allow_only(names_in(keys));
   settings.axes = read_axes(table);
   read_keys(table, keys);
+  check_melting(table, settings.formulas, settings);
   if (!std::isnormal(settings.diffusivity())) {
     table.fail(table.has("diffusivity") ? "diffusivity" : "conductivity",
                fmt::format("it makes the diffusivity {}", settings.diffusivity()));

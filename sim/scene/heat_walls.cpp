@@ -8,33 +8,56 @@ using heat::Wall;
 using heat::WallKind;
 
 Keys wall_keys(Wall& wall, const heat::Settings& settings) {
-  const auto key = [&](const char* name, Formula& setting, WallKind kind, const char* help) {
-    return formula_key(name, setting, settings, true, help)
-        .then([&wall, kind](const TableReader& /*table*/) { wall.kind = kind; })
-        .written_if(wall.kind == kind);
+  const auto key = [&](const char* name, auto& setting, Inputs inputs, const char* help) {
+    return formula_key(name, setting, settings, inputs, help);
   };
-  return {key("temperature", wall.value, WallKind::temperature, "The wall is held at it.")
-              .excluding({"flux", "convection", "ambient"})
-              .replacing({"flux", "convection", "ambient"}),
-          key("flux", wall.value, WallKind::flux, "In W/m² into the body.")
-              .excluding({"convection", "ambient"})
-              .replacing({"temperature", "convection", "ambient"}),
-          key("convection", wall.coefficient, WallKind::convection, "The coefficient h, in W/m²K.")
-              .replacing({"temperature", "flux"}),
-          key("ambient", wall.value, WallKind::convection, "The temperature that it convects to.")};
+  const bool convects = wall.kind == WallKind::convection;
+  const std::vector<std::string> exchanges{"flux", "convection", "ambient", "emissivity",
+                                           "surroundings"};
+  const char* flux_help = "In W/m² into the body.";
+  return {
+      key("temperature", wall.value, Inputs::time, "The wall is held at it.")
+          .excluding(exchanges)
+          .replacing(exchanges)
+          .written_if(wall.kind == WallKind::temperature),
+      (convects ? key("flux", wall.flux, Inputs::temperature, flux_help)
+                : key("flux", wall.value, Inputs::temperature, flux_help))
+          .replacing({"temperature", "convection"})
+          .written_if(wall.kind != WallKind::temperature),
+      key("convection", wall.coefficient, Inputs::temperature, "The coefficient h, in W/m²K.")
+          .replacing({"temperature", "flux"})
+          .written_if(convects),
+      key("ambient", wall.value, Inputs::time, "The temperature that it convects and radiates to.")
+          .written_if(convects),
+      key("emissivity", wall.emissivity, Inputs::temperature, "From 0 to 1.")
+          .replacing({"temperature"}),
+      key("surroundings", wall.surroundings, Inputs::time,
+          "What it radiates to, if not the ambient.")};
 }
 
 Wall read_wall(const TableReader& walls, std::string_view name, const heat::Settings& settings) {
   constexpr std::string_view forms =
-      R"(write { temperature = 20 }, { flux = 0 }, { convection = 10, ambient = 20 } or "periodic")";
+      R"(write { temperature = 20 }, { flux = 0 }, { convection = 10, ambient = 20 }, { emissivity = 0.9, ambient = 20 } or "periodic")";
   if (walls.is_text(name, "periodic")) return {WallKind::periodic};
   if (!walls.find(name)->is_table()) walls.fail(name, forms);
   const TableReader table = walls.table(name);
+  const bool radiates = table.has("emissivity");
   Wall wall;
+  if (table.has("temperature")) wall.kind = WallKind::temperature;
+  if (table.has("convection") || radiates) wall.kind = WallKind::convection;
   read_keys(table, wall_keys(wall, settings));
-  if (table.keys().size() != (wall.kind == WallKind::convection ? 2 : 1)) walls.fail(name, forms);
+  const bool needs_ambient = table.has("convection") || (radiates && !wall.surroundings);
+  if (table.keys().empty() || (wall.surroundings && !radiates) ||
+      (table.has("ambient") ? wall.kind != WallKind::convection : needs_ambient))
+    walls.fail(name, forms);
   if (std::holds_alternative<double>(wall.coefficient))
     table.number("convection", Sign::not_negative);
+  if (!radiates) return wall;
+  if (const auto* share = std::get_if<double>(&*wall.emissivity);
+      share != nullptr && (*share < 0 || *share > 1))
+    table.fail("emissivity", "it must be from 0 to 1");
+  if (settings.temperature_unit == heat::TemperatureUnit::unknown)
+    table.fail("emissivity", R"(radiation needs heat.temperature_unit = "celsius" or "kelvin")");
   return wall;
 }
 

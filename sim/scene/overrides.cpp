@@ -99,6 +99,10 @@ void apply(toml::table& document, const Override& change, const Overrides& all) 
   for (const std::string& replaced : find_key(change.key).replaces) {
     if (!is_overridden(all, prefix + replaced)) table.erase(replaced);
   }
+  // A wall's ambient goes with its convection, unless radiation still needs it.
+  if (name == "flux" && !table.contains("convection") && !table.contains("emissivity") &&
+      !is_overridden(all, prefix + "ambient"))
+    table.erase("ambient");
 }
 
 // Of a kernel and a device that disagree, the one on the command line wins.
@@ -142,11 +146,11 @@ void refuse_other_problem(const toml::table& document, const Override& change) {
 
 std::string key_of_keyword(std::string_view keyword) {
   static const auto keys = [] {
-    std::map<std::string, std::string, std::less<>> all{{"parameters", "parameters"},
-                                                        {"view", "view"}};
+    std::map<std::string, std::string, std::less<>> all{
+        {"parameters", "parameters"}, {"view", "view"}, {"tables", "tables"}};
     for (const KeyInfo& key : scene_keys()) {
       const std::vector<std::string_view> parts = split(key.name, '.');
-      if (parts.size() > 2 || parts[0] == "view") continue;
+      if (parts.size() > 2 || parts[0] == "view" || key.name == "time.tolerance") continue;
       const auto [entry, is_new] = all.emplace(parts.back(), key.name);
       if (!is_new && parts[0] == "heat") entry->second = "*." + entry->first;
     }

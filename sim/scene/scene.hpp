@@ -115,12 +115,16 @@ struct Scene {
     return ensemble || (gravity() != nullptr && gravity()->integrator->is_self_contained);
   }
   bool runs_only_on_cpu() const {
+    if (is_beyond_linear()) return true;
     return ensemble && gravity()->integrator->make && !gravity()->integrator->runs_ensembles_on_gpu;
   }
+  bool is_beyond_linear() const { return heat() != nullptr && !heat()->beyond_linear.empty(); }
   bool is_volume() const { return heat() != nullptr && heat()->dimensions() == 3; }
   bool is_steady() const { return heat() != nullptr && heat()->method == heat::Method::steady; }
+  // On dt. The general stepper keeps to its own limit, by substeps.
   bool has_stability_limit() const {
-    return heat() != nullptr && heat()->method == heat::Method::forward_euler;
+    return heat() != nullptr && heat()->method == heat::Method::forward_euler &&
+           !is_beyond_linear();
   }
 
   // Null for the other problem.

@@ -26,9 +26,30 @@ Keys time_keys(TimeSettings& time, bool& is_backward) {
               .written_if(is_backward)};
 }
 
+Key tolerance_key(std::optional<double>& tolerance) {
+  return number_key(
+      "tolerance", tolerance, Sign::positive,
+      "The error of an implicit step of heat, as a share of the temperatures' range.");
+}
+
+void settle_heat_steps(const TableReader& table, const Scene& scene, heat::Settings& heat) {
+  if (heat.step_tolerance && (*heat.step_tolerance < 1e-12 || *heat.step_tolerance >= 1))
+    table.fail("tolerance", "it must be from 1e-12 to below 1");
+  heat.beyond_linear = heat.find_beyond_linear();
+  if (heat.method != heat::Method::implicit) {
+    heat.step_tolerance.reset();
+  } else if (!scene.time.dt && !heat.find_general_physics().empty()) {
+    heat.step_tolerance = heat.step_tolerance.value_or(1e-5);
+  }
+}
+
 void read_time_table(const TableReader& table, Scene& scene) {
-  read_keys(table, time_keys(scene.time, scene.is_backward));
-  if (scene.heat() == nullptr) return;
+  auto* heat = std::get_if<heat::Settings>(&scene.problem);
+  Keys keys = time_keys(scene.time, scene.is_backward);
+  if (heat != nullptr) keys.push_back(tolerance_key(heat->step_tolerance));
+  read_keys(table, keys);
+  if (heat == nullptr) return;
+  settle_heat_steps(table, scene, *heat);
   table.number("until", Sign::not_negative);
   if (scene.is_backward)
     table.fail("backward",
@@ -81,12 +102,15 @@ toml::table stored_document(Scene scene) {
   toml::table document = write_keys(root_keys(scene));
   document.insert("compute", write_keys(compute_keys(scene.compute, {})));
   TimeSettings step{.dt = scene.is_steady() ? std::nullopt : scene.time.dt};
-  if (const toml::table time = write_keys(time_keys(step, scene.is_backward)); !time.empty())
-    document.insert("time", time);
+  toml::table time = write_keys(time_keys(step, scene.is_backward));
+  if (auto* heat = std::get_if<heat::Settings>(&scene.problem)) {
+    document.insert("heat", write_keys(heat_keys(*heat)));
+    tables_key(heat->tables, heat->parameters).write(document);
+    tolerance_key(heat->step_tolerance).write(time);
+  }
+  if (!time.empty()) document.insert("time", time);
   if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem))
     document.insert("gravity", write_keys(gravity_keys(*gravity, gravity->parameters)));
-  if (auto* heat = std::get_if<heat::Settings>(&scene.problem))
-    document.insert("heat", write_keys(heat_keys(*heat)));
   toml::table parameters;
   for (const auto& [name, value] :
        scene.heat() != nullptr ? scene.heat()->parameters : scene.gravity()->parameters)
@@ -198,7 +222,9 @@ const std::vector<KeyInfo>& scene_keys() {
              {"gravity.", gravity_keys(gravity, gravity.parameters)},
              {"ensemble.", ensemble_keys(ensemble, gravity.parameters)},
              {"heat.", heat_keys(heat)},
+             {"", {tables_key(heat.tables, heat.parameters)}},
              {"time.", time_keys(scene.time, scene.is_backward)},
+             {"time.", {tolerance_key(heat.step_tolerance)}},
              {"compute.", compute_keys(scene.compute, {})},
              {"output.", output_keys(scene.output)},
              {"view.", view_keys(scene.view, scene)},
@@ -218,7 +244,7 @@ Scene parse_scene(std::string_view text, const std::string& origin, const Overri
   ParameterScope scope;
   const TableReader root(&document, "", &scope);
   root.allow_only({"title", "fixed_parameters", "parameters", "gravity", "heat", "time", "compute",
-                   "output", "view", "ensemble"});
+                   "output", "view", "ensemble", "tables"});
   if (root.has("gravity") == root.has("heat")) {
     throw InputError(fmt::format("{}{}a scene needs either [gravity] or [heat]", origin,
                                  origin.empty() ? "" : ": "));
@@ -229,18 +255,22 @@ Scene parse_scene(std::string_view text, const std::string& origin, const Overri
   }
   read_parameters(root.table("parameters"), scope);
   if (root.has("gravity")) {
+    if (root.has("tables")) root.fail("tables", "they are only for heat");
     scene.problem = read_gravity_table(root.table("gravity"), scope.values);
   } else {
-    scene.problem = read_heat_table(root.table("heat"), scope.values);
+    Tables tables;
+    tables_key(tables, scope.values).read(root);
+    scene.problem = read_heat_table(root.table("heat"), scope.values, std::move(tables));
   }
-  // Of the tables to come, a snapshot stores only the dt.
+  // Of the tables to come, a snapshot stores only the dt and its tolerance.
   if (!root.table("time").is_text("dt", "auto")) root.table("time").number("dt", Sign::positive);
+  root.table("time").number("tolerance", Sign::positive);
   scene.fixed_parameters.merge(scope.used);
   read_time_table(root.table("time"), scene);
   read_keys(root.table("compute"), compute_keys(scene.compute, kernels_for(scene)));
   read_keys(root.table("output"), output_keys(scene.output));
   scene.view = read_view_table(root.table("view"), scene);
-  if (scene.heat() != nullptr && scene.heat()->method != heat::Method::forward_euler)
+  if (scene.heat() != nullptr && !scene.has_stability_limit())
     scene.compute.precision = Precision::float64;
   // A steady state is a run that ends where it begins.
   if (scene.is_steady()) {

@@ -169,12 +169,17 @@ std::optional<std::string> TableReader::text(std::string_view key) const {
 std::optional<Formula> TableReader::formula(std::string_view key, const Parameters& parameters,
                                             Variables variables) const {
   if (!has(key)) return std::nullopt;
-  const auto* expression = find(key)->as_string();
-  if (expression == nullptr) return to_number(key, *find(key), Sign::any);
+  return formula(key, *find(key), parameters, variables);
+}
+
+Formula TableReader::formula(std::string_view key, const toml::node& node,
+                             const Parameters& parameters, Variables variables) const {
+  const auto* expression = node.as_string();
+  if (expression == nullptr) return to_number(key, node, Sign::any);
   about(key, [&] {
     std::vector<Instruction> code;
-    const Expression parsed(expression->get(), parameters, variables);
-    if (variables.has_time) compile(parsed.term(), code);
+    const Term term = Expression(expression->get(), parameters, variables).term();
+    if (variables.has_time) compile(term, code);
   });
   return expression->get();
 }

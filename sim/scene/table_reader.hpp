@@ -45,6 +45,10 @@ class TableReader {
   std::optional<std::string> text(std::string_view key) const;
   std::optional<Formula> formula(std::string_view key, const Parameters& parameters,
                                  Variables variables) const;
+  // Of the key, or of one of its elements.
+  Formula formula(std::string_view key, const toml::node& node, const Parameters& parameters,
+                  Variables variables) const;
+  double to_number(std::string_view key, const toml::node& node, Sign sign) const;
   // A list of at most so many tables, as [[key]] makes.
   std::vector<TableReader> tables(std::string_view key, std::size_t most) const;
   // A lone value counts as a list of one.
@@ -68,7 +72,6 @@ class TableReader {
  private:
   std::string place_of(std::string_view key) const;
   std::optional<double> evaluate(std::string_view key, const toml::node& node) const;
-  double to_number(std::string_view key, const toml::node& node, Sign sign) const;
   std::int64_t to_integer(std::string_view key, const toml::node& node, std::int64_t low,
                           std::int64_t high) const;
 

@@ -33,24 +33,42 @@ gravity::Settings read_gravity_table(const TableReader& table, const Parameters&
 Keys ensemble_keys(EnsembleSettings& settings, const Parameters& parameters);
 
 Keys heat_keys(heat::Settings& settings);
-heat::Settings read_heat_table(const TableReader& table, const Parameters& parameters);
+heat::Settings read_heat_table(const TableReader& table, const Parameters& parameters,
+                               Tables tables);
+
+Key tables_key(Tables& tables, const Parameters& parameters);
+
+// The keys of a material, in [heat] or in a region. `numbers` are its conductivity, density and
+// specific heat.
+template <class Number>
+Keys material_keys(std::array<Number*, 3> numbers, heat::MaterialFormulas& formulas,
+                   const heat::Settings& settings);
+// After all of a material's keys have been read.
+void check_melting(const TableReader& table, const heat::MaterialFormulas& formulas,
+                   const heat::Settings& settings);
+Key velocity_key(heat::Settings& settings);
 
 // Those of [heat] that hold tables. They need the settings' axes, material, method and parameters.
 Key walls_key(heat::Settings& settings);
 Key regions_key(heat::Settings& settings);
 Key probes_key(heat::Settings& settings);
 
-// In the scene's coordinates; and with `has_time`, also in t.
-Formula read_formula(const TableReader& table, std::string_view key, const heat::Settings& settings,
-                     bool has_time);
+// What a formula may use besides the scene's coordinates. Each has what the one before has.
+enum class Inputs { place, tables, time, temperature, liquid };
+
+Formula read_formula(const TableReader& table, std::string_view key, const toml::node& node,
+                     const heat::Settings& settings, Inputs inputs);
 // `setting` is a Formula, or an optional one.
 template <class Setting>
 Key formula_key(const std::string& name, Setting& setting, const heat::Settings& settings,
-                bool has_time, std::string help) {
+                Inputs inputs, std::string help) {
   return custom_key(
-      name, has_time ? "formula of x, y, z, t" : "formula of x, y, z", std::move(help),
+      name,
+      fmt::format("formula of x, y, z{}{}", inputs >= Inputs::time ? ", t" : "",
+                  inputs >= Inputs::temperature ? ", T" : ""),
+      std::move(help),
       [=, &setting, &settings](const TableReader& table) {
-        setting = read_formula(table, name, settings, has_time);
+        setting = read_formula(table, name, *table.find(name), settings, inputs);
       },
       [name, &setting](toml::table& table) {
         if (const std::optional<Formula> formula = setting)

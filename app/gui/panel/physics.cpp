@@ -89,8 +89,10 @@ void draw_physics_section(Model& model) {
             .value_or(share);
     show_tooltip("Drag on the picture with the right button, or with Shift, to throw it.");
   } else {
-    draw_knob(model, "Diffusivity", Knob::diffusivity, digits_of(Knob::diffusivity, model));
-    show_tooltip("A higher one lowers the stability limit, and the step comes down with that.");
+    if (!scene.is_beyond_linear()) {
+      draw_knob(model, "Diffusivity", Knob::diffusivity, digits_of(Knob::diffusivity, model));
+      show_tooltip("A higher one lowers the stability limit, and the step comes down with that.");
+    }
     if (!scene.is_volume()) draw_brush_row(model);
   }
   if (scene.is_steady()) return;

@@ -42,8 +42,8 @@ Term combine(Op op, Term a, Term b) {
 // The bytecode is in postfix order, so this is a stack machine whose values are trees.
 class Reader {
  public:
-  Reader(const mu::Parser& parser, const Event& variables)
-      : parser_(parser), variables_(variables) {}
+  Reader(const mu::Parser& parser, const ParserInputs& inputs, const Variables& variables)
+      : parser_(parser), inputs_(inputs), variables_(variables) {}
 
   void read(const mu::SToken& token) {
     if (const auto found = operators.find(token.Cmd); found != operators.end()) {
@@ -74,13 +74,16 @@ class Reader {
     stack_.push_back(std::move(term));
   }
 
+  Op variable_at(const double* address) const {
+    if (address == &inputs_.temperature) return Op::temperature;
+    if (address == &inputs_.liquid) return Op::liquid;
+    if (address == &inputs_.event.time) return Op::t;
+    return static_cast<Op>(static_cast<int>(Op::x) + (address - inputs_.event.place.data()));
+  }
+
   // muparser folds small powers and a * v + b into the variable's own token.
   Term variable(const mu::SToken& token) const {
-    const double* address = token.Val.ptr;
-    const Term plain{
-        address == &variables_.time
-            ? Op::t
-            : static_cast<Op>(static_cast<int>(Op::x) + (address - variables_.place.data()))};
+    const Term plain{variable_at(token.Val.ptr)};
     if (token.Cmd == mu::cmVARMUL) {
       return combine(Op::add, combine(Op::multiply, plain, constant(token.Val.data)),
                      constant(token.Val.data2));
@@ -105,6 +108,15 @@ class Reader {
       if (token.Fun.cb.call_fun<1>(1.0) < 0) gather(Op::negate, 1);
       return;
     }
+    if (variables_.tables != nullptr && variables_.tables->contains(name)) {
+      gather(Op::table, 1);
+      stack_.back().table = variables_.tables->at(name);
+      return;
+    }
+    // Each call in a formula has numbers of its own.
+    if (name == "rand")
+      return stack_.push_back(
+          {Op::random, variables_.seed.value_or(0) + 0x1p-16 * random_calls_++});
     const auto found = functions.find(name);
     if (found == functions.end()) throw InputError("'" + name + "' cannot run on a device");
     if (token.Fun.argc > 0) return gather(found->second, token.Fun.argc);
@@ -126,14 +138,17 @@ class Reader {
   }
 
   const mu::Parser& parser_;
-  const Event& variables_;
+  const ParserInputs& inputs_;
+  const Variables& variables_;
+  int random_calls_ = 0;
   std::vector<Term> stack_;
 };
 
 }  // namespace
 
-Term read_bytecode(const mu::Parser& parser, const Event& variables) {
-  Reader reader(parser, variables);
+Term read_bytecode(const mu::Parser& parser, const ParserInputs& inputs,
+                   const Variables& variables) {
+  Reader reader(parser, inputs, variables);
   for (const mu::SToken* token = parser.GetByteCode().GetBase(); token->Cmd != mu::cmEND; ++token) {
     reader.read(*token);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/expr/program.hpp"
+#include "sim/core/expr/expression.hpp"
 
 namespace mu {
 class Parser;
@@ -8,8 +8,16 @@ class Parser;
 
 namespace laplace {
 
-// The bytecode that the parser has made of its expression, as a tree. Its variables are the parts
-// of `variables`. Throws InputError for a function that a Term does not have.
-Term read_bytecode(const mu::Parser& parser, const Event& variables);
+// What a parser's variables point to.
+struct ParserInputs {
+  Event event;
+  double temperature = 0;
+  double liquid = 0;
+};
+
+// The bytecode that the parser has made of its expression, as a tree. Throws InputError for a
+// function that a Term does not have.
+Term read_bytecode(const mu::Parser& parser, const ParserInputs& inputs,
+                   const Variables& variables);
 
 }  // namespace laplace

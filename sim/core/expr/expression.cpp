@@ -40,14 +40,35 @@ void define_optional_built_ins(mu::Parser& parser, const Parameters& parameters)
   if (!parameters.contains("hypot")) parser.DefineFun("hypot", hypotenuse);
 }
 
+// muparser only parses these. Its bytecode tells functions apart by their addresses.
+template <std::size_t... number>
+constexpr auto make_stand_ins(std::index_sequence<number...> /*numbers*/) {
+  return std::array{+[](double /*argument*/) { return double{number}; }...};
+}
+
+void define_heat_names(mu::Parser& parser, ParserInputs& inputs, const Parameters& parameters,
+                       const Variables& variables) {
+  if (variables.has_temperature && !parameters.contains("T"))
+    parser.DefineVar("T", &inputs.temperature);
+  if (variables.has_liquid && !parameters.contains("liquid"))
+    parser.DefineVar("liquid", &inputs.liquid);
+  if (variables.seed && !parameters.contains("rand"))
+    parser.DefineFun("rand", +[] { return 0.5; }, false);
+  if (variables.tables == nullptr) return;
+  static constexpr std::array stand_ins = make_stand_ins(std::make_index_sequence<most_tables>());
+  std::size_t count = 0;
+  for (const auto& [name, table] : *variables.tables)
+    parser.DefineFun(name, stand_ins.at(count++), false);
+}
+
 // muparser folds && and || of two constants as integers, to which 0.5 is false.
 bool has_logic_on_fractions(const Term& term) {
   const auto is_fraction = [](const Term& operand) {
     const double value = evaluate(operand, {});
     return value != 0 && !(std::abs(value) >= 1 && std::abs(value) < 1e9);
   };
-  const bool is_folded =
-      (term.op == Op::both || term.op == Op::either) && !term.uses_space() && !term.uses_time();
+  const bool is_folded = (term.op == Op::both || term.op == Op::either) && term.is_plain() &&
+                         !term.uses_space() && !term.uses_time();
   return (is_folded && std::ranges::any_of(term.operands, is_fraction)) ||
          std::ranges::any_of(term.operands, has_logic_on_fractions);
 }
@@ -82,7 +103,9 @@ void refuse_unknown_variables(const mu::Parser& parser, const Parameters& parame
       throw InputError(unknown_name_message("name", name, known));
     if (address == nullptr && name == "t") throw InputError("this cannot vary with t");
     if (address == nullptr && name == "T")
-      throw InputError("a formula cannot depend on the temperature, and no parameter is called T");
+      throw InputError("this cannot depend on the temperature, and no parameter is called T");
+    if (address == nullptr && name == "liquid")
+      throw InputError("liquid is known only to a material or a source, where `melting` is set");
     if (address == nullptr && (name == "y" || name == "z"))
       throw InputError("the grid has no " + name + " axis");
     if (address == nullptr) throw InputError(unknown_name_message("name", name, known));
@@ -122,7 +145,9 @@ std::vector<std::string> names_in_formula(std::string_view text) {
 
 struct Expression::Parsed {
   mu::Parser parser;
-  Event event;
+  ParserInputs inputs;
+  Term term;
+  bool is_plain = true;
 };
 
 Expression::Expression(const Formula& formula, const Parameters& parameters, Variables variables) {
@@ -140,19 +165,23 @@ Expression::Expression(const Formula& formula, const Parameters& parameters, Var
     refuse_misleading_operators(text);
     define_built_ins(parser);
     define_optional_built_ins(parser, parameters);
+    define_heat_names(parser, parsed_->inputs, parameters, variables);
     for (const auto& [name, value] : parameters) parser.DefineConst(name, value);
     for (int axis = 0; axis < variables.dimensions; ++axis)
-      parser.DefineVar(std::string(1, "xyz"[axis]), &parsed_->event.place.at(axis));
-    if (variables.has_time) parser.DefineVar("t", &parsed_->event.time);
+      parser.DefineVar(std::string(1, "xyz"[axis]), &parsed_->inputs.event.place.at(axis));
+    if (variables.has_time) parser.DefineVar("t", &parsed_->inputs.event.time);
     parser.SetExpr(text);
     refuse_unknown_variables(parser, parameters);
     if (text.find_first_of("&|") != not_found) {
       parser.EnableOptimizer(false);
       parser.Eval();
-      parser.EnableOptimizer(!has_logic_on_fractions(term()));
+      parser.EnableOptimizer(
+          !has_logic_on_fractions(read_bytecode(parser, parsed_->inputs, variables)));
     }
     parser.Eval();
     if (parser.GetNumResults() != 1) throw InputError("write decimals with a point, not a comma");
+    parsed_->term = read_bytecode(parser, parsed_->inputs, variables);
+    parsed_->is_plain = parsed_->term.is_plain();
   } catch (const mu::ParserError& error) {
     throw refusal(error.GetMsg());
   } catch (const InputError& error) {
@@ -165,12 +194,13 @@ Expression& Expression::operator=(Expression&&) noexcept = default;
 Expression::~Expression() = default;
 
 double Expression::evaluate(const Event& event) {
-  parsed_->event = event;
+  if (!parsed_->is_plain) return laplace::evaluate(parsed_->term, event);
+  parsed_->inputs.event = event;
   return parsed_->parser.Eval();
 }
 
 Term Expression::term() const {
-  return parsed_ ? read_bytecode(parsed_->parser, parsed_->event) : Term{Op::constant, constant_};
+  return parsed_ ? parsed_->term : Term{Op::constant, constant_};
 }
 
 }  // namespace laplace

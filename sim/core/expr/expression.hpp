@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "sim/core/expr/program.hpp"
+#include "sim/core/expr/table.hpp"
 
 namespace laplace {
 
@@ -19,6 +20,11 @@ using Formula = std::variant<double, std::string>;
 struct Variables {
   int dimensions = 3;
   bool has_time = true;
+  // A parameter of the same name hides any of these.
+  bool has_temperature = false;
+  bool has_liquid = false;
+  std::optional<int> seed{};  // of rand()
+  const Tables* tables = nullptr;
 };
 
 // Throws InputError if expressions could not use `name` for a parameter.
@@ -36,6 +42,7 @@ class Expression {
   Expression& operator=(Expression&&) noexcept;
   ~Expression();
 
+  // NaN if it needs the temperature.
   double operator()(const Event& event) { return parsed_ ? evaluate(event) : constant_; }
   // For a device to evaluate.
   Term term() const;

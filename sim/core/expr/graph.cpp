@@ -11,7 +11,7 @@ namespace {
 
 int operand_count(Op op) {
   if (op <= Op::t) return 0;
-  if (op < Op::add) return 1;
+  if (op < Op::add || op >= Op::table) return 1;
   return op < Op::choose ? 2 : 3;
 }
 
@@ -42,10 +42,15 @@ FormulaGraph::Node FormulaGraph::add(const Term& term, Node time) {
   if (term.op == Op::constant) return constant(term.value);
   if (term.op == Op::t) return time;
   if (term.op < Op::t) return static_cast<Node>(term.op) - static_cast<Node>(Op::x);
+  if (term.op == Op::temperature) return temperature;
+  if (term.op == Op::random) return intern({Op::random, {0, 1, 2}, term.value});
   std::array<Node, 3> operands{};
   for (std::size_t k = 0; k < term.operands.size(); ++k)
     operands.at(k) = add(term.operands[k], time);
-  return make(term.op, operands[0], operands[1], operands[2]);
+  if (term.op != Op::table) return make(term.op, operands[0], operands[1], operands[2]);
+  const auto number = std::ranges::find(tables_, term.table) - tables_.begin();
+  if (number == std::ssize(tables_)) tables_.push_back(term.table);
+  return intern({Op::table, operands, static_cast<double>(number)});
 }
 
 // Products and a square root are many times quicker than pow.
@@ -115,6 +120,7 @@ FormulaGraph::Node FormulaGraph::outer_derivative(Node node) {
     case Op::asinh: return over(1, make(Op::sqrt, plus_square(1, 1, a)));
     case Op::acosh: return over(1, make(Op::sqrt, plus_square(-1, 1, a)));
     case Op::atanh: return over(1, plus_square(1, -1, a));
+    case Op::table: return intern({Op::table_slope, {a}, nodes_[node].value});
     default: return constant(0);
   }
   // clang-format on
@@ -198,7 +204,7 @@ Tape FormulaGraph::record(std::span<const Node> outputs) const {
   std::iota(slots.begin(), slots.begin() + tape_inputs, 0);
   std::vector<int> vacant(tape_slots - tape_inputs);
   std::iota(vacant.rbegin(), vacant.rend(), tape_inputs);
-  Tape tape;
+  Tape tape{.tables = tables_};
   for (const Node node : order) {
     if (vacant.empty()) throw InputError("it has too many parts: split it into several fields");
     const auto& [op, operands, value] = nodes_[node];

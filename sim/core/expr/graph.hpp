@@ -12,8 +12,9 @@ class FormulaGraph {
  public:
   // The first nodes are the inputs of a tape, in their order.
   using Node = int;
-  // Of x, y, z and t.
-  using Rates = std::array<Node, 4>;
+  // Of x, y, z, t and the temperature, which is the input after t.
+  using Rates = std::array<Node, 5>;
+  static constexpr Node temperature = 4;
 
   FormulaGraph();
 
@@ -46,6 +47,7 @@ class FormulaGraph {
 
   std::vector<Operation> nodes_;  // each after its operands
   std::map<Operation, Node> index_;
+  std::vector<std::shared_ptr<const Table>> tables_;
 };
 
 }  // namespace laplace

@@ -1,6 +1,7 @@
 #include "sim/core/expr/program.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "sim/core/error.hpp"
 
@@ -42,12 +43,34 @@ std::optional<Factors> separate_switch(const Term& term) {
 
 }  // namespace
 
+bool Term::uses(Op wanted) const {
+  return op == wanted ||
+         std::ranges::any_of(operands, [&](const Term& operand) { return operand.uses(wanted); });
+}
+
+bool Term::is_plain() const {
+  return op < Op::temperature && std::ranges::all_of(operands, &Term::is_plain);
+}
+
 bool Term::uses_time() const {
-  return op == Op::t || std::ranges::any_of(operands, &Term::uses_time);
+  return uses(Op::t);
 }
 
 bool Term::uses_space() const {
-  return (op >= Op::x && op <= Op::z) || std::ranges::any_of(operands, &Term::uses_space);
+  return (op >= Op::x && op <= Op::z) || op == Op::random ||
+         std::ranges::any_of(operands, &Term::uses_space);
+}
+
+// By the mixing step of SplitMix64.
+double random_at(const std::array<double, 3>& place, double seed) {
+  std::uint64_t bits = 0;
+  for (const double part : {seed, place[0], place[1], place[2]}) {
+    bits += std::bit_cast<std::uint64_t>(part) + 0x9e3779b97f4a7c15U;
+    bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+    bits ^= bits >> 31U;
+  }
+  return static_cast<double>(bits >> 11U) * 0x1p-53;
 }
 
 std::optional<Factors> separate(const Term& term) {

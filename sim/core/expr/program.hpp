@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -20,19 +21,30 @@ enum class Op {
   less, less_equal, greater, greater_equal, equal, not_equal, both, either,
   choose,  // only in a Term
   skip, skip_unless,
+  temperature, liquid, random, table, table_slope,  // no stack machine takes these
 };
 // clang-format on
+
+struct Table;
 
 // A parsed expression.
 struct Term {
   Op op = Op::constant;
-  double value = 0;
+  double value = 0;  // of a constant, or the seed of rand()
   std::vector<Term> operands;
+  std::shared_ptr<const Table> table;
 
+  bool uses(Op wanted) const;
+  bool uses_state() const { return uses(Op::temperature) || uses(Op::liquid); }
+  // Whether a stack machine can run it.
+  bool is_plain() const;
   bool uses_time() const;
   bool uses_space() const;
   bool is_zero() const { return op == Op::constant && value == 0; }
 };
+
+// From 0 to 1. It depends on nothing but the place and the seed.
+double random_at(const std::array<double, 3>& place, double seed);
 
 struct Factors {
   Term of_space;

@@ -14,12 +14,13 @@ struct TapeStep {
   Op op;
   int result;
   std::array<int, 3> operands;
-  double value;  // of a constant
+  double value;  // of a constant; or a seed, or the number of a table
 };
 
 struct Tape {
   std::vector<TapeStep> steps;
   std::vector<int> outputs;  // their slots
+  std::vector<std::shared_ptr<const Table>> tables;
 };
 
 LAPLACE_PORTABLE_CALL double apply_any(Op op, double a, double b) {

@@ -62,7 +62,7 @@ void ExternalFields::add_formula(const Term& potential, int direction) {
   const Node value = graph.add(potential, graph.make(Op::multiply, 3, graph.constant(direction)));
   std::array<std::array<Node, 3>, 3> quantities{{{value, zero, zero}}};
   for (int axis = 0; axis < 3; ++axis) {
-    FormulaGraph::Rates along{zero, zero, zero, zero};
+    FormulaGraph::Rates along{zero, zero, zero, zero, zero};
     along.at(axis) = one;
     const Node pull = graph.make(Op::negate, graph.derivative(value, along));
     quantities[1].at(axis) = pull;

@@ -48,7 +48,7 @@ void require_finite(const std::vector<Real>& cells, const Settings& settings) {
   const Event at{grid.centre(grid.cell_in_row(static_cast<int>(bad % grid.cells[0]),
                                               static_cast<int>(bad / grid.cells[0])))};
   const int region = region_of(settings, bad);
-  const double value = Expression(initial_by_region(settings)[region], settings.parameters)(at);
+  const double value = settings.expression(initial_by_region(settings)[region])(at);
   throw InputError(fmt::format(
       "heat.{}initial is {} at {}: {}",
       has_own_initial(settings, region) ? fmt::format("regions.{}.", region - 1) : "", value,
@@ -93,7 +93,7 @@ void for_each_centre(
   threads = threads_for(grid.count(), threads);
   std::vector<std::vector<Expression>> copies(threads);
   for (std::vector<Expression>& copy : copies) {
-    for (const Formula& formula : formulas) copy.emplace_back(formula, settings.parameters);
+    for (const Formula& formula : formulas) copy.push_back(settings.expression(formula));
   }
   const std::int64_t rows = grid.rows();
   parallel_for(threads, threads, [&](std::int64_t band) {
@@ -112,7 +112,11 @@ Field make_initial_field(const Settings& settings, const Placement& placement) {
   constexpr std::int64_t large = std::int64_t{8192} * 8192;
   decltype(evaluate_on_gpu)* const on_gpu = LAPLACE_IF_CUDA(evaluate_on_gpu);
   Field field(settings.grid().cells, placement.precision);
-  if (placement.device.is_cuda() && settings.cell_count() > large) {
+  const auto is_plain = [&](const Formula& formula) {
+    return settings.expression(formula).term().is_plain();
+  };
+  if (placement.device.is_cuda() && settings.cell_count() > large &&
+      std::ranges::all_of(initial_by_region(settings), is_plain)) {
     on_gpu(field, initial_by_region(settings), settings, placement);
   } else {
     std::visit([&](auto& cells) { fill(cells, settings, placement.threads, false); }, field.values);
@@ -143,7 +147,10 @@ Field keep_slab(const Field& whole, const Settings& settings) {
 
 Field resample(const Field& field, const Cell& cells, Precision precision) {
   Field result(cells, precision);
-  if (cells == field.cells()) result.stored_cells = field.stored_cells;
+  if (cells == field.cells()) {
+    result.stored_cells = field.stored_cells;
+    result.liquid = field.liquid;
+  }
   std::visit(
       [&]<class Real>(std::vector<Real>& values) {
         const int threads = threads_for(std::ssize(values), default_thread_count());

@@ -17,6 +17,7 @@ struct Field {
   std::variant<std::vector<float>, std::vector<double>> values;
   // RegionMap::numbers, where they cannot be worked out from the scene.
   std::vector<std::uint8_t> regions;
+  std::vector<double> liquid;        // each cell's share, where something melts
   std::optional<Cell> stored_cells;  // of the grid in the file, if this is only a slab of it
 
   Field() = default;

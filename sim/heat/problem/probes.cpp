@@ -46,11 +46,15 @@ Stencil locate(const Grid& grid, const Probe& probe) {
 
 class Interpolator {
  public:
-  Interpolator(const Settings& settings, double time)
-      : settings_(settings), grid_(settings.grid()), materials_(settings.materials()), time_(time) {
+  Interpolator(const Settings& settings, const Stepper& stepper, double time)
+      : settings_(settings),
+        stepper_(stepper),
+        grid_(settings.grid()),
+        materials_(settings.materials()),
+        time_(time) {
     for (const Wall& wall : settings.walls) {
-      values_.emplace_back(wall.value, settings.parameters);
-      coefficients_.emplace_back(wall.coefficient, settings.parameters);
+      values_.push_back(settings.expression(wall.value));
+      coefficients_.push_back(settings.expression(wall.coefficient));
     }
   }
 
@@ -97,7 +101,8 @@ class Interpolator {
     for (unsigned corner = 0; corner < corners; ++corner) {
       if ((corner & ~(node & ~stencil.walled)) != 0) continue;
       const Cell& cell = stencil.cells[corner];
-      const double conductivity = materials_[stencil.regions[corner]].conductivity;
+      const double conductivity =
+          stepper_.conductivity_at(cell).value_or(materials_[stencil.regions[corner]].conductivity);
       double temperature = stencil.temperatures[corner];
       for (int axis = 0; axis < grid_.dimensions; ++axis) {
         if (has(node & stencil.walled, axis))
@@ -111,6 +116,8 @@ class Interpolator {
   }
 
   double rise_to_wall(int wall, const Cell& cell, double conductivity, double temperature) {
+    if (const auto surface = stepper_.surface_temperature(wall, cell))
+      return *surface - temperature;
     const WallLaw law = settings_.law(wall);
     const Event face = law.event(grid_, wall, cell, time_);
     const double spacing = grid_.spacing[wall / 2];
@@ -123,6 +130,7 @@ class Interpolator {
   }
 
   const Settings& settings_;
+  const Stepper& stepper_;
   Grid grid_;
   std::vector<Material> materials_;
   double time_;
@@ -143,7 +151,7 @@ std::vector<double> read_probes(const Settings& settings, Stepper& stepper, doub
   }
   const std::vector<double> temperatures = stepper.values_at(cells);
   const std::vector<int> regions = regions_at(settings, cells, ranks);
-  Interpolator interpolator(settings, time);
+  Interpolator interpolator(settings, stepper, time);
   std::vector<double> readings;
   for (std::size_t k = 0; k < stencils.size(); ++k) {
     std::copy_n(&temperatures[corners * k], corners, stencils[k].temperatures.begin());

@@ -17,7 +17,55 @@ std::string find_unevenness(const Settings& settings) {
   return {};
 }
 
+bool has_formulas(const MaterialFormulas& formulas) {
+  return !formulas.conductivity.empty() || formulas.density || formulas.specific_heat;
+}
+
 }  // namespace
+
+bool Settings::melts() const {
+  return formulas.melting || std::ranges::any_of(regions, [](const Region& region) {
+           return region.formulas.melting.has_value();
+         });
+}
+
+Term Settings::term(const Formula& formula) const {
+  Term whole = expression(formula).term();
+  return whole.is_plain() ? std::move(whole) : Term{};
+}
+
+std::vector<Term> Settings::loads() const {
+  std::vector<Formula> all = sources();
+  all.insert(all.end(), velocity.begin(), velocity.end());
+  for (const Wall& wall : walls) {
+    all.insert(all.end(), {wall.value, wall.coefficient, wall.flux.value_or(0.0),
+                           wall.emissivity.value_or(0.0), wall.surroundings.value_or(0.0)});
+  }
+  std::vector<Term> terms(all.size());
+  std::ranges::transform(all, terms.begin(),
+                         [&](const Formula& formula) { return expression(formula).term(); });
+  return terms;
+}
+
+std::string Settings::find_general_physics() const {
+  if (melts()) return "melting";
+  if (!velocity.empty()) return "a velocity";
+  if (has_formulas(formulas) || std::ranges::any_of(regions, has_formulas, &Region::formulas))
+    return "a material that varies";
+  for (const Wall& wall : walls) {
+    if (wall.emissivity) return "radiation";
+    if (wall.flux) return "a flux and convection on one wall";
+  }
+  return std::ranges::any_of(loads(), &Term::uses_state) ? "a wall or a source that depends on T"
+                                                         : "";
+}
+
+std::string Settings::find_beyond_linear() const {
+  if (std::string physics = find_general_physics(); !physics.empty()) return physics;
+  if (!std::ranges::all_of(loads(), &Term::is_plain))
+    return "a table or rand() in a wall or a source";
+  return step_tolerance && method == Method::implicit ? "steps that adapt" : "";
+}
 
 std::vector<int> Settings::shape() const {
   std::vector<int> counts(axes.size());
@@ -62,7 +110,7 @@ std::vector<Formula> Settings::sources() const {
 }
 
 std::string Settings::beyond_uniform_2d() const {
-  if (method == Method::forward_euler && dimensions() > 1) {
+  if (method == Method::forward_euler && dimensions() > 1 && beyond_linear.empty()) {
     if (dimensions() == 3) return "a 3D grid";
     if (std::string reason = find_unevenness(*this); !reason.empty()) return reason;
   }
@@ -72,6 +120,7 @@ std::string Settings::beyond_uniform_2d() const {
 std::string Settings::beyond_constant_medium() const {
   if (method != Method::forward_euler)
     return method == Method::steady ? "the steady method" : "the implicit method";
+  if (!beyond_linear.empty()) return beyond_linear;
   if (dimensions() == 1) return "a 1D grid";
   const auto varies = [&](const Formula& formula) { return term(formula).uses_time(); };
   if (std::ranges::any_of(sources(), varies)) return "a source that varies in time";

@@ -35,10 +35,23 @@ struct Wall {
   WallKind kind = WallKind::flux;
   Formula value = 0.0;        // the flux, the temperature, or that of the surroundings
   Formula coefficient = 0.0;  // of convection
+  // A wall that convects may have these too.
+  std::optional<Formula> flux;
+  std::optional<Formula> emissivity;
+  std::optional<Formula> surroundings;  // that it radiates to, if not `value`
 };
 
 inline constexpr std::array<std::string_view, most_walls> wall_names{"left", "right", "bottom",
                                                                      "top",  "back",  "front"};
+
+// What a material has beyond three numbers. Each of the first three takes its number's place.
+struct MaterialFormulas {
+  std::vector<Formula> conductivity;  // one, or one for each axis
+  std::optional<Formula> density;
+  std::optional<Formula> specific_heat;
+  std::optional<double> latent_heat;
+  std::optional<std::array<double, 2>> melting;  // the solidus and the liquidus
+};
 
 // What it leaves out comes from the Settings.
 struct Region {
@@ -49,6 +62,7 @@ struct Region {
   std::optional<double> specific_heat;
   std::optional<Formula> initial;
   std::optional<Formula> source;
+  MaterialFormulas formulas;
 };
 
 struct Material {
@@ -68,6 +82,8 @@ struct Probe {
 
 enum class Method { forward_euler, implicit, steady };
 
+enum class TemperatureUnit { unknown, celsius, kelvin };
+
 struct RegionMap;
 
 // A scene's [heat] table.
@@ -84,6 +100,15 @@ struct Settings {
   std::array<Wall, most_walls> walls{};
   WallPosition wall_position = WallPosition::face;
   Parameters parameters;
+
+  MaterialFormulas formulas;
+  std::vector<Formula> velocity;  // one for each axis, or none
+  TemperatureUnit temperature_unit = TemperatureUnit::unknown;
+  Tables tables;
+  int seed = 1;
+  std::optional<double> step_tolerance;  // time.tolerance
+  // What it has that only the general stepper takes, as "radiation"; empty if nothing.
+  std::string beyond_linear;
 
   std::vector<Region> regions;
   std::filesystem::path regions_file;           // if set, it stands in for every `where`
@@ -114,7 +139,17 @@ struct Settings {
   std::vector<int> shape() const;
   Grid grid() const;
   WallLaw law(int wall) const;
-  Term term(const Formula& formula) const { return Expression(formula, parameters).term(); }
+  bool melts() const;
+  Variables variables() const { return {3, true, true, true, seed, &tables}; }
+  Expression expression(const Formula& formula) const { return {formula, parameters, variables()}; }
+  // 0 for a formula that needs the temperature, a table or rand(). The checks of sampling, and the
+  // kernels for linear problems, know only the rest.
+  Term term(const Formula& formula) const;
+  // Those of the sources, the walls and the velocity.
+  std::vector<Term> loads() const;
+  // The second is for beyond_linear. The first leaves out tables, rand() and step_tolerance.
+  std::string find_general_physics() const;
+  std::string find_beyond_linear() const;
   // Entry 0 is for the cells in no region.
   std::vector<Material> materials() const;
   std::vector<Formula> sources() const;

@@ -16,7 +16,7 @@ void along_wall(const Settings& settings, int wall, const Formula& formula, doub
                 const Visit& visit) {
   const Grid grid = settings.grid();
   const WallLaw law = settings.law(wall);
-  Expression expression(formula, settings.parameters);
+  Expression expression = settings.expression(formula);
   for (std::int64_t face = 0; face < grid.faces(wall / 2); ++face) {
     const Event at = law.event(grid, wall, grid.cell_at(wall, face), time);
     visit(expression(at), at);

@@ -89,6 +89,7 @@ void add_wall(const Settings& settings, int index, std::vector<Load>& loads) {
   if (wall.kind == WallKind::flux) add("flux", LoadKind::heat, wall.value);
   if (wall.kind == WallKind::temperature) add("temperature", LoadKind::temperature, wall.value);
   if (wall.kind != WallKind::convection) return;
+  if (wall.flux) add("flux", LoadKind::heat, *wall.flux);
   add("ambient", LoadKind::temperature, wall.value);
   add("convection", LoadKind::coefficient, wall.coefficient);
 }

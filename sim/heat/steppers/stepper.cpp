@@ -5,6 +5,7 @@
 #include "sim/core/build.hpp"
 #include "sim/core/registry.hpp"
 #include "sim/device/cpu/backend.hpp"
+#include "sim/heat/general/general_stepper.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/heat/steppers/backend_stepper.hpp"
 
@@ -43,8 +44,10 @@ double corner_to_corner_resistance(const Settings& settings) {
 std::unique_ptr<Stepper> make_stepper(const Field& field, const Settings& settings,
                                       const Placement& placement, double time,
                                       const Pacing& pacing) {
-  check_walls(settings, time);
   const Kernel& kernel = kernel_table().find(placement.kernel.name);
+  if (!settings.beyond_linear.empty())
+    return make_general_stepper({field, settings, placement, kernel, time, pacing, false});
+  check_walls(settings, time);
   const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_stepper)
                                                : make_backend_stepper<CpuBackend>;
   return make({field, settings, placement, kernel, time, pacing, settings.is_uniform_2d()});

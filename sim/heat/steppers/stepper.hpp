@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <span>
 
 #include "sim/core/timeline.hpp"
 #include "sim/core/wide_sum.hpp"
@@ -99,6 +100,16 @@ class Stepper {
   // Means over the cells, of sizes taken tile by tile so that unbiased noise cancels.
   virtual RoundingLoss rounding_loss(const Timeline& /*times*/) { return {}; }
   virtual Field field() = 0;
+
+  // The general stepper knows what the Settings alone cannot tell. The last two are as of the last
+  // call of powers().
+  virtual std::optional<Powers> powers(double /*time*/) { return std::nullopt; }
+  virtual std::span<const double> liquid() { return {}; }
+  virtual std::optional<double> conductivity_at(const Cell& /*cell*/) const { return std::nullopt; }
+  virtual std::optional<double> surface_temperature(int /*wall*/, const Cell& /*cell*/) const {
+    return std::nullopt;
+  }
+
   virtual void draw(Frame& frame) = 0;
   virtual void paint(const Stroke& stroke) = 0;
   // The first pass of so many explicit steps, on a GPU.

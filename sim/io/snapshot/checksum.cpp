@@ -68,6 +68,7 @@ std::uint32_t state_checksum(const State& state, std::string_view scene_text, co
     std::visit([&](const auto& cells) { crc.add_slabs(cells, ranks); },
                std::get<heat::Field>(state.matter).values);
     crc.add_slabs(std::get<heat::Field>(state.matter).regions, ranks);
+    crc.add_slabs(std::get<heat::Field>(state.matter).liquid, ranks);
   }
   for (const auto& [name, values] : state.integrator_memory) {
     crc.add(std::string_view(name));

@@ -121,6 +121,11 @@ heat::Field read_field(const Group& group, const Ranks& ranks) {
     field.regions.resize(layers.size() * layer_size);
     read_slab(open_shaped(group, "Region", shape), share, hdf5::Type::uint8, field.regions.data());
   }
+  if (group.has("Liquid")) {
+    field.liquid.resize(layers.size() * layer_size);
+    read_slab(open_shaped(group, "Liquid", shape), share, hdf5::Type::float64, field.liquid.data());
+    require_all(field.liquid, "Liquid", [](double value) { return value >= 0 && value <= 1; });
+  }
   std::visit(
       [&]<class Real>(std::vector<Real>& cells) {
         read_slab(temperature, share, hdf5::type_of<Real>, cells.data());

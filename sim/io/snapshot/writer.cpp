@@ -36,6 +36,7 @@ void write_field(const Group& file, const heat::Settings& settings, const heat::
   const Group group = file.add_group("Heat");
   const hdf5::Shape shape = shape_of(settings);
   if (!field.regions.empty()) write_slabs(group, "Region", shape, field.regions, ranks);
+  if (!field.liquid.empty()) write_slabs(group, "Liquid", shape, field.liquid, ranks);
   const hdf5::Dataset temperature = std::visit(
       [&](const auto& cells) { return write_slabs(group, "Temperature", shape, cells, ranks); },
       field.values);

@@ -66,7 +66,11 @@ void shift_time(Scene& scene, double now) {
   for (heat::Wall& wall : settings.walls) {
     shift(wall.value);
     shift(wall.coefficient);
+    for (auto* extra : {&wall.flux, &wall.emissivity, &wall.surroundings}) {
+      if (*extra) shift(**extra);
+    }
   }
+  for (Formula& speed : settings.velocity) shift(speed);
   for (heat::Region& region : settings.regions) {
     if (region.source) shift(*region.source);
   }

@@ -1,0 +1,36 @@
+// A user's function of one value, linear between its points.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace laplace {
+
+struct Table {
+  static constexpr std::size_t most_points = 200'000;
+
+  std::vector<double> x;  // rising; empty while the file is yet to be read
+  std::vector<double> y;
+  double period = 0;  // without one, it is constant past its ends
+  std::filesystem::path file;
+  std::string x_column;
+  std::string y_column;
+
+  struct Piece {
+    double value;
+    double slope;
+    double end;  // where the slope next changes
+  };
+  Piece at(double argument) const;
+
+  // Throws InputError if its points make no function.
+  void check() const;
+};
+
+using Tables = std::map<std::string, std::shared_ptr<const Table>>;
+inline constexpr std::size_t most_tables = 64;
+
+}  // namespace laplace

@@ -1,0 +1,44 @@
+// The integral of a formula over the level, tabulated once as cubics. It is then one fixed
+// function, so a cell's heat does not depend on the steps that it took to get there.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "sim/core/expr/batch_formula.hpp"
+
+namespace laplace::heat {
+
+class Integral {
+ public:
+  // It is 0 at `anchor`. `breaks` are where the integrand may have a jump or a corner.
+  Integral(const Term& integrand, double anchor, std::vector<double> breaks);
+
+  // The slope is the integrand.
+  BatchFormula::Result at(double level) const {
+    const Panel& panel =
+        *std::ranges::lower_bound(panels_.begin(), panels_.end() - 1, level, {}, &Panel::top);
+    return panel.at(level);
+  }
+
+ private:
+  struct Panel {
+    double top;
+    double origin;  // its end that is nearer to the anchor
+    double base;
+    std::array<double, 3> terms;  // of the integrand, in powers of the distance from the origin
+
+    BatchFormula::Result at(double level) const {
+      const double d = level - origin;
+      return {base + d * (terms[0] + d * (terms[1] / 2 + d * (terms[2] * (1.0 / 3)))),
+              terms[0] + d * (terms[1] + d * terms[2])};
+    }
+  };
+
+  static void extend(std::vector<Panel>& side, const BatchFormula& integrand, double from,
+                     double to, int& halvings_left);
+
+  std::vector<Panel> panels_;  // rising
+};
+
+}  // namespace laplace::heat

@@ -1,0 +1,200 @@
+#include "sim/heat/general/march.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/expr/interval.hpp"
+#include "sim/heat/problem/time_stages.hpp"
+
+namespace laplace::heat {
+
+March::March(Balance& balance, const Settings& settings, std::function<void()> pause)
+    : balance_(balance),
+      pause_(std::move(pause)),
+      tolerance_(settings.step_tolerance),
+      is_second_order_(balance.has_flow() || balance.has_reaction()) {
+  if (settings.method != Method::forward_euler) newton_.emplace(balance, settings, pause_);
+  for (const Term& load : settings.loads()) find_time_series(load);
+}
+
+void March::find_time_series(const Term& term) {
+  for (const Term& operand : term.operands) find_time_series(operand);
+  if (term.op != Op::table || term.uses_space() || term.uses_state()) return;
+  const auto argument = [&](double time) { return evaluate(term.operands[0], {{}, time}); };
+  constexpr double far = 0x1p30;
+  const double rate = (argument(far) - argument(0)) / far;
+  if (rate > 0 && std::abs(argument(0) + rate * far / 3 - argument(far / 3)) < 1e-9 * rate * far)
+    series_.push_back({term.table, argument(0), rate});
+}
+
+// No substep passes over a point of a time series.
+double March::end_of_piece(double now, double to) const {
+  const double rounding = 1e-9 * (to - now) + 1e-14 * std::abs(to);
+  double end = to;
+  for (const auto& [table, offset, rate] : series_) {
+    const double next = (table->at(offset + rate * (now + rounding)).end - offset) / rate;
+    if (next > now && next < to - rounding) end = std::min(end, next);
+  }
+  return end;
+}
+
+std::optional<Convergence> March::convergence() const {
+  if (!newton_ || newton_->convergence.iterations == 0) return std::nullopt;
+  return newton_->convergence;
+}
+
+void March::count(Intake* intake, double span) const {
+  if (intake == nullptr) return;
+  const Powers powers = balance_.powers();
+  *intake = {intake->net + span * powers.net(), intake->gross + span * powers.gross};
+}
+
+// Forward Euler. With a flow its error would act as a negative conductivity, and with a reaction it
+// would grow. Then it is Heun's mean of two such steps, which is as bounded as one. Returns the
+// time that it has reached.
+double March::explicit_substep(CellValues& levels, double now, double to, Intake* intake) {
+  constexpr double most_substeps = 1e7;
+  balance_.update(levels, now);
+  const double left = std::max(std::ceil((to - now) * balance_.safe_rate()), 1.0);
+  if (!(left < most_substeps)) {
+    throw BadValue{
+        fmt::format("the explicit method is stable only up to dt = {:.3g}. Use a smaller --dt, or "
+                    "method = \"implicit\"",
+                    1 / balance_.safe_rate())};
+  }
+  const double end = left == 1 ? to : now + (to - now) / left;
+  const double length = end - now;
+  const CellStates& cells = balance_.cells;
+  base_ = slopes_[0] = cells.enthalpy;
+  for (std::size_t i = 0; i < levels.size(); ++i) base_[i] += length * balance_.heating[i];
+  count(intake, is_second_order_ ? length / 2 : length);
+  cells.find_levels(base_, levels);
+  if (!is_second_order_) return end;
+  balance_.update(levels, end);
+  for (std::size_t i = 0; i < levels.size(); ++i)
+    base_[i] = (slopes_[0][i] + base_[i] + length * balance_.heating[i]) / 2;
+  count(intake, length / 2);
+  cells.find_levels(base_, levels);
+  return end;
+}
+
+void March::implicit_substep(CellValues& levels, double now, double to, Intake* intake) {
+  const double length = to - now;
+  const double inertia = 1 / (stage_length * length);
+  CellStates& cells = balance_.cells;
+  cells.update_enthalpy(levels);
+  base_ = cells.enthalpy;
+  for (std::size_t stage = 0; stage < implicit_stages.size(); ++stage) {
+    const auto [share, weight] = implicit_stages.at(stage);
+    // A table may jump at the very end.
+    const double time = share == 1 && !series_.empty() ? to - 1e-10 * length : now + share * length;
+    newton_->solve(levels, base_, inertia, time);
+    if (intake != nullptr) balance_.update(levels, time);
+    count(intake, weight * length);
+    cells.update_enthalpy(levels);
+    CellValues& slope = slopes_.at(stage);
+    slope.resize(levels.size());
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      slope[i] = inertia * (cells.enthalpy[i] - base_[i]);
+      base_[i] += weight * length * slope[i];
+    }
+  }
+}
+
+// The stages are evenly spaced, so the second difference of their heating tells the error. One more
+// solve takes out what the next step would damp anyway. It gives the root of the mean square.
+double March::error_of_substep() {
+  for (std::size_t i = 0; i < base_.size(); ++i)
+    base_[i] = 0.1 / stage_length * (slopes_[0][i] - 2 * slopes_[1][i] + slopes_[2][i]);
+  double sum = 0;
+  for (const double error : newton_->response_to(base_)) sum += error * error;
+  return std::sqrt(sum / static_cast<double>(base_.size()));
+}
+
+void March::step_implicitly(CellValues& levels, double from, double to, Intake* intake) {
+  const double shortest = std::max(1e-10 * (to - from), 1e-14 * std::abs(to));
+  double wanted = to - from;
+  double scale = 0;
+  CellValues trial;
+  for (double now = from; now < to;) {
+    const double limit = end_of_piece(now, to);
+    const double pieces = std::ceil((limit - now) / wanted * (1 - 1e-9));
+    const double end = pieces <= 1 ? limit : now + (limit - now) / pieces;
+    const double length = end - now;
+    Intake taken = intake != nullptr ? *intake : Intake{};
+    try {
+      implicit_substep(trial = levels, now, end, intake != nullptr ? &taken : nullptr);
+    } catch (const BadValue& failure) {
+      if (length <= shortest)
+        throw RunError(fmt::format("the solve at t = {:.6g} failed, however short its step: {}",
+                                   now, failure.message));
+      wanted = length / 4;
+      continue;
+    }
+    double excess = 0;
+    if (tolerance_) {
+      double own = span_of(trial);
+      for (std::size_t i = 0; i < trial.size(); ++i)
+        own = std::max({own, std::abs(trial[i] - levels[i]), 1e-7 * std::abs(trial[i])});
+      // A first, long try shows how far the temperatures are about to move.
+      scale = std::max(scale, own);
+      excess = scale > 0 ? error_of_substep() / (*tolerance_ * scale) : 0;
+    }
+    const double factor = std::clamp(0.85 / std::cbrt(excess + 1e-9), 0.1, 3.0);
+    if (factor < 1 || length > wanted / 2) wanted = std::max(factor * length, shortest / 2);
+    if (excess > 1 && length > shortest) continue;
+    levels.swap(trial);
+    if (intake != nullptr) *intake = taken;
+    now = end;
+  }
+}
+
+void March::step(CellValues& levels, double from, double to, Intake* intake) {
+  if (newton_) {
+    newton_->convergence = {.error_bound = INFINITY};
+    return step_implicitly(levels, from, to, intake);
+  }
+  for (double now = from; now < to; pause_()) {
+    try {
+      now = explicit_substep(levels, now, end_of_piece(now, to), intake);
+    } catch (const BadValue& failure) {
+      throw RunError(fmt::format("at t = {:.6g}, {}", now, failure.message));
+    }
+  }
+}
+
+// Where Newton's method fails from the first guess, ever longer steps in time bring it nearer.
+void March::settle(CellValues& levels) {
+  constexpr int most_attempts = 60;
+  std::string reason;
+  const auto attempt = [&](double inertia) {
+    CellValues trial = levels;
+    try {
+      newton_->solve(trial, base_, inertia, 0);
+      balance_.update(trial, 0);
+    } catch (const BadValue& failure) {
+      reason = failure.message;
+      return false;
+    }
+    levels = trial;
+    base_ = balance_.cells.enthalpy;
+    return true;
+  };
+  newton_->convergence = {.error_bound = INFINITY};
+  balance_.update(levels, 0);
+  base_ = balance_.cells.enthalpy;
+  double inertia = std::max(balance_.safe_rate(), 1e-12) / 16;
+  bool has_moved = true;
+  for (int count = 0; count < most_attempts; ++count) {
+    if (has_moved && attempt(0)) return;
+    has_moved = attempt(inertia);
+    inertia *= has_moved ? 1.0 / 8 : 4;
+  }
+  throw RunError(
+      fmt::format("the steady solve failed to converge: {}. There may be no steady state, as when "
+                  "a source grows "
+                  "with T faster than the walls cool. Or start nearer to it, with heat.initial",
+                  reason));
+}
+
+}  // namespace laplace::heat

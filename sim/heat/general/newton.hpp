@@ -1,0 +1,34 @@
+// Newton's method for one implicit stage, or for a steady state.
+#pragma once
+
+#include "sim/heat/general/balance.hpp"
+
+namespace laplace::heat {
+
+class Newton {
+ public:
+  // The balance outlives it. `pause` is called often, and may throw.
+  Newton(Balance& balance, const Settings& settings, const std::function<void()>& pause);
+
+  // Changes the levels until inertia · (enthalpy − base) is the heating. Throws BadValue if it
+  // cannot.
+  void solve(CellValues& levels, const CellValues& base, double inertia, double time);
+  // The change of the levels that so much more heating would have made in the last solve.
+  const CellValues& response_to(const CellValues& heating);
+
+  Convergence convergence;
+
+ private:
+  Balance& balance_;
+  std::function<void()> pause_;
+  StencilSolver solver_;
+  double tolerance_;
+  bool is_linear_;
+  int most_iterations_;
+  CellValues residual_, move_, before_;
+};
+
+// From the lowest to the highest.
+double span_of(const CellValues& values);
+
+}  // namespace laplace::heat

@@ -1,0 +1,150 @@
+#include "sim/heat/general/substance.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/heat/general/terms.hpp"
+
+namespace laplace::heat {
+namespace {
+
+struct Product {
+  Term of_place;
+  Term of_state;
+};
+
+// As a sum of products. Throws InputError if it is not written as one.
+std::vector<Product> as_products(const Term& term) {
+  constexpr std::size_t most = 64;
+  if (!term.uses_space()) return {{number(1), term}};
+  if (!term.uses_state()) return {{term, number(1)}};
+  std::vector<Product> sum;
+  const auto add_scaled = [&](const Term& operand, const Product& factor) {
+    for (const auto& [of_place, of_state] : as_products(operand))
+      sum.push_back({factor.of_place * of_place, factor.of_state * of_state});
+  };
+  const std::vector<Term>& operands = term.operands;
+  if (term.op == Op::add || term.op == Op::subtract || term.op == Op::negate) {
+    if (term.op != Op::negate) sum = as_products(operands[0]);
+    add_scaled(operands.back(), {number(1), number(term.op == Op::add ? 1 : -1)});
+  } else if (term.op == Op::multiply) {
+    for (const Product& factor : as_products(operands[0])) add_scaled(operands[1], factor);
+  } else if (term.op == Op::divide) {
+    if (const std::vector<Product> below = as_products(operands[1]); below.size() == 1)
+      add_scaled(operands[0], {number(1) / below[0].of_place, number(1) / below[0].of_state});
+  } else if (term.op == Op::choose && !(operands[0].uses_space() && operands[0].uses_state())) {
+    for (const double is_first : {1, 0}) {
+      add_scaled(
+          operands[is_first == 1 ? 1 : 2],
+          as_products({Op::choose, 0, {operands[0], number(is_first), number(1 - is_first)}})[0]);
+    }
+  }
+  if (sum.empty() || sum.size() > most) {
+    throw InputError(
+        "density and specific_heat must be sums of products of a function of the place and one of "
+        "the temperature, such as 1 + x * T. Or give each part a region");
+  }
+  return sum;
+}
+
+void add_table_points(const Term& term, const Phase& phase, std::vector<double>& levels) {
+  if (term.op == Op::table && term.operands[0].op == Op::temperature) {
+    for (const double point : term.table->x) levels.push_back(phase.level(point));
+  }
+  for (const Term& operand : term.operands) add_table_points(operand, phase, levels);
+}
+
+}  // namespace
+
+Term Phase::in_level(const Term& term) const {
+  if (term.op != Op::temperature && term.op != Op::liquid) {
+    Term copy{term.op, term.value, {}, term.table};
+    for (const Term& operand : term.operands) copy.operands.push_back(in_level(operand));
+    return copy;
+  }
+  const Term level{Op::temperature};
+  const bool is_share = term.op == Op::liquid;
+  if (std::isinf(solidus)) return is_share ? number(0) : level;
+  const Term share = (level - number(solidus)) / number(width());
+  return if_less(number(solidus), level,
+                 if_less(level, number(solidus + width()),
+                         is_share ? share : number(solidus) + number(range) * share,
+                         is_share ? number(1) : level - number(shift)),
+                 is_share ? number(0) : level);
+}
+
+Substance::Substance(const Settings& settings, int region_number) {
+  const Region none;
+  const Region& region = region_number > 0 ? settings.regions[region_number - 1] : none;
+  const MaterialFormulas& own = region.formulas;
+  const MaterialFormulas& body = settings.formulas;
+  const auto key = [&](bool is_own, std::string_view name) {
+    return fmt::format("heat.{}{}", is_own ? fmt::format("regions.{}.", region_number - 1) : "",
+                       name);
+  };
+  const auto read = [&](const Formula& formula) { return settings.expression(formula).term(); };
+  const auto choose = [&](const std::optional<Formula>& formula, std::optional<double> value,
+                          const std::optional<Formula>& fallback, double last) {
+    return read(formula ? *formula : (value ? *value : fallback.value_or(last)));
+  };
+  const Term density = choose(own.density, region.density, body.density, settings.density);
+  const Term specific_heat =
+      choose(own.specific_heat, region.specific_heat, body.specific_heat, settings.specific_heat);
+  capacity_key = key(own.density || own.specific_heat, "density times specific_heat");
+
+  const Event middle{
+      settings.grid().centre({settings.nx() / 2, settings.ny() / 2, settings.nz() / 2})};
+  const double latent_heat = own.latent_heat.value_or(body.latent_heat.value_or(0));
+  if (const auto melting = own.melting ? own.melting : body.melting) {
+    const double solid =
+        BatchFormula(phase.in_level(specific_heat)).at(middle.place, 0, melting->front()).value;
+    phase = {melting->front(), melting->back() - melting->front(),
+             latent_heat / (solid > 0 && std::isfinite(solid) ? solid : 1000)};
+  }
+
+  const bool has_own_conductivity = !own.conductivity.empty() || region.conductivity;
+  conductivity_key = key(has_own_conductivity, "conductivity");
+  std::vector<Formula> along = has_own_conductivity ? own.conductivity : body.conductivity;
+  if (along.empty()) along = {region.conductivity.value_or(settings.conductivity)};
+  for (const Formula& formula : along) conductivity.emplace_back(phase.in_level(read(formula)));
+  source_key = key(region.source.has_value(), "source");
+  if (const Term term = read(region.source.value_or(settings.source)); !term.is_zero())
+    source.emplace(phase.in_level(term));
+
+  // By the level, the sensible heat grows as the temperature does and the latent as the liquid.
+  std::vector<Product> products;
+  const auto add_heat = [&](const Term& per_volume, double outside, double within) {
+    const Term level{Op::temperature};
+    const Term weight = phase.shift == 0
+                            ? number(outside)
+                            : if_less(number(phase.solidus), level,
+                                      if_less(level, number(phase.solidus + phase.width()),
+                                              number(within), number(outside)),
+                                      number(outside));
+    for (const Product& product : as_products(per_volume))
+      products.push_back({product.of_place, weight * phase.in_level(product.of_state)});
+  };
+  add_heat(density * specific_heat, 1, phase.range / phase.width());
+  if (phase.shift > 0) add_heat(density, 0, latent_heat / phase.width());
+
+  std::vector<double> breaks;
+  if (std::isfinite(phase.solidus)) breaks = {phase.solidus, phase.solidus + phase.width()};
+  add_table_points(density * specific_heat, phase, breaks);
+  // Near the temperatures of the run, where the formulas are sure to hold.
+  const double first = settings.expression(region.initial.value_or(settings.initial))(middle);
+  const double anchor = phase.level(std::isfinite(first) ? first : 0);
+  Term uniform = number(0);
+  for (const auto& [of_place, of_state] : products) {
+    is_linear = is_linear && !of_state.uses_state();
+    if (!of_place.uses_space()) {
+      uniform = uniform + of_place * of_state;
+      continue;
+    }
+    parts.push_back({BatchFormula(of_place), {of_state, anchor, breaks}});
+  }
+  parts.push_back({std::nullopt, {uniform, anchor, breaks}});
+  is_linear = is_linear && std::ranges::none_of(conductivity, &BatchFormula::uses_temperature) &&
+              !(source && source->uses_temperature());
+}
+
+}  // namespace laplace::heat

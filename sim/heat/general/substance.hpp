@@ -1,0 +1,31 @@
+// One material of a general problem, with its formulas in the level.
+#pragma once
+
+#include "sim/heat/general/integral.hpp"
+#include "sim/heat/general/phase.hpp"
+#include "sim/heat/problem/settings.hpp"
+
+namespace laplace::heat {
+
+struct Substance {
+  // The enthalpy, in J/m³, is a sum of these products. Only the last has no factor of the place.
+  struct EnthalpyPart {
+    std::optional<BatchFormula> of_place;
+    Integral of_level;
+  };
+
+  // `region_number` is a region's, or 0 for the rest. Throws InputError.
+  Substance(const Settings& settings, int region_number);
+
+  // "heat.regions.0.source", by where that is set.
+  std::string conductivity_key;
+  std::string capacity_key;
+  std::string source_key;
+  Phase phase;
+  std::vector<BatchFormula> conductivity;  // one, or one for each axis
+  std::optional<BatchFormula> source;
+  std::vector<EnthalpyPart> parts;
+  bool is_linear = true;
+};
+
+}  // namespace laplace::heat

@@ -1,0 +1,99 @@
+#include "sim/heat/general/surface.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/heat/general/terms.hpp"
+
+namespace laplace::heat {
+namespace {
+
+constexpr double stefan_boltzmann = 5.670374419e-8;
+
+// Below absolute zero, where a solver may stray, it still rises.
+Term fourth_power(const Term& temperature, const Settings& settings) {
+  const Term kelvins =
+      temperature + number(settings.temperature_unit == TemperatureUnit::celsius ? 273.15 : 0);
+  return kelvins * kelvins * kelvins * Term{Op::abs, 0, {kelvins}};
+}
+
+Term term_of_wall(const Settings& settings, const Wall& wall) {
+  const auto read = [&](const Formula& formula) { return settings.expression(formula).term(); };
+  if (wall.kind != WallKind::convection) return read(wall.value);
+  const auto within = [](const Term& term, double highest) {
+    return if_less(term, number(0), number(NAN), if_less(number(highest), term, number(NAN), term));
+  };
+  const Term own{Op::temperature};
+  Term inflow = read(wall.flux.value_or(0.0)) +
+                within(read(wall.coefficient), INFINITY) * (read(wall.value) - own);
+  if (!wall.emissivity) return inflow;
+  return inflow + number(stefan_boltzmann) * within(read(*wall.emissivity), 1) *
+                      (fourth_power(read(wall.surroundings.value_or(wall.value)), settings) -
+                       fourth_power(own, settings));
+}
+
+bool is_linear_wall(const Settings& settings, const Wall& wall) {
+  return !wall.emissivity &&
+         std::ranges::none_of(std::array{wall.value, wall.coefficient, wall.flux.value_or(0.0)},
+                              [&](const Formula& formula) {
+                                return settings.expression(formula).term().uses_state();
+                              });
+}
+
+}  // namespace
+
+Surface::Surface(const Settings& settings, int wall)
+    : wall_(wall),
+      grid_(settings.grid()),
+      law_(settings.law(wall)),
+      formula_(term_of_wall(settings, settings.walls.at(wall))),
+      is_linear_(is_linear_wall(settings, settings.walls.at(wall))),
+      faces_(law_.kind == WallKind::periodic ? 0 : grid_.faces(wall / 2)) {}
+
+Surface::Face Surface::hold(const CellStates& cells, int i, const BatchFormula::Place& place,
+                            double time) const {
+  const int axis = wall_ / 2;
+  const double held = formula_.at(place, time, 0).value;
+  const Substance& substance = cells.substance(i);
+  const BatchFormula& formula = substance.conductivity[axis % substance.conductivity.size()];
+  double conductivity = cells.conductivity(axis)[i];
+  if (formula.uses_temperature())
+    conductivity =
+        (conductivity + formula.at(cells.places[i], time, substance.phase.level(held)).value) / 2;
+  const double conductance = law_.coupling(std::max(conductivity, 0.0), grid_.spacing[axis], 0);
+  return {law_.holds_at_ghost ? (held + cells.temperature[i]) / 2 : held,
+          conductance * (held - cells.temperature[i]), conductance};
+}
+
+Surface::Face Surface::exchange(const CellStates& cells, int i, const BatchFormula::Place& place,
+                                double time) const {
+  const double inner =
+      std::max(2 * cells.conductivity(wall_ / 2)[i] / grid_.spacing[wall_ / 2], 1e-150);
+  const double own = cells.temperature[i];
+  double rise = 0;
+  for (int iteration = 0; iteration < 200; ++iteration) {
+    const auto [inflow, slope] = formula_.at(place, time, own + rise);
+    const double outer = std::max(-slope, -inner / 2);
+    const double move = (inflow - inner * rise) / (inner + outer);
+    rise += move;
+    if (is_linear_ || !(std::abs(move) > 1e-12 * (std::abs(own) + std::abs(rise))))
+      return {own + rise, inflow - outer * move, inner * outer / (inner + outer)};
+  }
+  return {own + rise, NAN};
+}
+
+void Surface::update(const CellStates& cells, double time) {
+  for (std::int64_t number = 0; number < std::ssize(faces_); ++number) {
+    const Cell cell = grid_.cell_at(wall_, number);
+    const int i = cells.lattice.index(cell);
+    const BatchFormula::Place place = law_.event(grid_, wall_, cell, time).place;
+    faces_[number] = is_held() ? hold(cells, i, place, time) : exchange(cells, i, place, time);
+    if (std::isfinite(faces_[number].inflow)) continue;
+    throw BadValue{
+        fmt::format("heat.walls.{} gives no finite flow{}: its values must be finite, convection 0 "
+                    "or more, and "
+                    "emissivity from 0 to 1",
+                    wall_names.at(wall_), cells.describe(place, cells.temperature[i]))};
+  }
+}
+
+}  // namespace laplace::heat
