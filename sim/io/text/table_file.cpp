@@ -1,5 +1,7 @@
 #include "sim/io/text/table_file.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
