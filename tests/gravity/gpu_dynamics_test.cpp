@@ -31,7 +31,7 @@ TEST(CompiledFields, EveryOperationCompilesAndNoUsersTextIsInTheCode) {
   gravity::ExternalFields fields({&field, 1}, {{"my_depth", 3}}, {}, 1, 1);
   EXPECT_EQ(write_field_kernel(fields).find("my_depth"), std::string::npos);
 
-  fields.steps = {{Op::constant, 7, {}, -INFINITY}};
+  fields.steps = {{Op::constant, 7, {}, -HUGE_VAL}};
   for (int op = static_cast<int>(Op::negate); op <= static_cast<int>(Op::choose); ++op)
     fields.steps.push_back({static_cast<Op>(op), 7, {7, 0, 1}, 0});
   fields.formulas[1] = {{0, static_cast<int>(fields.steps.size())}, {7, 7, 7}};

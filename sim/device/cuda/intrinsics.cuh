@@ -35,7 +35,7 @@ __device__ inline int least_in_warp(int value) {
 
 // By a clock that all multiprocessors share.
 __device__ inline std::uint64_t nanoseconds() {
-  std::uint64_t now;
+  std::uint64_t now = 0;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   return now;
 }

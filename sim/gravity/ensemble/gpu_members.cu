@@ -90,7 +90,8 @@ class PlanetThread {
   // That thread's value.
   template <class Value>
   __device__ Value of_planet(int j, const Value& value) const {
-    double numbers[sizeof(Value) / sizeof(double)];
+    constexpr std::size_t bytes = sizeof(Value);
+    double numbers[bytes / sizeof(double)];
     memcpy(numbers, &value, sizeof(Value));
 #pragma unroll
     for (double& number : numbers) number = __shfl_sync(~0U, number, first_lane() + j);

@@ -31,10 +31,10 @@ struct GpuMembers {
 };
 
 // Takes each to the middle of its last step, with that step's kick, or to the middle of the step
-// that it cannot take, without. Now and then, and at the end, it updates `members` and calls
+// that it cannot take, without. Now and then, and at the end, it updates `all` and calls
 // `collect`. Returns false if that did, or if the run was stopped.
 template <class Vector>
-bool step_on_gpu(GpuMembers<Vector>& members, const MemberRun& run,
+bool step_on_gpu(GpuMembers<Vector>& all, const MemberRun& run,
                  const std::function<bool()>& collect);
 
 }  // namespace laplace::gravity

@@ -248,12 +248,13 @@ bool run_lanes(std::span<const Member> members, const MemberRun& run) {
     }
   }
   decltype(&step_on_gpu<Vector>) const step = LAPLACE_IF_CUDA(step_on_gpu<Vector>);
-  return waiting.empty() || step(on_gpu, run, [&] {
-           for (std::size_t k = 0; k < waiting.size(); ++k) {
-             if (!waiting[k].take_from(on_gpu, k * lane_count)) return false;
-           }
-           return true;
-         });
+  const auto collect = [&] {
+    for (std::size_t k = 0; k < waiting.size(); ++k) {
+      if (!waiting[k].take_from(on_gpu, k * lane_count)) return false;
+    }
+    return true;
+  };
+  return waiting.empty() || step(on_gpu, run, collect);
 }
 
 }  // namespace

@@ -60,8 +60,11 @@ AddFormulas compile_fields([[maybe_unused]] const ExternalFields& fields,
               std::make_shared<cuda::LoadedFunction>(launch.device.index, code.image, "add_fields"),
           stream = launch.stream](BodyArrays bodies, ForceSum<double>* sums, double time) {
     constexpr int block = 128;
-    auto arguments = std::to_array<void*>({&bodies.count, &bodies.position, &bodies.slots, &sums,
-                                           &bodies.scaling.acceleration, &time});
+    const auto addresses = [](auto&... values) {
+      return std::array{static_cast<void*>(&values)...};
+    };
+    auto arguments = addresses(bodies.count, bodies.position, bodies.slots, sums,
+                               bodies.scaling.acceleration, time);
     kernel->launch({divide_up(bodies.count, block), 1}, {block, 1}, 0, arguments.data(), stream);
   };
 #else

@@ -23,7 +23,7 @@ struct PackSource {
   PackedParticle<Real>* sources;
 
   __device__ void operator()(std::int64_t i) const {
-    const int lane = i % lane_count;
+    const auto lane = static_cast<int>(i % lane_count);
     sources[i] = PackedParticle<Real>::of(motions[i / lane_count].get(lane),
                                           masses[i / lane_count][lane], units);
   }

@@ -16,7 +16,7 @@ class Launcher final : public GpuSteps {
         size_(divide_up(particles, lane_count)),
         blocks_(std::min({placement.device.multiprocessors, most_blocks, divide_up(size_, 4)})),
         share_(divide_up(size_, blocks_)),
-        tile_size_(std::min<int>(share_, 48 * 1024 / tile_bytes(1))),
+        tile_size_(std::min<int>(share_, std::size_t{48} * 1024 / tile_bytes(1))),
         fits_in_shared_(sizeof(Scratch) + alignof(ParticleLanes) + shared_bytes(true) <=
                         shared_limit(placement.device)),
         mirror_(size_),
@@ -109,7 +109,7 @@ class Launcher final : public GpuSteps {
   cuda::PinnedBuffer<Progress> progress_;
   cuda::Buffer<ParticleLanes> particles_;
   cuda::Buffer<PackedParticle<Real>> posted_;
-  cuda::Buffer<Pull> pulls_;
+  cuda::Buffer<PullSum<double>> pulls_;
   cuda::Buffer<PullSum<Real>> parts_;
   cuda::Buffer<Signals> signals_;
 };

@@ -84,8 +84,8 @@ struct Arguments {
 
   ParticleLanes* particles;
   PackedParticle<Real>* posted;
-  Pull* pulls;           // on those
-  PullSum<Real>* parts;  // of this round and the last, by target and then by thread block
+  PullSum<double>* pulls;  // on those
+  PullSum<Real>* parts;    // of this round and the last, by target and then by thread block
   Signals* signals;
 };
 
@@ -105,7 +105,7 @@ struct Scratch {
   std::uint16_t targets[most_blocks * warps];
   int target_count;
   int own_due;
-  Pull pulls[warps];  // of the last round, which are quicker to read from here
+  PullSum<double> pulls[warps];  // of the last round, which are quicker to read from here
 };
 
 // Returns whether it needs the host.
@@ -131,7 +131,7 @@ __device__ __forceinline__ bool correct(const StepRules& rules, ParticleLanes& o
 
 // Inlined, it would take the registers of every other run.
 __device__ __noinline__ inline bool correct_in_fields(const StepRules& rules, ParticleLanes& own,
-                                                      int k, const Pull& pull, double now) {
+                                                      int k, Pull pull, double now) {
   return correct<true>(rules, own, k, pull, now);
 }
 
@@ -354,14 +354,15 @@ class Slice {
     }
     sum.add_up_team<warp_size>();
     if (lane() > 0) return;
-    in_.pulls[first_posted_by(blockIdx.x) + rank] = scratch_.pulls[warp()] =
-        in_.request.units.restored(sum.pull());
+    in_.pulls[first_posted_by(blockIdx.x) + rank] = scratch_.pulls[warp()] = sum;
   }
 
   __device__ bool correct_own(ParticleLanes& own, int k, double now, int last_round) {
     const int rank = own.rank[k];
-    const Pull& pull = rank / warps == last_round ? scratch_.pulls[rank % warps]
-                                                  : in_.pulls[first_posted_by(blockIdx.x) + rank];
+    const PullSum<double>& sum = rank / warps == last_round
+                                     ? scratch_.pulls[rank % warps]
+                                     : in_.pulls[first_posted_by(blockIdx.x) + rank];
+    const Pull pull = in_.request.units.restored(sum.pull());
     return rules_.fields.is_empty() ? correct<false>(rules_, own, k, pull, now)
                                     : correct_in_fields(rules_, own, k, pull, now);
   }

@@ -67,7 +67,7 @@ struct Unpack {
 
   __device__ void operator()(std::int64_t i) const {
     const Parcel& parcel = parcels[i / lane_count];
-    copy_lane(blocks[parcel.place], parcel.block, i % lane_count);
+    copy_lane(blocks[parcel.place], parcel.block, static_cast<int>(i % lane_count));
   }
 };
 

@@ -133,7 +133,8 @@ void March::step_implicitly(CellValues& levels, double from, double to, Intake* 
     }
     double excess = 0;
     if (tolerance_) {
-      double own = span_of(trial);
+      const auto [low, high] = std::ranges::minmax(trial);
+      double own = high - low;
       for (std::size_t i = 0; i < trial.size(); ++i)
         own = std::max({own, std::abs(trial[i] - levels[i]), 1e-7 * std::abs(trial[i])});
       // A first, long try shows how far the temperatures are about to move.

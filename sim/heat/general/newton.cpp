@@ -14,11 +14,6 @@ int count_iterations(const Settings& settings) {
 
 }  // namespace
 
-double span_of(const CellValues& values) {
-  const auto [low, high] = std::ranges::minmax(values);
-  return high - low;
-}
-
 Newton::Newton(Balance& balance, const Settings& settings, const std::function<void()>& pause)
     : balance_(balance),
       pause_(pause),
@@ -33,41 +28,45 @@ const CellValues& Newton::response_to(const CellValues& heating) {
   return move_;
 }
 
+double Newton::move_levels(CellValues& levels, const CellValues& base, double inertia) {
+  const CellStates& cells = balance_.cells;
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    residual_[i] = balance_.heating[i] - inertia * (cells.enthalpy[i] - base[i]);
+    solver_.matrix().diagonal[i] += inertia * cells.capacity[i];
+  }
+  solver_.prepare();
+  if (!solver_.solve(residual_, move_, is_linear_ ? 1e-6 : 1e-3))
+    throw BadValue{"its linear system is singular, or needs more than heat.max_iterations"};
+  before_ = levels;
+  double largest = 0;
+  for (int i = 0; i < std::ssize(levels); ++i) {
+    if (!std::isfinite(move_[i])) throw BadValue{"its linear system is singular"};
+    levels[i] = cells.substance(i).phase.limit_move(levels[i], levels[i] + move_[i]);
+    largest = std::max(largest, std::abs(move_[i]));
+  }
+  return largest;
+}
+
 void Newton::solve(CellValues& levels, const CellValues& base, double inertia, double time) {
   constexpr int most_retreats = 12;
-  const CellStates& cells = balance_.cells;
-  StencilMatrix& matrix = solver_.matrix();
   double first_move = 0;
   double last_move = INFINITY;
   for (int iteration = 1, retreats = 0; iteration <= most_iterations_; ++iteration) {
     pause_();
     try {
-      balance_.update(levels, time, &matrix);
+      balance_.update(levels, time, &solver_.matrix());
     } catch (const BadValue&) {
       if (iteration == 1 || ++retreats > most_retreats) throw;
       for (std::size_t i = 0; i < levels.size(); ++i) levels[i] = (levels[i] + before_[i]) / 2;
       continue;
     }
-    for (std::size_t i = 0; i < levels.size(); ++i) {
-      residual_[i] = balance_.heating[i] - inertia * (cells.enthalpy[i] - base[i]);
-      matrix.diagonal[i] += inertia * cells.capacity[i];
-    }
-    solver_.prepare();
-    if (!solver_.solve(residual_, move_, is_linear_ ? 1e-6 : 1e-3))
-      throw BadValue{"its linear system is singular, or needs more than heat.max_iterations"};
-    before_ = levels;
-    double move = 0;
-    double largest = 0;
-    for (int i = 0; i < std::ssize(levels); ++i) {
-      if (!std::isfinite(move_[i])) throw BadValue{"its linear system is singular"};
-      levels[i] = cells.substance(i).phase.limit_move(levels[i], levels[i] + move_[i]);
-      move = std::max(move, std::abs(move_[i]));
-      largest = std::max(largest, std::abs(levels[i]));
-    }
+    double move = move_levels(levels, base, inertia);
+    const auto [low, high] = std::ranges::minmax(levels);
+    const double largest = std::max(-low, high);
     if (iteration == 1) first_move = move;
     if (is_linear_ && solver_.is_direct() && inertia > 0) move = 0;
     // A first move that overshot says nothing of the answer's size.
-    const double scale = move == 0 ? 1 : span_of(levels) + std::min(first_move, largest);
+    const double scale = move == 0 ? 1 : high - low + std::min(first_move, largest);
     const bool is_rounding = move <= 1e-14 * largest || (move <= 1e-7 * scale && move >= last_move);
     if (move <= tolerance_ * scale || is_rounding) {
       convergence = convergence.worse({iteration, move / std::max(scale, 1e-300), INFINITY});

@@ -19,6 +19,9 @@ class Newton {
   Convergence convergence;
 
  private:
+  // After an update of the balance. Returns the largest of the moves, before any is cut short.
+  double move_levels(CellValues& levels, const CellValues& base, double inertia);
+
   Balance& balance_;
   std::function<void()> pause_;
   StencilSolver solver_;
@@ -27,8 +30,5 @@ class Newton {
   int most_iterations_;
   CellValues residual_, move_, before_;
 };
-
-// From the lowest to the highest.
-double span_of(const CellValues& values);
 
 }  // namespace laplace::heat

@@ -83,33 +83,32 @@ void StencilSolver::factorise(Level& level) {
   });
 }
 
-void StencilSolver::solve_factors(const Level& level, CellValues& x) {
+// Side 0 goes up through the lower factor, whose walls are the even ones, and side 1 back down.
+void StencilSolver::sweep_row(const Level& level, int row, int side, CellValues& x) {
   const Lattice& lattice = level.matrix.lattice;
   const int length = lattice.cells[0];
-  const int rows = lattice.count() / length;
-  // The low walls are the even ones.
-  for (const int side : {0, 1}) {
-    const int step = side == 0 ? 1 : -1;
-    for (int row = side * (rows - 1); row >= 0 && row < rows; row += step) {
-      const int first = row * length;
-      const double* inverse = &level.inverse_pivots[first];
-      double* own = &x[first];
-      if (side == 0) {
-        for (int k = 0; k < length; ++k) own[k] *= inverse[k];
-      }
-      for (int axis = 1; axis < lattice.dimensions; ++axis) {
-        const int at = axis == 1 ? row % lattice.cells[1] : row / lattice.cells[1];
-        if (at == side * (lattice.cells[axis] - 1)) continue;
-        const double* coupling = &level.matrix.coupling[2 * axis + side][first];
-        const double* other = &x[first - step * lattice.stride(axis)];
-        for (int k = 0; k < length; ++k) own[k] += inverse[k] * coupling[k] * other[k];
-      }
-      const double* coupling = &level.matrix.coupling[side][first];
-      double last = own[side == 0 ? 0 : length - 1];
-      for (int k = side * (length - 1) + step; k >= 0 && k < length; k += step)
-        own[k] = last = own[k] + inverse[k] * coupling[k] * last;
-    }
+  const int step = side == 0 ? 1 : -1;
+  const int first = row * length;
+  const double* inverse = &level.inverse_pivots[first];
+  double* own = &x[first];
+  for (int k = 0; side == 0 && k < length; ++k) own[k] *= inverse[k];
+  for (int axis = 1; axis < lattice.dimensions; ++axis) {
+    const int at = axis == 1 ? row % lattice.cells[1] : row / lattice.cells[1];
+    if (at == side * (lattice.cells[axis] - 1)) continue;
+    const double* coupling = &level.matrix.coupling[2 * axis + side][first];
+    const double* other = &x[first - step * lattice.stride(axis)];
+    for (int k = 0; k < length; ++k) own[k] += inverse[k] * coupling[k] * other[k];
   }
+  const double* coupling = &level.matrix.coupling[side][first];
+  double last = own[side == 0 ? 0 : length - 1];
+  for (int k = side * (length - 1) + step; k >= 0 && k < length; k += step)
+    own[k] = last = own[k] + inverse[k] * coupling[k] * last;
+}
+
+void StencilSolver::solve_factors(const Level& level, CellValues& x) {
+  const int rows = level.matrix.lattice.cells[1] * level.matrix.lattice.cells[2];
+  for (int row = 0; row < rows; ++row) sweep_row(level, row, 0, x);
+  for (int row = rows - 1; row >= 0; --row) sweep_row(level, row, 1, x);
 }
 
 void StencilSolver::prepare() {

@@ -73,6 +73,7 @@ class StencilSolver {
   };
 
   static void factorise(Level& level);
+  static void sweep_row(const Level& level, int row, int side, CellValues& x);
   static void solve_factors(const Level& level, CellValues& x);
   void cycle(std::size_t depth, const CellValues& right, CellValues& x);
 
