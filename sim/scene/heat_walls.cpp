@@ -12,6 +12,7 @@ Keys wall_keys(Wall& wall, const heat::Settings& settings) {
     return formula_key(name, setting, settings, inputs, help);
   };
   const bool convects = wall.kind == WallKind::convection;
+  const bool only_radiates = wall.emissivity && wall.coefficient == Formula(0.0);
   const std::vector<std::string> exchanges{"flux", "convection", "ambient", "emissivity",
                                            "surroundings"};
   const char* flux_help = "In W/m² into the body.";
@@ -26,9 +27,9 @@ Keys wall_keys(Wall& wall, const heat::Settings& settings) {
           .written_if(wall.kind != WallKind::temperature),
       key("convection", wall.coefficient, Inputs::temperature, "The coefficient h, in W/m²K.")
           .replacing({"temperature", "flux"})
-          .written_if(convects),
+          .written_if(convects && !only_radiates),
       key("ambient", wall.value, Inputs::time, "The temperature that it convects and radiates to.")
-          .written_if(convects),
+          .written_if(convects && !(only_radiates && wall.surroundings)),
       key("emissivity", wall.emissivity, Inputs::temperature, "From 0 to 1.")
           .replacing({"temperature"}),
       key("surroundings", wall.surroundings, Inputs::time,

@@ -52,7 +52,7 @@ def test_the_man_page_has_every_command(prefix):
         ("run heat --kernel cpu-t", {"cpu-tree"}),
         ("view --lesson ti", {"tiling", "timing"}),
         ("view --theme ", {"dark", "light"}),
-        ("verify naf", {"nafems-t3", "nafems-t4"}),
+        ("verify naf", {"nafems-t2", "nafems-t3", "nafems-t4"}),
     ],
 )
 def test_bash_completes(prefix, tmp_path, line, expected):

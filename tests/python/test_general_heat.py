@@ -252,6 +252,70 @@ def test_a_melting_run_resumes_exactly_at_any_thread_count(method):
     assert twin.diagnostics()["liquid"] == sim.diagnostics()["liquid"]
 
 
+@each_method
+@pytest.mark.parametrize(
+    ("table", "total"),
+    [
+        ({"points": [[0, 0], [0.1, 0], [0.1, 1], [0.4, 1], [0.4, 0]], "period": 1}, 30),
+        ([[10.1, 0], [10.3, 100], [10.3, 0]], 10),
+        ([[10, 0], [10.05, 100], [10.45, 0]], 22.5),
+    ],
+)
+def test_every_pulse_of_a_table_is_delivered(table, total, method):
+    sim = body([4], [1e4], time={"until": 100}, tables={"p": table}, source="p(t)", method=method)
+    sim.run(until=100)
+    np.testing.assert_allclose(sim.temperature, total, rtol=1e-8)
+
+
+def test_a_table_that_steps_cannot_follow_is_warned_of():
+    with pytest.warns(lp.LaplaceWarning, match="rises evenly"):
+        body([4], [1], tables={"p": DAY}, source="p(max(t - 5, 0))").step()
+
+
+def test_a_limit_that_falls_within_a_step_is_kept_to():
+    keys = {"conductivity": 1e-9, "velocity": ["sin(t)"], "walls": {"all": "periodic"}}
+    sim = body([100], [1], time={"dt": 0.3}, initial="x < 0.3", **keys)
+    sim.run(until=6)
+    assert -1e-12 < sim.temperature.min() < sim.temperature.max() < 1 + 1e-12
+
+
+def test_a_probe_on_a_border_goes_by_the_conductivity_across_it():
+    keys = {"method": "steady", "regions": [{"where": "y > 0.5", "conductivity": [1, 100]}]}
+    sim = body([2, 10], [1, 1], [[0.5, 0.5]], walls=held(bottom=0, top=101), **keys)
+    assert probes(sim) == pytest.approx([100])
+
+
+def test_a_periodic_wall_reports_its_flow():
+    keys = {"initial": "sin(2 * pi * x)", "walls": {"all": "periodic"}, "conductivity": [2]}
+    flows = body([200], [1], **keys).diagnostics()["heat_flow"]
+    assert [flows["left"], flows["right"]] == pytest.approx([-4 * np.pi, 4 * np.pi], rel=1e-4)
+
+
+def test_a_heated_channel_settles():
+    keys = {"conductivity": 0.6, "density": 4.18e6, "velocity": [0.01, 0], "method": "steady"}
+    sim = body([20, 5], [1, 0.01], walls=held(left=0) | {"top": {"flux": 1000}}, **keys)
+    assert sim.diagnostics()["heat_flow"]["right"] == pytest.approx(-1000, rel=1e-3)
+
+
+@pytest.mark.parametrize("cells", [10, 30, 100])
+def test_ice_and_water_settle_side_by_side(cells):
+    sim = body([cells], [0.1], method="steady", walls=held(left=-20, right=10), **WATER)
+    assert sim.diagnostics()["heat_flow"]["right"] == pytest.approx(499.6, rel=2 / cells)
+
+
+@each_method
+def test_a_quench_follows_a_boiling_curve(method):
+    curve = [[20, 500], [100, 1500], [150, 12000], [300, 8000], [450, 600], [900, 400]]
+    keys = {"conductivity": 25, "density": 4.68e6, "initial": 850, "method": method}
+    wall = {"convection": "h(T)", "ambient": 20}
+    sim = body([20], [0.1], [0], {"until": 400}, {"h": curve}, walls={"left": wall}, **keys)
+    sim.run(until=400)
+    (surface,) = probes(sim)
+    lost = np.interp(surface, *np.transpose(curve)) * (surface - 20)
+    assert 20 < surface < 300
+    assert sim.diagnostics()["heat_flow"]["left"] == pytest.approx(-lost)
+
+
 def test_rand_is_uniform_seeded_and_new_at_each_call():
     first, again, other = (
         body([100, 100], [1, 1], initial="rand()", seed=seed).temperature for seed in (1, 1, 2)

@@ -72,11 +72,10 @@ Balance::Gain Balance::conduct(int axis, int i, int j) const {
   const double own_share = is_plain_mean ? 0.5 : k[j] / (k[i] + k[j]);
   const double conductance = per_area * (is_plain_mean ? (k[i] + k[j]) / 2 : 2 * k[i] * own_share);
   const double rise = cells.temperature[j] - cells.temperature[i];
-  // The change of a conductivity with the liquid share would make the solver unstable.
+  // A derivative of the wrong sign would make the solver unstable.
   const auto slope = [&](int cell, double share, double towards) {
     const double own = cells.temperature_slope[cell];
-    const double change =
-        own == 1 ? 2 * share * share * per_area * cells.conductivity_slope(axis)[cell] : 0;
+    const double change = 2 * share * share * per_area * cells.conductivity_slope(axis)[cell];
     return std::max(conductance * own - towards * change, 0.0);
   };
   return {conductance * rise, slope(i, own_share, rise), slope(j, 1 - own_share, -rise),
@@ -148,7 +147,19 @@ Balance::Gain Balance::through_wall(int wall, int i, const Cell& cell) const {
   return gain;
 }
 
+Balance::Gain Balance::through_face(int wall, int i, const Cell& cell) const {
+  const int j = cells.lattice.beyond(wall, i, cell[wall / 2]);
+  if (j < 0) return through_wall(wall, i, cell);
+  if (j == i) return {};
+  Gain gain = conduct(wall / 2, i, j);
+  if (has_flow()) carry(wall, i, j, cell, gain);
+  return gain;
+}
+
 void Balance::update(const CellValues& levels, double time, StencilMatrix* fall) {
+  // An explicit substep begins where the last one has ended.
+  if (fall == nullptr && time == time_ && levels == cells.level) return;
+  time_.reset();
   cells.update(levels, time);
   for (Surface& surface : surfaces) surface.update(cells, time);
   if (has_flow()) update_velocity(time);
@@ -157,10 +168,7 @@ void Balance::update(const CellValues& levels, double time, StencilMatrix* fall)
     lattice.for_each_in_row(row, [&](int i, const Cell& cell) {
       Gain sum{cells.source[i], -cells.source_slope[i], 0, std::abs(cells.source_slope[i])};
       for (int wall = 0; wall < 2 * lattice.dimensions; ++wall) {
-        const int j = lattice.beyond(wall, i, cell[wall / 2]);
-        Gain gain =
-            j < 0 ? through_wall(wall, i, cell) : (j == i ? Gain{} : conduct(wall / 2, i, j));
-        if (j >= 0 && j != i && has_flow()) carry(wall, i, j, cell, gain);
+        const Gain gain = through_face(wall, i, cell);
         sum = {sum.heating + gain.heating, sum.by_own + gain.by_own, 0,
                sum.exchange + gain.exchange};
         if (fall != nullptr) fall->coupling[wall][i] = gain.by_other;
@@ -170,6 +178,7 @@ void Balance::update(const CellValues& levels, double time, StencilMatrix* fall)
       if (fall != nullptr) fall->diagonal[i] = sum.by_own;
     });
   });
+  if (fall == nullptr) time_ = time;
 }
 
 double Balance::safe_rate() const {
@@ -185,14 +194,14 @@ Powers Balance::powers() const {
     powers.gross += volume * std::abs(source);
   }
   for (int wall = 0; wall < std::ssize(surfaces); ++wall) {
-    for (std::int64_t face = 0; !grid_.wraps[wall / 2] && face < grid_.faces(wall / 2); ++face) {
+    for (std::int64_t face = 0; face < grid_.faces(wall / 2); ++face) {
       const Cell cell = grid_.cell_at(wall, face);
       const int i = cells.lattice.index(cell);
-      double inflow = surfaces[wall].beside(cell).inflow;
+      double inflow = through_face(wall, i, cell).heating * grid_.spacing[wall / 2];
       if (has_flow() && outward(wall, i) != 0) {
         inflow -=
-            outward(wall, i) * (enthalpy_at_wall(wall, i, cell) -
-                                cells.enthalpy_at(i, cells.substance(i).phase.level(0)).value);
+            outward(wall, i) *
+            (cells.enthalpy[i] - cells.enthalpy_at(i, cells.substance(i).phase.level(0)).value);
       }
       powers.walls.at(wall) += volume / grid_.spacing[wall / 2] * inflow;
       powers.gross += volume / grid_.spacing[wall / 2] * std::abs(inflow);

@@ -20,6 +20,7 @@ class Balance {
   Powers powers() const;
   double stored_heat() const;
 
+  double volume() const { return grid_.volume(); }  // of a cell
   bool is_linear() const;
   bool has_reaction() const {
     return std::ranges::any_of(cells.substances, [](const Substance& own) {
@@ -49,6 +50,7 @@ class Balance {
   double enthalpy_at_wall(int wall, int i, const Cell& cell) const;
   void carry(int wall, int i, int j, const Cell& cell, Gain& gain) const;
   Gain through_wall(int wall, int i, const Cell& cell) const;
+  Gain through_face(int wall, int i, const Cell& cell) const;
 
   Grid grid_;
   int threads_;
@@ -56,6 +58,7 @@ class Balance {
   std::optional<double> velocity_time_;
   std::array<CellValues, most_walls> speeds_;  // along the axis, at each cell's face towards a wall
   CellValues rates_;
+  std::optional<double> time_;  // of the last update, if it came to its end
 };
 
 }  // namespace laplace::heat

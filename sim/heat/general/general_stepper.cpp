@@ -89,8 +89,8 @@ class GeneralStepper final : public BackendField<CpuBackend, double> {
     return liquid_;
   }
 
-  std::optional<double> conductivity_at(const Cell& cell) const override {
-    return std::max(balance_.cells.conductivity(0)[balance_.cells.lattice.index(cell)], 1e-100);
+  std::optional<double> conductivity_at(int axis, const Cell& cell) const override {
+    return std::max(balance_.cells.conductivity(axis)[balance_.cells.lattice.index(cell)], 1e-100);
   }
   std::optional<double> surface_temperature(int wall, const Cell& cell) const override {
     return balance_.surfaces[wall].beside(cell).temperature;

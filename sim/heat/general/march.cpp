@@ -4,6 +4,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/expr/interval.hpp"
+#include "sim/core/messages.hpp"
 #include "sim/heat/problem/time_stages.hpp"
 
 namespace laplace::heat {
@@ -15,16 +16,34 @@ March::March(Balance& balance, const Settings& settings, std::function<void()> p
       is_second_order_(balance.has_flow() || balance.has_reaction()) {
   if (settings.method != Method::forward_euler) newton_.emplace(balance, settings, pause_);
   for (const Term& load : settings.loads()) find_time_series(load);
+  is_second_order_ = is_second_order_ || !series_.empty();
 }
 
 void March::find_time_series(const Term& term) {
   for (const Term& operand : term.operands) find_time_series(operand);
-  if (term.op != Op::table || term.uses_space() || term.uses_state()) return;
+  if (term.op != Op::table || !term.uses_time() || term.uses_space() || term.uses_state()) return;
   const auto argument = [&](double time) { return evaluate(term.operands[0], {{}, time}); };
   constexpr double far = 0x1p30;
   const double rate = (argument(far) - argument(0)) / far;
-  if (rate > 0 && std::abs(argument(0) + rate * far / 3 - argument(far / 3)) < 1e-9 * rate * far)
-    series_.push_back({term.table, argument(0), rate});
+  const auto is_on_line = [&](double time) {
+    return std::abs(argument(0) + rate * time - argument(time)) <=
+           1e-9 * (rate * time + std::abs(argument(0)));
+  };
+  if (rate > 0 && is_on_line(1) && is_on_line(far / 3))
+    return series_.push_back({term.table, argument(0), rate});
+  warn(
+      "steps stop at a table's points only if its argument rises evenly with t, so this run may "
+      "miss "
+      "some. Use its `period`, or check with a smaller --dt");
+}
+
+// A time just inside a substep, since a table may jump at either end.
+double March::within(double end, double other_end) const {
+  if (series_.empty()) return end;
+  const double length = other_end - end;
+  return end + std::copysign(
+                   std::min(1e-10 * std::abs(length) + 4e-15 * std::abs(end), std::abs(length) / 4),
+                   length);
 }
 
 // No substep passes over a point of a time series.
@@ -49,12 +68,12 @@ void March::count(Intake* intake, double span) const {
   *intake = {intake->net + span * powers.net(), intake->gross + span * powers.gross};
 }
 
-// Forward Euler. With a flow its error would act as a negative conductivity, and with a reaction it
-// would grow. Then it is Heun's mean of two such steps, which is as bounded as one. Returns the
-// time that it has reached.
+// Forward Euler. With a flow its error would act as a negative conductivity, with a reaction it
+// would grow, and it would miss a table's ramp. Then it is Heun's mean of two such steps, which is
+// as bounded as one. Returns the time that it has reached.
 double March::explicit_substep(CellValues& levels, double now, double to, Intake* intake) {
   constexpr double most_substeps = 1e7;
-  balance_.update(levels, now);
+  balance_.update(levels, within(now, to));
   const double left = std::max(std::ceil((to - now) * balance_.safe_rate()), 1.0);
   if (!(left < most_substeps)) {
     throw BadValue{
@@ -62,18 +81,29 @@ double March::explicit_substep(CellValues& levels, double now, double to, Intake
                     "method = \"implicit\"",
                     1 / balance_.safe_rate())};
   }
-  const double end = left == 1 ? to : now + (to - now) / left;
-  const double length = end - now;
+  double end = left == 1 ? to : now + (to - now) / left;
   const CellStates& cells = balance_.cells;
-  base_ = slopes_[0] = cells.enthalpy;
-  for (std::size_t i = 0; i < levels.size(); ++i) base_[i] += length * balance_.heating[i];
-  count(intake, is_second_order_ ? length / 2 : length);
-  cells.find_levels(base_, levels);
+  auto& [enthalpy, heating, trial] = slopes_;
+  enthalpy = base_ = cells.enthalpy;
+  heating = balance_.heating;
+  Intake power;
+  count(intake != nullptr ? &power : nullptr, 1);
+  // The limit may fall within the substep.
+  for (;; end = (now + end) / 2) {
+    for (std::size_t i = 0; i < levels.size(); ++i)
+      base_[i] = enthalpy[i] + (end - now) * heating[i];
+    cells.find_levels(base_, trial = levels);
+    balance_.update(trial, within(end, now));
+    if ((end - now) * balance_.safe_rate() <= 1.1 || (now + end) / 2 == end) break;
+  }
+  levels.swap(trial);
+  const double share = is_second_order_ ? (end - now) / 2 : end - now;
+  if (intake != nullptr)
+    *intake = {intake->net + share * power.net, intake->gross + share * power.gross};
   if (!is_second_order_) return end;
-  balance_.update(levels, end);
   for (std::size_t i = 0; i < levels.size(); ++i)
-    base_[i] = (slopes_[0][i] + base_[i] + length * balance_.heating[i]) / 2;
-  count(intake, length / 2);
+    base_[i] = (enthalpy[i] + base_[i]) / 2 + share * balance_.heating[i];
+  count(intake, share);
   cells.find_levels(base_, levels);
   return end;
 }
@@ -86,8 +116,7 @@ void March::implicit_substep(CellValues& levels, double now, double to, Intake* 
   base_ = cells.enthalpy;
   for (std::size_t stage = 0; stage < implicit_stages.size(); ++stage) {
     const auto [share, weight] = implicit_stages.at(stage);
-    // A table may jump at the very end.
-    const double time = share == 1 && !series_.empty() ? to - 1e-10 * length : now + share * length;
+    const double time = share == 1 ? within(to, now) : now + share * length;
     newton_->solve(levels, base_, inertia, time);
     if (intake != nullptr) balance_.update(levels, time);
     count(intake, weight * length);
@@ -166,7 +195,7 @@ void March::step(CellValues& levels, double from, double to, Intake* intake) {
 
 // Where Newton's method fails from the first guess, ever longer steps in time bring it nearer.
 void March::settle(CellValues& levels) {
-  constexpr int most_attempts = 60;
+  constexpr int most_attempts = 100;
   std::string reason;
   const auto attempt = [&](double inertia) {
     CellValues trial = levels;
@@ -189,6 +218,10 @@ void March::settle(CellValues& levels) {
   for (int count = 0; count < most_attempts; ++count) {
     if (has_moved && attempt(0)) return;
     has_moved = attempt(inertia);
+    // Newton's method cannot settle a cell that stays partly melted, but these steps can.
+    double left = 0;
+    for (const double heating : balance_.heating) left += std::abs(heating);
+    if (has_moved && left * balance_.volume() <= 1e-9 * balance_.powers().gross) return;
     inertia *= has_moved ? 1.0 / 8 : 4;
   }
   throw RunError(

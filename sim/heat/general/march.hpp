@@ -32,6 +32,7 @@ class March {
   };
 
   void find_time_series(const Term& term);
+  double within(double end, double other_end) const;
   double end_of_piece(double now, double to) const;
   void count(Intake* intake, double span) const;
   double explicit_substep(CellValues& levels, double now, double to, Intake* intake);
@@ -46,7 +47,7 @@ class March {
   std::optional<Newton> newton_;
   std::vector<TimeSeries> series_;
   CellValues base_;
-  std::array<CellValues, 3> slopes_;  // the heating in each stage
+  std::array<CellValues, 3> slopes_;  // the heating in each implicit stage, or room to work in
 };
 
 }  // namespace laplace::heat

@@ -28,7 +28,8 @@ const CellValues& Newton::response_to(const CellValues& heating) {
   return move_;
 }
 
-double Newton::move_levels(CellValues& levels, const CellValues& base, double inertia) {
+double Newton::move_levels(CellValues& levels, const CellValues& base, double inertia,
+                           double share) {
   const CellStates& cells = balance_.cells;
   for (std::size_t i = 0; i < levels.size(); ++i) {
     residual_[i] = balance_.heating[i] - inertia * (cells.enthalpy[i] - base[i]);
@@ -41,7 +42,7 @@ double Newton::move_levels(CellValues& levels, const CellValues& base, double in
   double largest = 0;
   for (int i = 0; i < std::ssize(levels); ++i) {
     if (!std::isfinite(move_[i])) throw BadValue{"its linear system is singular"};
-    levels[i] = cells.substance(i).phase.limit_move(levels[i], levels[i] + move_[i]);
+    levels[i] = cells.substance(i).phase.limit_move(levels[i], levels[i] + share * move_[i]);
     largest = std::max(largest, std::abs(move_[i]));
   }
   return largest;
@@ -49,6 +50,7 @@ double Newton::move_levels(CellValues& levels, const CellValues& base, double in
 
 void Newton::solve(CellValues& levels, const CellValues& base, double inertia, double time) {
   constexpr int most_retreats = 12;
+  double share = 1;
   double first_move = 0;
   double last_move = INFINITY;
   for (int iteration = 1, retreats = 0; iteration <= most_iterations_; ++iteration) {
@@ -60,7 +62,7 @@ void Newton::solve(CellValues& levels, const CellValues& base, double inertia, d
       for (std::size_t i = 0; i < levels.size(); ++i) levels[i] = (levels[i] + before_[i]) / 2;
       continue;
     }
-    double move = move_levels(levels, base, inertia);
+    double move = move_levels(levels, base, inertia, share);
     const auto [low, high] = std::ranges::minmax(levels);
     const double largest = std::max(-low, high);
     if (iteration == 1) first_move = move;
@@ -72,6 +74,8 @@ void Newton::solve(CellValues& levels, const CellValues& base, double inertia, d
       convergence = convergence.worse({iteration, move / std::max(scale, 1e-300), INFINITY});
       return;
     }
+    // The limited slopes of a flow can make whole moves swing to and fro.
+    if (balance_.has_flow() && iteration > 3 && move > 0.8 * last_move) share = 0.5;
     last_move = move;
   }
   throw BadValue{

@@ -19,8 +19,9 @@ class Newton {
   Convergence convergence;
 
  private:
-  // After an update of the balance. Returns the largest of the moves, before any is cut short.
-  double move_levels(CellValues& levels, const CellValues& base, double inertia);
+  // After an update of the balance. It makes that share of the moves, and returns the largest whole
+  // one.
+  double move_levels(CellValues& levels, const CellValues& base, double inertia, double share);
 
   Balance& balance_;
   std::function<void()> pause_;

@@ -9,10 +9,13 @@ namespace {
 
 constexpr double stefan_boltzmann = 5.670374419e-8;
 
+double absolute_zero(const Settings& settings) {
+  return settings.temperature_unit == TemperatureUnit::celsius ? -273.15 : 0;
+}
+
 // Below absolute zero, where a solver may stray, it still rises.
 Term fourth_power(const Term& temperature, const Settings& settings) {
-  const Term kelvins =
-      temperature + number(settings.temperature_unit == TemperatureUnit::celsius ? 273.15 : 0);
+  const Term kelvins = temperature - number(absolute_zero(settings));
   return kelvins * kelvins * kelvins * Term{Op::abs, 0, {kelvins}};
 }
 
@@ -47,6 +50,7 @@ Surface::Surface(const Settings& settings, int wall)
       law_(settings.law(wall)),
       formula_(term_of_wall(settings, settings.walls.at(wall))),
       is_linear_(is_linear_wall(settings, settings.walls.at(wall))),
+      coldest_(settings.walls.at(wall).emissivity ? absolute_zero(settings) - 1e-6 : -HUGE_VAL),
       faces_(law_.kind == WallKind::periodic ? 0 : grid_.faces(wall / 2)) {}
 
 Surface::Face Surface::hold(const CellStates& cells, int i, const BatchFormula::Place& place,
@@ -69,16 +73,31 @@ Surface::Face Surface::exchange(const CellStates& cells, int i, const BatchFormu
   const double inner =
       std::max(2 * cells.conductivity(wall_ / 2)[i] / grid_.spacing[wall_ / 2], 1e-150);
   const double own = cells.temperature[i];
+  // Newton's method, within a bracket. A value that is not finite counts as past the root.
   double rise = 0;
-  for (int iteration = 0; iteration < 200; ++iteration) {
+  double low = -HUGE_VAL;
+  double high = HUGE_VAL;
+  std::optional<double> last_good;
+  for (int iteration = 0; iteration < 300; ++iteration) {
     const auto [inflow, slope] = formula_.at(place, time, own + rise);
+    if (!std::isfinite(inflow) && !last_good) break;
+    const bool is_below = std::isfinite(inflow) ? inflow > inner * rise : rise < last_good;
+    (is_below ? low : high) = rise;
+    if (std::isfinite(inflow)) last_good = rise;
     const double outer = std::max(-slope, -inner / 2);
     const double move = (inflow - inner * rise) / (inner + outer);
-    rise += move;
-    if (is_linear_ || !(std::abs(move) > 1e-12 * (std::abs(own) + std::abs(rise))))
-      return {own + rise, inflow - outer * move, inner * outer / (inner + outer)};
+    const double rounding = 1e-12 * (std::abs(own) + std::abs(rise));
+    if (is_linear_ || std::abs(move) <= rounding)
+      return {own + rise + move, inflow - outer * move, inner * outer / (inner + outer)};
+    // A formula that jumps holds the surface there.
+    if (high - low <= rounding && std::isfinite(formula_.at(place, time, own + low).value +
+                                                formula_.at(place, time, own + high).value))
+      return {own + rise, inner * rise, inner};
+    const bool is_inside =
+        rise + move > low && rise + move < high && (iteration < 20 || std::isinf(high - low));
+    rise = is_inside ? rise + move : (low + high) / 2;
   }
-  return {own + rise, NAN};
+  return {own, NAN};
 }
 
 void Surface::update(const CellStates& cells, double time) {
@@ -87,6 +106,10 @@ void Surface::update(const CellStates& cells, double time) {
     const int i = cells.lattice.index(cell);
     const BatchFormula::Place place = law_.event(grid_, wall_, cell, time).place;
     faces_[number] = is_held() ? hold(cells, i, place, time) : exchange(cells, i, place, time);
+    if (faces_[number].temperature < coldest_) {
+      throw BadValue{fmt::format("heat.walls.{} is below absolute zero{}", wall_names.at(wall_),
+                                 cells.describe(place, faces_[number].temperature))};
+    }
     if (std::isfinite(faces_[number].inflow)) continue;
     throw BadValue{
         fmt::format("heat.walls.{} gives no finite flow{}: its values must be finite, convection 0 "

@@ -35,6 +35,7 @@ class Surface {
   WallLaw law_;
   BatchFormula formula_;  // the temperature that it is held at, or the inflow at the surface's
   bool is_linear_;
+  double coldest_;  // absolute zero, if it radiates
   std::vector<Face> faces_;
 };
 

@@ -96,13 +96,20 @@ class Interpolator {
   }
 
   double at_node(const Stencil& stencil, unsigned node) {
+    // An axis along which the node is on a border between materials, if any.
+    int across = 0;
+    for (int axis = 0; axis < grid_.dimensions; ++axis) {
+      if (has(node, axis) &&
+          stencil.regions[1U << static_cast<unsigned>(axis)] != stencil.regions[0])
+        across = axis;
+    }
     double sum = 0;
     double weights = 0;
     for (unsigned corner = 0; corner < corners; ++corner) {
       if ((corner & ~(node & ~stencil.walled)) != 0) continue;
       const Cell& cell = stencil.cells[corner];
-      const double conductivity =
-          stepper_.conductivity_at(cell).value_or(materials_[stencil.regions[corner]].conductivity);
+      const double conductivity = stepper_.conductivity_at(across, cell)
+                                      .value_or(materials_[stencil.regions[corner]].conductivity);
       double temperature = stencil.temperatures[corner];
       for (int axis = 0; axis < grid_.dimensions; ++axis) {
         if (has(node & stencil.walled, axis))

@@ -105,7 +105,9 @@ class Stepper {
   // call of powers().
   virtual std::optional<Powers> powers(double /*time*/) { return std::nullopt; }
   virtual std::span<const double> liquid() { return {}; }
-  virtual std::optional<double> conductivity_at(const Cell& /*cell*/) const { return std::nullopt; }
+  virtual std::optional<double> conductivity_at(int /*axis*/, const Cell& /*cell*/) const {
+    return std::nullopt;
+  }
   virtual std::optional<double> surface_temperature(int /*wall*/, const Cell& /*cell*/) const {
     return std::nullopt;
   }
