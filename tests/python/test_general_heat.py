@@ -79,6 +79,17 @@ def test_water_freezes_as_neumann_has_it(method):
     assert before - found["stored_heat"] == pytest.approx(3.70237e7, rel=0.005)
 
 
+def test_water_freezes_round_a_line_sink_as_paterson_has_it():
+    # A quarter of the plane, whose corner cell takes a quarter of the 100 W/m.
+    keys = WATER | {"method": "implicit", "source": "-25 / 0.002^2 * (x < 0.002) * (y < 0.002)"}
+    at = np.outer([0.02, 0.08], [0.6, 0.8])
+    sim = body([90, 90], [0.18, 0.18], at, time={"dt": 1200}, **keys)
+    sim.run(until=36000)
+    frozen_area = 4 * 0.18**2 * (1 - sim.diagnostics()["liquid"])
+    assert np.sqrt(frozen_area / np.pi) == pytest.approx(0.0462399, rel=0.01)
+    assert probes(sim) == pytest.approx([-5.9687, 5.2098], abs=0.1)
+
+
 @pytest.mark.parametrize("melting", [0, [-2, 1]])
 @pytest.mark.parametrize("cells", [[1000], [60, 20]])
 def test_a_front_may_cross_many_cells_in_a_step_with_no_heat_lost(cells, melting):
