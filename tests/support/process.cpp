@@ -1,8 +1,12 @@
 #include "tests/support/process.hpp"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <fstream>
+#include <future>
+#include <iostream>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -13,6 +17,23 @@
 #include <unistd.h>
 
 namespace laplace::test {
+namespace {
+
+// CTest's own report of a timeout does not say which program hung, or where.
+void describe_threads(pid_t id) {
+  const std::filesystem::path process = "/proc/" + std::to_string(id);
+  std::error_code gone;
+  for (const auto& thread : std::filesystem::directory_iterator(process / "task", gone)) {
+    for (const char* name : {"cmdline", "stat", "wchan", "syscall"}) {
+      std::string line;
+      std::getline(std::ifstream(thread.path() / name), line);
+      std::ranges::replace(line, '\0', ' ');
+      std::cerr << "still waiting, " << name << ": " << line << '\n';
+    }
+  }
+}
+
+}  // namespace
 
 nlohmann::json Outcome::json() const {
   if (out.empty()) throw std::runtime_error("no JSON; stderr was: " + err);
@@ -53,7 +74,13 @@ void Process::signal(int number) const {
 
 Outcome Process::wait() {
   int status = 0;
-  if (waitpid(std::exchange(id_, 0), &status, 0) < 0) throw std::runtime_error("cannot wait");
+  const pid_t id = std::exchange(id_, 0);
+  std::future<pid_t> ended = std::async(std::launch::async, waitpid, id, &status, 0);
+  if (ended.wait_for(std::chrono::minutes(5)) == std::future_status::timeout) {
+    describe_threads(id);
+    std::cerr << err_so_far();
+  }
+  if (ended.get() < 0) throw std::runtime_error("cannot wait");
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), out_so_far(), err_so_far()};
 }
 
