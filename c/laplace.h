@@ -68,13 +68,14 @@ int laplace_step(laplace_simulation* simulation, int64_t steps);
 int laplace_run(laplace_simulation* simulation, double until);
 
 /* `name` is "masses", "positions", "velocities", "radii", "potentials" or "elements" (six a body)
- * for gravity. For heat it is "temperature", or "x", "y" or "z" for the centres of the cells. */
+ * for gravity. For heat it is "temperature", "liquid", "peak", "flux" (one axis after another), a
+ * coupled field's name, or "x", "y" or "z" for the centres of the cells. */
 int laplace_count(laplace_simulation* simulation, const char* name, int64_t* count);
 
 /* `count` is how many numbers `values` has room for, and must be what laplace_count gives. */
 int laplace_read(laplace_simulation* simulation, const char* name, int64_t count, double* values);
 
-/* Replaces the masses, positions, velocities, radii or temperature. */
+/* Replaces the masses, positions, velocities, radii, temperature or a coupled field. */
 int laplace_write(laplace_simulation* simulation, const char* name, int64_t count,
                   const double* values);
 

@@ -27,7 +27,7 @@ add_library(laplace_listings STATIC)
 target_link_libraries(laplace_listings PUBLIC laplace_options)
 
 # The CPU's kernels use the same names on purpose, and Highway includes a file into itself.
-file(GLOB cpu_kernels CONFIGURE_DEPENDS */kernels/*.cpp lab/experiments/*.cpp)
+file(GLOB cpu_kernels CONFIGURE_DEPENDS */kernels/*.cpp */*/row_loops.cpp lab/experiments/*.cpp)
 set_source_files_properties(${cpu_kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # add_cuda(TARGET NAME FILE.cu...)
@@ -125,6 +125,7 @@ file(GLOB listed CONFIGURE_DEPENDS */kernels/*.c* */kernels/*.hpp lab/experiment
 list(FILTER listed EXCLUDE REGEX "/\\.clang-")
 laplace_embed(laplace_listings embedded_sources ${PROJECT_SOURCE_DIR} ${listed}
   gravity/pair.hpp gravity/pass.hpp gravity/tree/node.hpp gravity/tree/walk.hpp
+  heat/general/balance.cpp heat/reaction/band_sweep.cpp
   heat/problem/medium.hpp heat/solve/level.hpp heat/sweep.hpp lab/gpu.hpp)
 set(joined_kernels)
 if(LAPLACE_HAS_CUDA)

@@ -23,16 +23,18 @@ std::vector<Placement> placements_in(const std::vector<BenchGroup>& groups) {
 }  // namespace
 
 int bench_command(const BenchOptions& options) {
-  if (options.ranks->are_several() &&
-      (options.forcing || options.dynamics || options.lessons || options.sweep)) {
+  if (options.ranks->are_several() && (options.forcing || options.formulas || options.dynamics ||
+                                       options.lessons || options.sweep)) {
     throw InputError(
-        "--dynamics, --forcing, --lessons and --sweep do not run on several ranks: start only one");
+        "--dynamics, --forcing, --formulas, --lessons and --sweep do not run on several ranks: "
+        "start only one");
   }
   if (!options.experiment.empty()) {
     print(run_experiment_here(options.experiment, read_machine(compute_settings(options))));
     return exit_success;
   }
   if (options.forcing) return bench_forcing_command(options);
+  if (options.formulas) return bench_formulas_command(options);
   if (options.dynamics) return bench_dynamics_command(options);
   if (options.lessons) return bench_lessons_command(options);
   const Effort effort = parse_effort(options.seconds);

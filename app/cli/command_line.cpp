@@ -334,6 +334,9 @@ class CommandLine {
     command.add_flag("--dynamics", bench_.dynamics, "Time hermite, wisdom-holman and ensembles")
         ->excludes(lessons, "--forcing", "PROBLEM", "--kernel", "--cells", "--block", "--sweep",
                    "--potential", "--model", "--theta", "--materials");
+    command.add_flag("--formulas", bench_.formulas, "Time reactions, and heat written as formulas")
+        ->excludes(lessons, "--forcing", "--dynamics", "--kernel", "--n", "--block", "--sweep",
+                   "--potential", "--model", "--theta", "--materials");
     command
         .add_option("--lesson", bench_.course,
                     "Only this built-in lesson; or your own, a file or a folder")

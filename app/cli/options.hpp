@@ -70,6 +70,7 @@ struct BenchOptions : BenchRequest {
   bool csv = false;
 
   bool forcing = false;
+  bool formulas = false;
   bool dynamics = false;
   bool lessons = false;
   std::string course;      // a lesson, or a folder of them, in place of all the built-in ones

@@ -32,6 +32,9 @@ std::string describe_result(const Json& report, std::string_view unit) {
   for (const char* key : {"energy", "energy_error", "mean", "min", "max", "iterations"}) {
     if (report.contains(key)) text += fmt::format(", {} {:.9g}", key, report[key].get<double>());
   }
+  for (const auto& [key, value] : report.items()) {
+    if (key.starts_with("mean_")) text += fmt::format(", {} {:.9g}", key, value.get<double>());
+  }
   if (report.contains("bodies")) text += fmt::format(", bodies {}", format_count(report["bodies"]));
   if (const auto error = describe_force_error(report)) text += ", " + *error;
   for (const auto& [list, title] :

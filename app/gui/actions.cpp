@@ -271,6 +271,7 @@ std::optional<int> chosen_row(const Model& model) {
 }
 
 std::string brush_material(const Model& model) {
+  if (!model.status.scene.heat()->fields.empty()) return {};
   const std::vector<std::string> names = paintable_materials(*model.status.scene.heat());
   if (std::ranges::count(names, model.tools.material) > 0) return model.tools.material;
   return model.status.scene.is_steady() ? "conductor" : "";

@@ -18,10 +18,11 @@ void History::note_readings(const Status& now, bool is_anew) {
   // A trace needs a time that rises.
   const double time = now.scene.direction() * now.now.time;
   for (std::size_t k = 0; k < probes.size(); ++k) {
-    const auto value = now.reading(std::string(probe_prefix) + now.scene.heat()->probes[k].name);
+    const auto value =
+        now.shown_reading(std::string(probe_prefix) + now.scene.heat()->probes[k].name);
     if (value) probes[k].add(time, *value);
   }
-  if (const auto value = now.reading(now.is_gravity() ? "energy_error" : "mean"))
+  if (const auto value = now.is_gravity() ? now.reading("energy_error") : now.shown_reading("mean"))
     reading.add(time, *value);
   for (const Reading& each : now.readings) {
     if (each.plot.empty() || !std::isfinite(each.value) || now.map) continue;
@@ -45,7 +46,7 @@ void History::note_update(const Status& before, const Status& now) {
       now.work.unit != before.work.unit || now.placement.precision != before.placement.precision) {
     step_seconds_by_kernel.clear();
   }
-  note_readings(now, now.loads != before.loads);
+  note_readings(now, now.loads != before.loads || now.scene.view.field != before.scene.view.field);
 
   if (!now.step_seconds || now.steps_taken == before.steps_taken) return;
   smooth(step_seconds_by_kernel[std::string(now.placement.kernel.name)], *now.step_seconds);

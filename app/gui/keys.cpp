@@ -138,6 +138,13 @@ void neighbouring_snapshot(Model& model, int which) {
   }
 }
 
+void other_colouring_or_field(Model& model, int which) {
+  if (which == 0) return other_colouring(model, which);
+  const Scene& scene = model.status.scene;
+  if (scene.heat() != nullptr)
+    model.worker.send(live::ShowField{(scene.view.field + 1) % scene.heat()->field_count()});
+}
+
 void rescale(Model& model, int which) {
   constexpr float step = 1.1F;
   float& scale = model.ui_style.scale;
@@ -194,7 +201,7 @@ const std::vector<Group>& groups() {
         {"O", "who owns each cell or body", {"o"}, toggle_owners},
         {"W or I", "potential well, isotherms", {"w", "i"}, toggle_contours},
         {"G", "the cells of the tree", {"g"}, toggle_cells},
-        {"C", "other colouring", {"c"}, other_colouring}}},
+        {"C  V", "other colouring, next field", {"c", "v"}, other_colouring_or_field}}},
       {"Present",
        {{"F", "full screen", {"f", "f11", "f5"}, toggle_fullscreen},
         {"H", "hide or show the panel", {"h"}, flip<&Model::shows_panel>},

@@ -62,9 +62,15 @@ struct Reader {
 enum class PanelTab { speed, physics, look };
 
 struct Tools {
-  double brush_radius = 0.05;  // as a share of the picture's height
-  std::string material;        // that the brush paints; empty for heat and cold
-  double thrown_mass = 0.1;    // as a share of all the rest
+  struct Draft {
+    std::string running;  // the formula that the scene has
+    std::string text;
+  };
+
+  std::map<std::string, Draft> drafts;  // by key
+  double brush_radius = 0.05;           // as a share of the picture's height
+  std::string material;                 // that the brush paints; empty for heat and cold
+  double thrown_mass = 0.1;             // as a share of all the rest
 };
 
 struct Model {

@@ -56,6 +56,8 @@ std::string source_path(bool is_gravity, const KernelInfo& kernel) {
 std::string source_path(const Scene& scene, const KernelInfo& kernel) {
   const heat::Settings* heat = scene.heat();
   if (heat == nullptr || heat->is_uniform_2d()) return source_path(heat == nullptr, kernel);
+  if (heat->has_simple_reactions()) return "sim/heat/reaction/band_sweep.cpp";
+  if (scene.is_beyond_linear()) return "sim/heat/general/balance.cpp";
   if (heat->method != heat::Method::forward_euler) return "sim/heat/solve/level.hpp";
   if (kernel.processor() == Processor::cpu) return "sim/heat/kernels/cpu_medium.cpp";
   if (kernel.name != "fused") return "sim/heat/kernels/direct_medium.cu";

@@ -1,4 +1,6 @@
 // Heat beyond linear conduction. docs/verification.md says where the answers come from.
+#include <cmath>
+
 #include "app/verify/problems.hpp"
 
 namespace laplace::app {
@@ -78,11 +80,49 @@ walls.all.temperature = 0
 probes = [{ name = "middle", at = [0.5] }]
 )toml";
 
+constexpr const char* rotating_wave = R"toml(
+time = { until = 10, dt = 0.002 }
+parameters = { kappa = "pi / 10", R = "sqrt(1 - kappa^2)" }
+[heat]
+cells = [200]
+size = [20]
+walls.all = "periodic"
+probes = [{ name = "end", at = [0] }]
+[[heat.fields]]
+name = "u"
+initial = "R * cos(kappa * x)"
+reaction = "(1 - u^2 - v^2) * u - (2 - u^2 - v^2) * v"
+[[heat.fields]]
+name = "v"
+initial = "-R * sin(kappa * x)"
+reaction = "(2 - u^2 - v^2) * u + (1 - u^2 - v^2) * v"
+)toml";
+
+constexpr const char* turing_mode = R"toml(
+time = { until = 0.1, dt = 0.001 }
+[heat]
+cells = [200]
+method = "implicit"
+[[heat.fields]]
+name = "u"
+initial = "1 + 1e-6 * cos(2 * pi * x)"
+reaction = "100 * (0.1 - u + u^2 * v)"
+[[heat.fields]]
+name = "v"
+diffusivity = 20
+initial = "0.9 - 0.197733e-6 * cos(2 * pi * x)"
+reaction = "100 * (0.9 - u^2 * v)"
+)toml";
+
 }  // namespace
 
 std::vector<ReferenceProblem> general_heat_problems() {
   const Finder ice = [](Simulation& simulation) {
     return 0.3 * (1 - reading("liquid")(simulation));
+  };
+  const Finder growth = [](Simulation& simulation) {
+    const double span = reading("max_u")(simulation) - reading("min_u")(simulation);
+    return std::log(span / 2e-6) / 0.1;
   };
   return {{"nafems-t2",
            {{"T at the end, K", at_the_end, reading("probe_end"), 927.00395, 1e-3}},
@@ -102,7 +142,12 @@ std::vector<ReferenceProblem> general_heat_problems() {
            wall_in_weather},
           {"bratu",
            {{"u in the middle", at_the_end, reading("probe_middle"), 0.1405392, 1e-5}},
-           self_heating}};
+           self_heating},
+          {"rotating-wave",
+           {{"u at x = 0", at_the_end, reading("probe_end_u"), -0.008178, 2e-3},
+            {"v at x = 0", at_the_end, reading("probe_end_v"), -0.949335, 2e-3}},
+           rotating_wave},
+          {"turing", {{"growth rate of mode 2", at_the_end, growth, 20.74824, 0.1}}, turing_mode}};
 }
 
 }  // namespace laplace::app

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import as_input
+from ._arrays import Floats, as_input
+from ._fields import Fields
 from ._picture import Picture, draw
 from ._tables import Columns, columns_of
 
 if TYPE_CHECKING:
     from ._widget import Player
-
-Floats = NDArray[np.floating[Any]]
 
 _PICKLE_FORMAT = 1
 
@@ -171,14 +170,28 @@ class Simulation:
 
     def _read(self, name: str) -> Floats:
         self._require(name)
-        values = self._own.read(name)
+        try:
+            values = self._own.read(name)
+        except ValueError:
+            self._explain_missing(name)
+            raise
         values.flags.writeable = False
         return values
 
     def _require(self, name: str) -> None:
-        if (name in ("temperature", "centres")) != (self._own.axes > 0):
+        of_heat = ("temperature", "centres", "fields", "flux", "liquid", "peak")
+        if (name in of_heat) != (self._own.axes > 0):
             problem = "heat" if self._own.axes else "gravity"
             raise _NoSuchArray(f"this {problem} simulation has no {name}")
+
+    def _explain_missing(self, name: str) -> None:
+        facts = self._own.describe()
+        if facts["fields"]:
+            raise _NoSuchArray(f"this simulation has coupled fields, and no {name}: see `fields`")
+        if name == "liquid" and not facts["melts"]:
+            raise _NoSuchArray("nothing in this simulation melts")
+        if name == "peak" and not facts["stores_peak"]:
+            raise _NoSuchArray('the peak is kept only with outputs=["peak"]')
 
     @property
     def masses(self) -> Floats:
@@ -264,6 +277,27 @@ class Simulation:
     @temperature.setter
     def temperature(self, values: Any) -> None:
         self._own.assign("temperature", as_input("temperature", values))
+
+    @property
+    def fields(self) -> Fields:
+        """The coupled fields, by name: read `sim.fields["u"]`, or assign a whole array to it."""
+        self._require("fields")
+        return Fields(self._own)
+
+    @property
+    def flux(self) -> Floats:
+        """The heat conducted along x, y and z, in W/m²: one array like `temperature` for each."""
+        return self._read("flux")
+
+    @property
+    def liquid(self) -> Floats:
+        """The share of each cell that has melted."""
+        return self._read("liquid")
+
+    @property
+    def peak(self) -> Floats:
+        """Each cell's highest temperature so far. It needs `outputs=["peak"]`."""
+        return self._read("peak")
 
     @property
     def centres(self) -> tuple[Floats, ...]:

@@ -54,7 +54,7 @@ gravity::Bodies read_bodies(const gravity::ArrayBodies& arrays) {
   return bodies;
 }
 
-heat::Field read_temperatures(const ArrayView& array) {
+heat::Field read_temperatures(const ArrayView& array, std::string_view name) {
   if (array.axes == 0 || array.size() == 0) {
     throw InputError(fmt::format(
         "temperature has the shape {}, and must have (nx,), (ny, nx) or (nz, ny, nx), with no 0",
@@ -75,7 +75,7 @@ heat::Field read_temperatures(const ArrayView& array) {
       index /= array.shape.at(axis);
     }
     throw InputError(
-        fmt::format("temperature[{}] is {}, and must be finite", fmt::join(place, ", "), *bad));
+        fmt::format("{}[{}] is {}, and must be finite", name, fmt::join(place, ", "), *bad));
   }
   heat::Field field;
   field.nx = static_cast<int>(nx);

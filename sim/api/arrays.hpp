@@ -21,6 +21,6 @@ std::vector<Vec3> read_vectors(const ArrayView& rows);
 gravity::Bodies read_bodies(const gravity::ArrayBodies& arrays);
 
 // From (nx,), (ny, nx) or (nz, ny, nx), in double precision.
-heat::Field read_temperatures(const ArrayView& array);
+heat::Field read_temperatures(const ArrayView& array, std::string_view name = "temperature");
 
 }  // namespace laplace

@@ -76,11 +76,11 @@ class ScriptedSimulation {
   // Keeps the state. Throws InputError for a setting that shapes only the first state.
   void change(const io::Overrides& overrides);
 
-  // `name` is masses, positions, velocities, radii, potentials or elements; or temperature, or the
-  // centres x, y or z.
+  // `name` is masses, positions, velocities, radii, potentials or elements; or temperature, liquid,
+  // peak, flux, a coupled field's name, or the centres x, y or z.
   StateArray read(std::string_view name);
-  // The masses, positions, velocities, radii or temperature. The energy error then counts from
-  // here.
+  // The masses, positions, velocities, radii, temperature or a coupled field. The energy error then
+  // counts from here.
   void assign(std::string_view name, const ArrayView& values);
   gravity::Bodies bodies();
   gravity::EventLog events();

@@ -8,11 +8,13 @@
 #include "sim/core/text.hpp"
 #include "sim/gravity/elements.hpp"
 #include "sim/gravity/kernel_table.hpp"
+#include "sim/heat/general/general_stepper.hpp"
 #include "sim/io/bodies/body_checks.hpp"
 #include "sim/io/export.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/grids/initial_field.hpp"
 #include "sim/io/snapshot/snapshot.hpp"
+#include "sim/io/text/column_names.hpp"
 
 namespace laplace {
 namespace {
@@ -33,10 +35,43 @@ StateArray as_column(std::vector<double> numbers) {
   return {{std::ssize(numbers)}, std::move(numbers)};
 }
 
+int number_of_field(const heat::Field& field, std::string_view name) {
+  return field.names.empty()
+             ? 0
+             : static_cast<int>(std::ranges::find(field.names, name) - field.names.begin());
+}
+
+StateArray read_grid(const heat::Settings& settings, State state, std::string_view name) {
+  auto& field = std::get<heat::Field>(state.matter);
+  StateArray array{shape_of_grid(settings)};
+  if (!field.names.empty()) {
+    field.visit_field(number_of_field(field, name),
+                      [&](auto cells) { array.values = std::vector(cells.begin(), cells.end()); });
+  } else if (name == "temperature") {
+    array.values = std::move(field.values);
+  } else if (name == "flux") {
+    require_memory(cpu_device(), 500 * static_cast<double>(field.cell_count()), "the flux");
+    std::vector<double> all;
+    for (const auto& along :
+         heat::conducted_flux(field, settings, state.clock.time, Ranks::alone()))
+      all.insert(all.end(), along.begin(), along.end());
+    array.shape.insert(array.shape.begin(), settings.dimensions());
+    array.values = std::move(all);
+  } else {
+    array.values = std::move(name == "peak" ? field.peak : field.liquid);
+  }
+  return array;
+}
+
 // Throws InputError unless the scene has an array of that name.
 void require_array(const Scene& scene, std::string_view name, bool is_assigned) {
   std::vector<std::string> known{"masses", "positions", "velocities", "radii"};
-  if (scene.heat() != nullptr) known = {"temperature"};
+  if (const heat::Settings* heat = scene.heat()) {
+    known = heat->fields.empty() ? std::vector<std::string>{"temperature"} : heat->field_names();
+    if (!is_assigned && heat->melts()) known.emplace_back("liquid");
+    if (!is_assigned && heat->stores_peak) known.emplace_back("peak");
+    if (!is_assigned && heat->fields.empty()) known.emplace_back("flux");
+  }
   if (!is_assigned && scene.gravity() != nullptr)
     known.insert(known.end(), {"potentials", "elements"});
   for (int axis = 0; !is_assigned && scene.heat() != nullptr && axis < scene.heat()->dimensions();
@@ -85,10 +120,9 @@ gravity::EventLog ScriptedSimulation::events() {
 StateArray ScriptedSimulation::read(std::string_view name) {
   const GpuScope scope = enter();
   require_array(scene(), name, false);
-  if (name.size() == 1) return as_column(scene().heat()->axes[name[0] - 'x'].centres());
+  if (io::is_among(name, "x y z")) return as_column(scene().heat()->axes[name[0] - 'x'].centres());
   State now = name == "potentials" || scene().is_steady() ? measured_state() : state();
-  if (auto* field = std::get_if<heat::Field>(&now.matter))
-    return {shape_of_grid(*scene().heat()), std::move(field->values)};
+  if (scene().heat() != nullptr) return read_grid(*scene().heat(), std::move(now), name);
   auto& bodies = std::get<gravity::Bodies>(now.matter);
   if (name == "masses") return as_column(std::move(bodies.mass));
   if (name == "radii") {
@@ -113,9 +147,11 @@ void ScriptedSimulation::assign(std::string_view name, const ArrayView& values) 
   if (auto* field = std::get_if<heat::Field>(&now.matter)) {
     heat::Settings settings = *scene().heat();
     require_shape(name, values, shape_of_grid(settings));
-    field->values = io::fit_initial_field(read_temperatures(values), std::string(name), settings,
-                                          placement().precision)
-                        .values;
+    const heat::Field given = io::fit_initial_field(
+        read_temperatures(values, name), std::string(name), settings, placement().precision);
+    field->visit_field(number_of_field(*field, name), [&]<class Real>(std::span<Real> cells) {
+      std::ranges::copy(std::get<std::vector<Real>>(given.values), cells.begin());
+    });
     return adopt_edit(std::move(now));
   }
   auto& bodies = std::get<gravity::Bodies>(now.matter);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/core/messages.hpp"
 #include "sim/gravity/elements.hpp"
 
 namespace laplace::io {
@@ -60,10 +61,11 @@ void write_bodies(OutputStream& out, const gravity::Bodies& bodies,
   write_body_rows(out, bodies, header, values, units.length_name, separator);
 }
 
-void write_field(OutputStream& out, const heat::Field& field, std::string_view separator) {
+void write_field(OutputStream& out, const heat::Field& field, int which,
+                 std::string_view separator) {
   std::vector<double> row(field.nx);
   for (int y = 0; y < field.ny * field.nz; ++y) {
-    for (int x = 0; x < field.nx; ++x) row[x] = field.at(x, y);
+    for (int x = 0; x < field.nx; ++x) row[x] = field.at(x, y, which * field.nz);
     // Always with a point, so that "1,5" cannot be taken for one number with a decimal comma.
     out.write(fmt::format("{:.16e}\n", fmt::join(row, separator)));
   }
@@ -87,7 +89,11 @@ void write_as_text(OutputStream& out, const Scene& scene, const State& state, ch
   if (const auto* bodies = std::get_if<gravity::Bodies>(&state.matter)) {
     write_bodies(out, *bodies, scene.gravity()->units, {&separator, 1});
   } else {
-    write_field(out, std::get<heat::Field>(state.matter), {&separator, 1});
+    write_field(out, std::get<heat::Field>(state.matter), scene.view.field, {&separator, 1});
+    if (scene.heat()->fields.size() > 1) {
+      note(fmt::format("a table holds one field, and this is {}. For another, set view.field",
+                       scene.heat()->fields[scene.view.field].name));
+    }
   }
   out.flush();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "assets/embedded.hpp"
 #include "sim/core/error.hpp"
@@ -105,9 +106,21 @@ void load_heat_files(Scene& scene, const State* stored, const Placement& placeme
   set_regions(*heat, field->regions, ranks);
 }
 
+void require_same_fields(const Scene& scene, const State& state, const path& file) {
+  if (scene.heat() == nullptr) return;
+  const auto& field = std::get<heat::Field>(state.matter);
+  if (field.names == scene.heat()->field_names()) return;
+  const auto describe = [](const std::vector<std::string>& names) {
+    return names.empty() ? "a temperature" : fmt::format("the fields {}", fmt::join(names, ", "));
+  };
+  throw InputError(fmt::format("{} holds {}, and the scene has {}", file.string(),
+                               describe(field.names), describe(scene.heat()->field_names())));
+}
+
 Start place_state(Scene scene, State state, const path& file, bool is_snapshot,
                   const Ranks& ranks) {
   require_same_size(scene, state, file);
+  require_same_fields(scene, state, file);
   if (scene.is_steady()) state.clock = {};
   if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
     gravity->n = first_count(state);

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -64,10 +63,7 @@ class HeatSolver final : public Solver {
     for (std::size_t k = 0; k < probes.size(); ++k) {
       readings.push_back({std::string(probe_prefix) + settings_.probes[k].name, probes[k]});
     }
-    if (const std::span liquid = stepper_->liquid(); !liquid.empty()) {
-      const double sum = std::accumulate(liquid.begin(), liquid.end(), 0.0);
-      readings.push_back({"liquid", sum / static_cast<double>(liquid.size())});
-    }
+    if (const auto liquid = stepper_->mean_liquid()) readings.push_back({"liquid", *liquid});
     if (powers) add_powers(readings, *powers, true);
     if (const auto solve = stepper_->convergence()) {
       readings.push_back({"iterations", static_cast<double>(solve->iterations), false, true});
@@ -113,8 +109,6 @@ class HeatSolver final : public Solver {
     heat::Field field = stepper_->field();
     if (!settings_.regions_file.empty())
       field.regions = region_numbers(settings_, own_layers(settings_, ranks_.share()));
-    const std::span liquid = stepper_->liquid();
-    field.liquid.assign(liquid.begin(), liquid.end());
     return {.matter = std::move(field)};
   }
 
@@ -257,6 +251,7 @@ class HeatSolver final : public Solver {
 
 std::unique_ptr<Solver> make_solver(const heat::Settings& settings, State start,
                                     const Placement& placement, const Pacing& pacing) {
+  if (!settings.fields.empty()) return make_fields_solver(settings, start, placement, pacing);
   auto field = std::get<heat::Field>(std::move(start.matter));
   if (field.precision() != placement.precision)
     field = resample(field, field.cells(), placement.precision);

@@ -29,8 +29,13 @@ Footprint footprint(const Scene& scene, int ranks) {
             (200 + gravity->integrator->host_bytes_per_body) * gravity->n};
   }
   const heat::Settings& heat = *scene.heat();
-  if (!heat.beyond_linear.empty())
-    return {(260.0 + 70 * heat.dimensions()) * heat.cell_count(), 16.0 * heat.cell_count()};
+  const double own_cells = static_cast<double>(heat.cell_count()) / ranks;
+  const double fields = heat.field_count();
+  const double general = (260 + 70 * heat.dimensions() + 40 * (fields - 1)) * fields * own_cells;
+  const double flux = heat.stores_flux ? general : 0;
+  if (heat.has_simple_reactions())
+    return {2.1 * state_bytes(scene) / ranks, 2 * state_bytes(scene) / ranks};
+  if (!heat.beyond_linear.empty()) return {general, 24 * fields * own_cells + flux};
   const auto real_bytes = static_cast<double>(bytes_of(scene.compute.precision));
   // Two seams and their mailboxes weigh as much as eight halos.
   const double seams = ranks > 1 ? 8.0 * deepest_halo(heat, ranks) / heat.layers() : 0;
@@ -46,7 +51,7 @@ Footprint footprint(const Scene& scene, int ranks) {
     for (const heat::Axis& axis : heat.axes) rimmed *= axis.cells + 2;
     solver += real_bytes * (padded + rimmed * (2 * (heat.dimensions() + 3) + 3));
   }
-  return {solver, (real_bytes + (heat.regions.empty() ? 0 : 1)) * rows * heat.nx()};
+  return {solver, (real_bytes + (heat.regions.empty() ? 0 : 1)) * rows * heat.nx() + flux};
 }
 
 void refuse_what_own_sums_cannot(const Scene& scene, const Ranks& ranks) {
@@ -65,18 +70,21 @@ void refuse_what_own_sums_cannot(const Scene& scene, const Ranks& ranks) {
         "an ensemble sums exactly, in double precision: use --kernel auto and --precision double");
 }
 
-void refuse_what_general_heat_cannot(const Scene& scene, const Ranks& ranks) {
+void refuse_what_general_heat_cannot(const Scene& scene) {
   const heat::Settings& heat = *scene.heat();
   const auto refuse_if = [&](bool is_refused, std::string_view reason) {
     if (is_refused) throw InputError(fmt::format("heat with {} {}", heat.beyond_linear, reason));
   };
   refuse_if(asks_for_gpu(scene), "does not run on a GPU: use --device cpu and --kernel auto");
-  refuse_if(ranks.are_several(), "does not run on several ranks: start only one");
-  refuse_if(heat.cell_count() > INT32_MAX, "takes at most 2,147,483,647 cells");
+  refuse_if(heat.cell_count() * heat.field_count() > INT32_MAX / 2,
+            "takes at most 1,073,741,823 cells, over all its fields");
 }
 
 void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
-  if (scene.is_beyond_linear()) refuse_what_general_heat_cannot(scene, ranks);
+  if (scene.is_beyond_linear()) refuse_what_general_heat_cannot(scene);
+  if (scene.heat() != nullptr && scene.heat()->stores_flux &&
+      scene.heat()->cell_count() > INT32_MAX / 2)
+    throw InputError("the flux is stored for at most 1,073,741,823 cells");
   if (scene.gravity() != nullptr) require_compatible(*scene.gravity());
   if (scene.sums_its_own_forces()) refuse_what_own_sums_cannot(scene, ranks);
   if (const auto& name = scene.compute.kernel) {
@@ -104,7 +112,7 @@ void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
     throw InputError(fmt::format("{} keeps 16 digits, and needs --precision double",
                                  scene.gravity()->integrator->name));
   }
-  if (scene.is_beyond_linear())
+  if (scene.is_beyond_linear() && !scene.takes_single_heat())
     throw InputError(
         fmt::format("heat with {} needs double precision", scene.heat()->beyond_linear));
   if (scene.heat() != nullptr && scene.heat()->method != heat::Method::forward_euler) {

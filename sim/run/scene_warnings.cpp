@@ -10,6 +10,7 @@ std::vector<std::string> find_heat_warnings(const Scene& scene, const State& sta
                                             const Ranks& ranks) {
   constexpr double few_steps = 10;
   const heat::Settings& settings = *scene.heat();
+  if (!settings.fields.empty()) return {};
   const Interval times = times_of_run(scene, start.clock, dt);
   const bool starts_from_formulas =
       start.clock.step == 0 && settings.initial_file.empty() && !scene.is_steady();

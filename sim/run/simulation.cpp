@@ -48,6 +48,11 @@ void Simulation::build_solver(State state) {
         return make_solver(settings, std::move(state), placement_, pacing_);
       },
       scene_.problem);
+  solver_->show_field(scene_.view.field);
+}
+
+void Simulation::show_field(int field) {
+  solver_->show_field(scene_.view.field = field);
 }
 
 void Simulation::reschedule(const TimeSettings& end, const OutputSettings& output) {

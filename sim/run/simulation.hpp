@@ -66,6 +66,7 @@ class Simulation {
   std::vector<Cube> tree_cells(const gravity::Framing& framing) {
     return solver_->tree_cells(framing);
   }
+  void show_field(int field);
   void paint(const heat::Stroke& stroke) { solver_->paint(stroke); }
   std::optional<LaunchFacts> inspect(std::int64_t steps) {
     return solver_->inspect(steps, timeline());

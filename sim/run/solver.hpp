@@ -83,6 +83,8 @@ class Solver {
   virtual void draw_potential(Frame& /*frame*/, const gravity::Framing& /*framing*/) {}
   virtual std::vector<Cube> tree_cells(const gravity::Framing& /*framing*/) { return {}; }
   virtual void paint(const heat::Stroke& /*stroke*/) {}
+  // Of coupled fields, the one that is drawn and painted.
+  virtual void show_field(int /*field*/) {}
 
   // The launch that does most of a measured stride of so many steps. Nothing on the CPU.
   virtual std::optional<LaunchFacts> inspect(std::int64_t steps, const Timeline& times) = 0;
@@ -100,5 +102,8 @@ std::unique_ptr<Solver> make_solver(const gravity::Settings& settings, State sta
                                     const Placement& placement, const Pacing& pacing);
 std::unique_ptr<Solver> make_solver(const heat::Settings& settings, State start,
                                     const Placement& placement, const Pacing& pacing);
+// What that makes for settings with coupled fields.
+std::unique_ptr<Solver> make_fields_solver(const heat::Settings& settings, const State& start,
+                                           const Placement& placement, const Pacing& pacing);
 
 }  // namespace laplace

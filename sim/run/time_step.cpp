@@ -16,11 +16,15 @@ namespace laplace {
 namespace {
 
 // The implicit method is stable at any step, and of second order, so 200 give some five digits.
-double suggest_heat_dt(const Scene& scene, const State& start) {
+double suggest_heat_dt(const Scene& scene, const State& start, const Ranks& ranks) {
   if (scene.is_beyond_linear()) {
-    const double safe =
-        safe_dt_at(*scene.heat(), std::get<heat::Field>(start.matter), start.clock.time);
+    const Placement on_one_core{.precision = scene.compute.precision, .ranks = &ranks};
+    const auto stepper = heat::make_host_stepper(std::get<heat::Field>(start.matter), *scene.heat(),
+                                                 on_one_core, start.clock.time);
+    const double safe = 0.9 / stepper->safe_rate(start.clock.time);
     const bool is_explicit = scene.heat()->method == heat::Method::forward_euler;
+    // Nothing moves yet, and substeps will see to it if that changes.
+    if (!(scene.time.until > 0) && std::isinf(safe)) return 1;
     if (!(scene.time.until > 0)) return is_explicit ? safe : 100 * safe;
     return std::min(*scene.time.until / 200, is_explicit ? safe : INFINITY);
   }
@@ -91,13 +95,14 @@ void check_dt(const Scene& scene) {
 double choose_dt(const Scene& scene, const State& start, const Ranks& ranks) {
   check_dt(scene);
   if (scene.time.dt) return *scene.time.dt;
-  const double longest =
-      scene.gravity() != nullptr ? suggest_gravity_dt(scene, start) : suggest_heat_dt(scene, start);
+  const double longest = scene.gravity() != nullptr ? suggest_gravity_dt(scene, start)
+                                                    : suggest_heat_dt(scene, start, ranks);
   if (!std::isnormal(longest)) {
     throw InputError("the scene's sizes are too extreme to choose a step for: set --dt");
   }
   const double dt = fit_to_output(scene, longest);
-  return scene.heat() != nullptr ? follow_loads(scene, start, dt, ranks) : dt;
+  const bool has_temperature = scene.heat() != nullptr && scene.heat()->fields.empty();
+  return has_temperature ? follow_loads(scene, start, dt, ranks) : dt;
 }
 
 Interval times_of_run(const Scene& scene, Moment now, double dt) {

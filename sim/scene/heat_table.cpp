@@ -71,6 +71,31 @@ Key initial_range_key(heat::Settings& settings) {
       });
 }
 
+Key outputs_key(heat::Settings& settings) {
+  return custom_key(
+      "outputs", "names", "More for snapshots to hold: flux, peak or liquid.",
+      [&settings](const TableReader& table) {
+        const std::vector<std::string> known{"flux", "peak", "liquid"};
+        for (const toml::node* node : table.elements("outputs")) {
+          const std::string name = node->value_or(to_toml(*node));
+          if (std::ranges::count(known, name) == 0)
+            table.fail("outputs", unknown_name_message("output", name, known));
+          if (name == "liquid" && !settings.melts())
+            table.fail("outputs", "nothing here has a `melting`, so nothing is liquid");
+          if (name == "peak" && settings.method == heat::Method::steady)
+            table.fail("outputs", "a steady state has no history, and so no peak");
+          settings.stores_flux = settings.stores_flux || name == "flux";
+          settings.stores_peak = settings.stores_peak || name == "peak";
+        }
+      },
+      [&settings](toml::table& table) {
+        toml::array names;
+        if (settings.stores_flux) names.push_back("flux");
+        if (settings.stores_peak) names.push_back("peak");
+        if (!names.empty()) table.insert("outputs", names);
+      });
+}
+
 // A real material given by its diffusivity would be wrong by a factor of some millions.
 void warn_of_mixed_units(const heat::Settings& settings) {
   const bool convects =
@@ -91,6 +116,12 @@ Formula read_formula(const TableReader& table, std::string_view key, const toml:
   if (inputs >= Inputs::tables) {
     variables.seed = settings.seed;
     variables.tables = &settings.tables;
+  }
+  if (!settings.fields.empty()) {
+    variables.has_temperature = false;
+    if (inputs == Inputs::fields) variables.fields = settings.field_names();
+    if (inputs == Inputs::temperature && settings.own_field)
+      variables.fields = {settings.fields[*settings.own_field].name};
   }
   Formula formula = table.formula(key, node, settings.parameters, variables);
   if (settings.method == heat::Method::steady && settings.expression(formula).term().uses_time())
@@ -113,7 +144,7 @@ Keys heat_keys(heat::Settings& settings) {
             formula_key("initial", settings.initial, settings, Inputs::tables,
                         "The temperature at the start.")
                 .replacing({"initial_file", "initial_range"})
-                .written_if(!has_file),
+                .written_if(!has_file && settings.fields.empty()),
             path_key("initial_file", settings.initial_file, "The same, from a file.")
                 .excluding({"initial"})
                 .replacing({"initial"}),
@@ -127,8 +158,11 @@ Keys heat_keys(heat::Settings& settings) {
                 .written_if(settings.temperature_unit != heat::TemperatureUnit::unknown),
             integer_key("seed", settings.seed, 0, 1'000'000'000, "Of rand().")
                 .written_if(settings.seed != 1),
+            integer_key("order", settings.order, 1, 2,
+                        "Of explicit steps: forward Euler, or Heun's method."),
             velocity_key(settings),
             walls_key(settings),
+            coupled_fields_key(settings).written_if(!settings.fields.empty()),
             formula_key("source", settings.source, settings, Inputs::liquid, "In W/m³.")
                 .written_if(settings.source != Formula(0.0)),
             regions_key(settings).written_if(!settings.regions.empty()),
@@ -141,6 +175,7 @@ Keys heat_keys(heat::Settings& settings) {
                         "it needs a snapshot's name, and the [[heat.regions]] that it numbers");
                 }),
             probes_key(settings).written_if(!settings.probes.empty()),
+            outputs_key(settings),
             number_key("tolerance", settings.tolerance, Sign::positive, "Of a solve.")
                 .then([&settings](const TableReader& table) {
                   if (settings.tolerance >= 1) table.fail("tolerance", "it must be below 1");
@@ -148,9 +183,10 @@ Keys heat_keys(heat::Settings& settings) {
                 .written_if(solves),
             integer_key("max_iterations", settings.max_iterations, 1, 1'000'000, "Of a solve.")
                 .written_if(solves)};
-  const Keys material =
+  Keys material =
       material_keys(std::array{&settings.conductivity, &settings.density, &settings.specific_heat},
                     settings.formulas, settings);
+  for (Key& key : material) key = std::move(key).written_if(settings.fields.empty());
   keys.insert(keys.begin() + 3, material.begin(), material.end());
   return keys;
 }
@@ -162,7 +198,9 @@ heat::Settings read_heat_table(const TableReader& table, const Parameters& param
   const Keys keys = heat_keys(settings);
   table.allow_only(names_in(keys));
   settings.axes = read_axes(table);
+  read_field_names(table, settings);
   read_keys(table, keys);
+  check_periodic_walls(table, settings);
   check_melting(table, settings.formulas, settings);
   if (!std::isnormal(settings.diffusivity())) {
     table.fail(table.has("diffusivity") ? "diffusivity" : "conductivity",

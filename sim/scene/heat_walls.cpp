@@ -62,52 +62,81 @@ Wall read_wall(const TableReader& walls, std::string_view name, const heat::Sett
   return wall;
 }
 
-void read_walls(const TableReader& heat, heat::Settings& settings) {
-  const TableReader walls = heat.table("walls");
+// `walls` has a Wall, or an optional one, for each side.
+template <class Walls>
+void read_walls(const TableReader& table, Walls& walls, const heat::Settings& settings) {
   std::vector<std::string> known(heat::wall_names.begin(), heat::wall_names.end());
   known.emplace_back("all");
-  walls.allow_only(known);
+  table.allow_only(known);
   const std::size_t count = 2 * settings.axes.size();
-  for (std::size_t k = 0; k < settings.walls.size(); ++k) {
-    if (k >= count && walls.has(known[k]))
-      walls.fail(known[k], fmt::format("a {}D grid has no such wall", settings.dimensions()));
-    if (k < count && walls.has("all")) settings.walls.at(k) = read_wall(walls, "all", settings);
-    if (walls.has(known[k])) settings.walls.at(k) = read_wall(walls, known[k], settings);
-  }
-  for (std::size_t k = 0; k < count; ++k) {
-    const std::size_t opposite = k ^ 1U;
-    if (settings.walls.at(k).kind == WallKind::periodic &&
-        settings.walls.at(opposite).kind != WallKind::periodic) {
-      walls.fail(known[k], fmt::format("it is periodic, so {} must be too", known[opposite]));
-    }
+  for (std::size_t k = 0; k < walls.size(); ++k) {
+    if (k >= count && table.has(known[k]))
+      table.fail(known[k], fmt::format("a {}D grid has no such wall", settings.dimensions()));
+    if (k < count && table.has("all")) walls.at(k) = read_wall(table, "all", settings);
+    if (table.has(known[k])) walls.at(k) = read_wall(table, known[k], settings);
   }
 }
 
-toml::table write_walls(const heat::Settings& settings) {
-  toml::table walls;
+template <class Walls>
+toml::table write_walls(const Walls& walls, const heat::Settings& settings) {
+  toml::table table;
   for (std::size_t k = 0; k < 2 * settings.axes.size(); ++k) {
-    Wall wall = settings.walls.at(k);
-    if (wall.kind == WallKind::periodic) {
-      walls.insert(heat::wall_names.at(k), "periodic");
+    std::optional<Wall> wall = walls.at(k);
+    if (!wall) continue;
+    if (wall->kind == WallKind::periodic) {
+      table.insert(heat::wall_names.at(k), "periodic");
       continue;
     }
-    toml::table condition = write_keys(wall_keys(wall, settings));
+    toml::table condition = write_keys(wall_keys(*wall, settings));
     condition.is_inline(true);
-    walls.insert(heat::wall_names.at(k), condition);
+    table.insert(heat::wall_names.at(k), condition);
   }
-  return walls;
+  return table;
+}
+
+template <class Walls>
+Key key_of_walls(Walls& walls, const heat::Settings& settings, std::string help) {
+  Key key = custom_key(
+      "walls", "table", std::move(help),
+      [&](const TableReader& owner) { read_walls(owner.table("walls"), walls, settings); },
+      [&](toml::table& owner) {
+        if (const toml::table table = write_walls(walls, settings); !table.empty())
+          owner.insert("walls", table);
+      });
+  Wall wall;
+  key.parts = describe_keys(wall_keys(wall, settings), "walls.*.");
+  return key;
 }
 
 }  // namespace
 
 Key walls_key(heat::Settings& settings) {
-  Key key = custom_key(
-      "walls", "table", "A condition for each wall, or for all. They are insulated by default.",
-      [&settings](const TableReader& heat) { read_walls(heat, settings); },
-      [&settings](toml::table& heat) { heat.insert("walls", write_walls(settings)); });
-  Wall wall;
-  key.parts = describe_keys(wall_keys(wall, settings), "walls.*.");
-  return key;
+  return key_of_walls(settings.walls, settings,
+                      "A condition for each wall, or for all. They are insulated by default.");
+}
+
+Key field_walls_key(heat::CoupledField& field, const heat::Settings& settings) {
+  return key_of_walls(field.walls, settings, "Its own, in place of those of [heat.walls].");
+}
+
+void check_periodic_walls(const TableReader& table, const heat::Settings& settings) {
+  const auto wraps = [&](int field, int wall) {
+    return settings.wall_of(field, wall).kind == WallKind::periodic;
+  };
+  for (int field = 0; field < settings.field_count(); ++field) {
+    for (int wall = 0; wall < 2 * settings.dimensions(); ++wall) {
+      const bool is_own = !settings.fields.empty() && settings.fields[field].walls.at(wall);
+      const TableReader walls =
+          (is_own ? table.tables("fields", most_fields)[field] : table).table("walls");
+      const std::string_view name = heat::wall_names.at(wall);
+      if (wraps(field, wall) && !wraps(field, wall ^ 1))
+        walls.fail(name,
+                   fmt::format("it is periodic, so {} must be too", heat::wall_names.at(wall ^ 1)));
+      if (wraps(field, wall) != wraps(0, wall))
+        walls.fail(name,
+                   "the fields share one grid, so a wall is periodic for all of them or for none");
+    }
+  }
 }
 
 }  // namespace laplace::io

@@ -37,7 +37,8 @@ std::string describe_size(const Scene& scene) {
 
 double state_bytes(const Scene& scene) {
   if (const auto* gravity = scene.gravity()) return 72.0 * gravity->n;
-  return static_cast<double>(scene.heat()->cell_count() * bytes_of(scene.compute.precision));
+  return static_cast<double>(scene.heat()->cell_count() * scene.heat()->field_count() *
+                             bytes_of(scene.compute.precision));
 }
 
 }  // namespace laplace

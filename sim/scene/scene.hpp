@@ -59,6 +59,7 @@ struct ViewSettings {
   double elevation = 66;
 
   // Heat.
+  int field = 0;          // which of the coupled fields
   int slice = 2;          // the axis that it is across, or no_slice
   double slice_at = 0.5;  // as a share of that axis
   bool isotherms = false;
@@ -125,6 +126,11 @@ struct Scene {
   bool has_stability_limit() const {
     return heat() != nullptr && heat()->method == heat::Method::forward_euler &&
            !is_beyond_linear();
+  }
+
+  // Whether heat may be stepped in single precision.
+  bool takes_single_heat() const {
+    return has_stability_limit() || (heat() != nullptr && heat()->has_simple_reactions());
   }
 
   // Null for the other problem.

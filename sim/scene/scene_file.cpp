@@ -270,7 +270,7 @@ Scene parse_scene(std::string_view text, const std::string& origin, const Overri
   read_keys(root.table("compute"), compute_keys(scene.compute, kernels_for(scene)));
   read_keys(root.table("output"), output_keys(scene.output));
   scene.view = read_view_table(root.table("view"), scene);
-  if (scene.heat() != nullptr && !scene.has_stability_limit())
+  if (scene.heat() != nullptr && !scene.takes_single_heat())
     scene.compute.precision = Precision::float64;
   // A steady state is a run that ends where it begins.
   if (scene.is_steady()) {

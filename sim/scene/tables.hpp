@@ -50,11 +50,18 @@ Key velocity_key(heat::Settings& settings);
 
 // Those of [heat] that hold tables. They need the settings' axes, material, method and parameters.
 Key walls_key(heat::Settings& settings);
+// The settings' own field has them.
+Key field_walls_key(heat::CoupledField& field, const heat::Settings& settings);
+// Before any other key but the axes, since formulas may use the fields' names.
+void read_field_names(const TableReader& table, heat::Settings& settings);
+Key coupled_fields_key(heat::Settings& settings);
+// After all of [heat] has been read.
+void check_periodic_walls(const TableReader& table, const heat::Settings& settings);
 Key regions_key(heat::Settings& settings);
 Key probes_key(heat::Settings& settings);
 
 // What a formula may use besides the scene's coordinates. Each has what the one before has.
-enum class Inputs { place, tables, time, temperature, liquid };
+enum class Inputs { place, tables, time, temperature, liquid, fields };
 
 Formula read_formula(const TableReader& table, std::string_view key, const toml::node& node,
                      const heat::Settings& settings, Inputs inputs);
@@ -64,8 +71,9 @@ Key formula_key(const std::string& name, Setting& setting, const heat::Settings&
                 Inputs inputs, std::string help) {
   return custom_key(
       name,
-      fmt::format("formula of x, y, z{}{}", inputs >= Inputs::time ? ", t" : "",
-                  inputs >= Inputs::temperature ? ", T" : ""),
+      fmt::format(
+          "formula of x, y, z{}{}", inputs >= Inputs::time ? ", t" : "",
+          inputs == Inputs::fields ? ", the fields" : (inputs >= Inputs::temperature ? ", T" : "")),
       std::move(help),
       [=, &setting, &settings](const TableReader& table) {
         setting = read_formula(table, name, *table.find(name), settings, inputs);

@@ -27,8 +27,19 @@ Keys gravity_view_keys(ViewSettings& view) {
               .written_if(view.orbits)};
 }
 
-Keys heat_view_keys(ViewSettings& view, bool is_volume) {
-  return {choice_key("colours", view.follows_range, "colouring", {"widest", "present"},
+Key field_key(ViewSettings& view, std::vector<std::string> names) {
+  const bool has_fields = !names.empty();
+  if (!has_fields) names = {"temperature"};
+  Key key =
+      choice_key("field", view.field, "field", names, "Which of the coupled fields is shown.");
+  key.default_value = key.limits = "";
+  return std::move(key).written_if(has_fields);
+}
+
+Keys heat_view_keys(ViewSettings& view, const Scene& scene) {
+  const bool is_volume = scene.is_volume();
+  return {field_key(view, scene.heat()->field_names()),
+          choice_key("colours", view.follows_range, "colouring", {"widest", "present"},
                      "The range that the colour bar spans."),
           flag_key("isotherms", view.isotherms, "Draws lines of equal temperature."),
           colour_range_key(view),
@@ -58,7 +69,7 @@ Keys view_keys(ViewSettings& view, const Scene& scene) {
           .written_if(has_camera),
       bounded_key("elevation", view.elevation, -90, 90, "Of the camera, in degrees.")
           .written_if(has_camera)};
-  const Keys own = is_gravity ? gravity_view_keys(view) : heat_view_keys(view, scene.is_volume());
+  const Keys own = is_gravity ? gravity_view_keys(view) : heat_view_keys(view, scene);
   keys.insert(keys.end(), own.begin(), own.end());
   return keys;
 }

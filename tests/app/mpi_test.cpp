@@ -60,6 +60,18 @@ TEST_F(Mpi, HeatWritesTheFilesOfOneRank) {
   }
 }
 
+TEST_F(Mpi, FieldsAndMeltingWriteTheFilesOfOneRankAndResume) {
+  for (const std::string scene :
+       {"run gray-scott --cells 96x131 --steps 50 --every 20",
+        R"(run weld --cells 40x17 --steps 30 --every 20 --set 'heat.outputs=["flux","peak"]')"}) {
+    succeed(scene + " --out alone --overwrite");
+    fs::remove_all(folder / "shared");
+    ASSERT_EQ(run_on(2, scene + " --out shared --max-wall 0s").status, 75);
+    json_on(3, scene + " --out shared --resume");
+    expect_same_run("shared", "alone");
+  }
+}
+
 TEST_F(Mpi, AnEnsembleWritesTheTableOfOneRank) {
   const std::string scene =
       "run stability-map --set ensemble.vary.a.count=9 --set ensemble.vary.e.count=4 --until 20";

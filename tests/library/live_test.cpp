@@ -63,6 +63,39 @@ TEST_F(LiveCommands, ChartTheBoundOrbitsAboutTheHeaviestBody) {
   EXPECT_GE(chart.largest_e, 0.3);
 }
 
+TEST_F(LiveCommands, EditPaintAndSaveCoupledFields) {
+  folder.write("two.toml", R"toml(
+    time.dt = 0.5
+    parameters = { rate = 2, start = 1, length = 3 }
+    [heat]
+    cells = [8, 8]
+    size = ["length", "length"]
+    fields = [{ name = "a", diffusivity = 0, initial = "start", reaction = "rate + 0 * length" },
+              { name = "b", diffusivity = 0, reaction = "t" }])toml");
+  send(live::Open{io::open_source(folder / "two.toml", {})});
+  EXPECT_THAT(update.status.editable.parameters, testing::ElementsAre("rate"));
+  EXPECT_EQ(update.status.editable.formulas.front().label, "reaction of a");
+  for (const live::Command& command : std::vector<live::Command>{
+           live::Step{}, live::SetParameter{"rate", 4}, live::Step{},
+           live::SetFormula{"heat.fields.0.reaction", "-rate / 4"}, live::Step{},
+           live::ShowField{1}, live::Paint{{0.5, 0.5, 0.5, 0.5, 0.3, 77}}, live::SetSize{16}})
+    send(command);
+  EXPECT_THROW(send(live::SetFormula{"heat.fields.0.reaction", "a +"}), InputError);
+  EXPECT_THROW(send(live::SetFormula{"heat.fields.0.reaction", "log(-a)"}), InputError);
+  EXPECT_EQ(update.status.reading("max_a"), 1 + 1 + 2 - 0.5);
+  EXPECT_EQ(update.status.shown_reading("min"), 1.5 * 1.5 / 2);
+  EXPECT_EQ(update.status.shown_reading("max"), 77);
+
+  send(live::SaveScene{folder.path(), update.status.scene.view});
+  send(live::Reset{});
+  send(live::Step{});
+  EXPECT_EQ(update.status.reading("max_a"), 0.5) << "a reset keeps the edits";
+  send(live::Open{io::open_source(folder / "two-step3.toml", {})});
+  send(live::Step{});
+  EXPECT_EQ(update.status.reading("max_a"), 3);
+  EXPECT_EQ(update.status.shown_reading("min"), 2);
+}
+
 TEST_F(LiveCommands, OpenAndPaintAGridAndSurviveAFailure) {
   send(live::Open{io::open_source("heat", {{"heat.cells", "32x24"}, {"heat.initial", "0"}})});
   EXPECT_THROW(send(live::ChooseKernel{"no-such-kernel"}), InputError);

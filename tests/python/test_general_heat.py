@@ -372,3 +372,40 @@ def test_what_makes_no_sense_is_refused(keys, words):
 def test_a_gpu_is_refused_by_name():
     with pytest.raises(ValueError, match="heat with a velocity does not run on a GPU"):
         lp.Simulation({"heat": {"cells": [2], "velocity": [1]}}, device="cuda")
+
+
+@pytest.mark.parametrize("conductivity", [[2, 5], 2])
+def test_the_flux_of_a_tilted_plane_is_stored_on_request(conductivity):
+    h5py = pytest.importorskip("h5py")
+    keys = {"conductivity": conductivity, "method": "steady", "outputs": ["flux"]}
+    sim = body([6, 4], [3, 1], walls=held(all="3 * x - y"), **keys)
+    expected = np.broadcast_to((np.array([-3, 1]) * conductivity)[:, None, None], (2, 4, 6))
+    assert sim.flux == pytest.approx(expected, abs=1e-7)
+    sim.save("a.h5")
+    with h5py.File("a.h5") as file:
+        assert np.array_equal([file["Heat/FluxX"], file["Heat/FluxY"]], sim.flux)
+
+
+def test_the_flux_is_the_same_through_layers():
+    layer = {"where": "x > 0.5", "conductivity": "3 + 0 * T"}
+    sim = body([10], [1], walls=held(left=1, right=0), regions=[layer], method="steady")
+    assert sim.flux == pytest.approx(1.5, rel=1e-8)
+
+
+@each_method
+def test_the_peak_is_kept_within_steps_and_through_a_resume(method):
+    keys = {"source": "cos(t)", "initial": "x", "conductivity": [0], "method": method}
+    time = {"dt": 0.5, "tolerance": 1e-8} if method == "implicit" else {"dt": 0.001}
+    sim = body([4], [1], time=time, outputs=["peak"], **keys)
+    sim.run(until=2.5)
+    sim = pickle.loads(pickle.dumps(sim))
+    sim.run(until=5)
+    assert sim.temperature == pytest.approx(sim.centres[0] + np.sin(5), abs=2e-3)
+    assert sim.peak == pytest.approx(sim.centres[0] + 1, abs=2e-3)
+    assert not hasattr(body([4], [1]), "peak")
+
+
+def test_the_liquid_share_is_read():
+    sim = body([4], [1], initial="4 * x", melting=[1, 3], latent_heat=5, outputs=["liquid"])
+    assert sim.liquid == pytest.approx([0, 0.25, 0.75, 1])
+    assert not hasattr(body([4], [1]), "liquid")

@@ -90,6 +90,14 @@ std::string describe_stand_in(const Status& status) {
                      status.subject.kernel.name);
 }
 
+void draw_precision_row(Model& model) {
+  begin_row("Precision");
+  if (const auto k = choose_segment("precision", {"single", "double"},
+                                    static_cast<int>(model.status.placement.precision))) {
+    choose_precision(model, static_cast<Precision>(*k));
+  }
+}
+
 void draw_kernel_section(Model& model) {
   const Status& status = model.status;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
@@ -114,11 +122,7 @@ void draw_kernel_section(Model& model) {
   ImGui::SetCursorPosY(std::max(below, ImGui::GetCursorPosY()));
 
   draw_block_choice(model);
-  begin_row("Precision");
-  if (const auto k = choose_segment("precision", {"single", "double"},
-                                    static_cast<int>(status.placement.precision))) {
-    choose_precision(model, static_cast<Precision>(*k));
-  }
+  draw_precision_row(model);
 }
 
 }  // namespace laplace::app

@@ -33,7 +33,7 @@ void draw_panel(Model& model, Box box) {
     draw_look_section(model);
     return;
   }
-  draw_kernel_section(model);
+  (model.status.scene.is_beyond_linear() ? draw_formula_section : draw_kernel_section)(model);
   divide();
   ImGui::SetCursorPosX(0);
   if (const auto tab = choose_tab("section", {"Speed", "Physics", "Look"},

@@ -12,6 +12,8 @@ void draw_panel(Model& model, Box box);
 void draw_transport_section(Model& model);
 void draw_scene_section(Model& model);
 void draw_kernel_section(Model& model);
+// In place of that, for heat that no kernel in the list steps.
+void draw_formula_section(Model& model);
 void draw_speed_section(const Model& model);
 void draw_physics_section(Model& model);
 void draw_look_section(Model& model);
@@ -26,6 +28,7 @@ void draw_slide(Model& model, const Slide& slide, Box screen);
 void draw_reading_row(const Status& status);
 void draw_reading_plot(const Model& model, float height);
 void draw_dt_row(Model& model);
+void draw_precision_row(Model& model);
 std::string describe_stand_in(const Status& status);
 
 }  // namespace laplace::app

@@ -20,6 +20,7 @@ void draw_knob(Model& model, const char* label, Knob knob, const std::string& te
 void draw_brush_row(Model& model) {
   std::vector<std::string> choices = paintable_materials(*model.status.scene.heat());
   if (!model.status.scene.is_steady()) choices.insert(choices.begin(), "heat");
+  if (!model.status.scene.heat()->fields.empty()) choices = {model.status.shown_name()};
   const std::string material = brush_material(model);
   const auto chosen =
       material.empty() ? 0

@@ -47,7 +47,8 @@ void draw_size_choice(Model& model) {
 }  // namespace
 
 void draw_reading_row(const Status& status) {
-  const auto value = status.reading(status.is_gravity() ? "energy_error" : "mean");
+  const auto value =
+      status.is_gravity() ? status.reading("energy_error") : status.shown_reading("mean");
   std::string text = "measuring...";
   if (value)
     text = status.is_gravity() ? fmt::format("{:.1e}", *value) : fmt::format("{:.7g}", *value);
@@ -92,6 +93,13 @@ void draw_scene_section(Model& model) {
     show_row("Steady state", iterations ? fmt::format("in {} iterations", *iterations) : "");
   } else {
     show_row("Time", fmt::format("{:.5g}   (step {})", now.time, format_count(now.step)));
+  }
+  if (const heat::Settings* heat = model.status.scene.heat();
+      heat != nullptr && heat->fields.size() > 1) {
+    begin_row("Field");
+    if (const auto field =
+            choose_segment("field", heat->field_names(), model.status.scene.view.field))
+      model.worker.send(live::ShowField{*field});
   }
   draw_reading_row(model.status);
 }

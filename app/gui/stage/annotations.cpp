@@ -40,7 +40,7 @@ class Sheen {
     const std::string& name = status.scene.heat()->probes[index].name;
     canvas.AddCircleFilled(at, 0.28F * em(), IM_COL32_BLACK);
     canvas.AddCircleFilled(at, 0.2F * em(), series_colour(index));
-    const auto value = status.reading(std::string(probe_prefix) + name);
+    const auto value = status.shown_reading(std::string(probe_prefix) + name);
     label(at, value ? fmt::format("{}  {:.4g}", name, *value) : name, series_colour(index));
   }
 

@@ -47,8 +47,13 @@ void Stage::show(const Status& status, const Frames& frames) {
     marked_block_ = 0;
     reset_camera();
   }
-  const bool is_anew = std::exchange(loads_, status.loads) != status.loads;
+  const bool is_other_field =
+      std::exchange(view_.field, status.scene.view.field) != status.scene.view.field;
+  if (is_other_field)
+    view_.range = view_.field == first_view_.field ? first_view_.range : std::nullopt;
+  const bool is_anew = std::exchange(loads_, status.loads) != status.loads || is_other_field;
   if (const auto* grid = std::get_if<GridLayout>(&layout_)) {
+    if (!status.is_gravity()) quantity_ = status.shown_name("temperature");
     // A steady state has no history, and what comes before it is only a guess.
     if (is_anew || status.scene.is_steady()) widest_range_ = {grid->low, grid->high};
     // Colours that followed an explosion would hide it.
@@ -197,11 +202,13 @@ void Stage::draw_legend(const Box& strip) const {
     draw_legend_text(strip, ownership_.caption(bodies != nullptr, marked_block_));
   } else if (bodies == nullptr) {
     const double spacing = grid_look_.isotherm_spacing;
-    draw_colour_bar(strip,
-                    {render::ColourMap::ember,
-                     spacing > 0 ? fmt::format("temperature, with an isotherm every {:g}", spacing)
-                                 : "temperature",
-                     grid_look_.range, spacing});
+    draw_colour_bar(
+        strip, {render::ColourMap::ember,
+                spacing > 0
+                    ? fmt::format("{}, with {} every {:g}", quantity_,
+                                  quantity_ == "temperature" ? "an isotherm" : "a contour", spacing)
+                    : quantity_,
+                grid_look_.range, spacing});
   } else if (const double unit = view_.by_speed ? bodies->speed_unit : bodies->potential_unit;
              unit != 0) {
     draw_colour_bar(strip, {palette().is_light ? render::ColourMap::inks : render::ColourMap::stars,

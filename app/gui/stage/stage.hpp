@@ -68,6 +68,7 @@ class Stage {
   render::VolumeLook volume_look_;
   std::shared_ptr<const heat::RegionMap> shown_regions_;
   render::ValueRange widest_range_;
+  std::string quantity_;  // that the colours stand for
   GridRectangle rectangle_;
   glm::dvec2 centre_{0.5};
   int zoomed_to_cells_ = 0;  // by the overlay, if it is on

@@ -9,7 +9,7 @@ namespace laplace {
 BatchFormula::BatchFormula(const Term& term)
     : uses_space_(term.uses_space()),
       uses_time_(term.uses_time()),
-      uses_temperature_(term.uses(Op::temperature)) {
+      uses_temperature_(term.uses_state()) {
   FormulaGraph graph;
   const FormulaGraph::Node zero = graph.constant(0);
   const FormulaGraph::Node value = graph.add(term, 3);
@@ -29,8 +29,16 @@ void BatchFormula::run(std::span<const int> indices, const Arrays& arrays, doubl
   }
   for (const TapeStep& step : tape_.steps) {
     double* result = slots[step.result];
-    if (step.op < Op::random) {
+    if (step.op == Op::less) {
+      // Every formula of a material that melts has these.
+      for (int k = 0; k < count; ++k)
+        result[k] = slots[step.operands[0]][k] < slots[step.operands[1]][k] ? 1 : 0;
+    } else if (step.op < Op::field) {
       run_tape<lanes>(&step, 1, slots, count);
+    } else if (step.op == Op::field) {
+      const auto [values, cells] = arrays.fields;
+      for (int k = 0; k < count; ++k)
+        result[k] = values[static_cast<int>(step.value) * cells + indices[k] % cells];
     } else if (step.op == Op::random) {
       for (int k = 0; k < count; ++k)
         result[k] = random_at({slots[0][k], slots[1][k], slots[2][k]}, step.value);
@@ -59,9 +67,10 @@ void BatchFormula::evaluate(std::span<const int> indices, const Arrays& arrays, 
                });
 }
 
-BatchFormula::Result BatchFormula::at(const Place& place, double time, double temperature) const {
+BatchFormula::Result BatchFormula::at(const Place& place, double time, double temperature,
+                                      Fields fields) const {
   Result result{};
-  run<1>(std::array{0}, {&place, &temperature, &result.value, &result.slope}, time);
+  run<1>(std::array{0}, {&place, &temperature, &result.value, &result.slope, fields}, time);
   return result;
 }
 

@@ -11,12 +11,19 @@ class BatchFormula {
  public:
   using Place = std::array<double, 3>;
 
+  // Coupled fields, one after another. Indices count on through them all.
+  struct Fields {
+    const double* values;
+    int cells;  // of each
+  };
+
   // Each has an entry for every index. Any may be null if it is not needed.
   struct Arrays {
     const Place* places;
     const double* temperatures;
     double* values;
     double* slopes;  // 0 where it is not finite
+    Fields fields{};
   };
 
   // The term has no Op::liquid. Throws InputError if it is too long.
@@ -24,6 +31,7 @@ class BatchFormula {
 
   bool uses_space() const { return uses_space_; }
   bool uses_time() const { return uses_time_; }
+  // Or any field.
   bool uses_temperature() const { return uses_temperature_; }
 
   void evaluate(std::span<const int> indices, const Arrays& arrays, double time, int threads) const;
@@ -32,7 +40,7 @@ class BatchFormula {
     double value;
     double slope;
   };
-  Result at(const Place& place, double time, double temperature) const;
+  Result at(const Place& place, double time, double temperature, Fields fields = {}) const;
 
  private:
   template <int lanes>

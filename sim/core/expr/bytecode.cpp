@@ -74,16 +74,20 @@ class Reader {
     stack_.push_back(std::move(term));
   }
 
-  Op variable_at(const double* address) const {
-    if (address == &inputs_.temperature) return Op::temperature;
-    if (address == &inputs_.liquid) return Op::liquid;
-    if (address == &inputs_.event.time) return Op::t;
-    return static_cast<Op>(static_cast<int>(Op::x) + (address - inputs_.event.place.data()));
+  Term variable_at(const double* address) const {
+    for (int field = 0; field < most_fields; ++field) {
+      if (address != &inputs_.fields.at(field)) continue;
+      return field == variables_.own_field ? Term{Op::temperature} : Term{Op::field, 1.0 * field};
+    }
+    if (address == &inputs_.temperature) return {Op::temperature};
+    if (address == &inputs_.liquid) return {Op::liquid};
+    if (address == &inputs_.event.time) return {Op::t};
+    return {static_cast<Op>(static_cast<int>(Op::x) + (address - inputs_.event.place.data()))};
   }
 
   // muparser folds small powers and a * v + b into the variable's own token.
   Term variable(const mu::SToken& token) const {
-    const Term plain{variable_at(token.Val.ptr)};
+    const Term plain = variable_at(token.Val.ptr);
     if (token.Cmd == mu::cmVARMUL) {
       return combine(Op::add, combine(Op::multiply, plain, constant(token.Val.data)),
                      constant(token.Val.data2));

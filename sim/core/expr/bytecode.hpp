@@ -13,6 +13,7 @@ struct ParserInputs {
   Event event;
   double temperature = 0;
   double liquid = 0;
+  std::array<double, most_fields> fields{};
 };
 
 // The bytecode that the parser has made of its expression, as a tree. Throws InputError for a

@@ -54,6 +54,8 @@ void define_heat_names(mu::Parser& parser, ParserInputs& inputs, const Parameter
     parser.DefineVar("liquid", &inputs.liquid);
   if (variables.seed && !parameters.contains("rand"))
     parser.DefineFun("rand", +[] { return 0.5; }, false);
+  for (std::size_t field = 0; field < variables.fields.size(); ++field)
+    parser.DefineVar(variables.fields[field], &inputs.fields.at(field));
   if (variables.tables == nullptr) return;
   static constexpr std::array stand_ins = make_stand_ins(std::make_index_sequence<most_tables>());
   std::size_t count = 0;
@@ -114,11 +116,11 @@ void refuse_unknown_variables(const mu::Parser& parser, const Parameters& parame
 
 }  // namespace
 
-void check_parameter_name(const std::string& name) {
+void check_parameter_name(const std::string& name, std::string_view kind) {
   const auto is_word_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0 ||
       !std::ranges::all_of(name, is_word_letter)) {
-    throw InputError("a parameter's name is a letter followed by letters, digits or _");
+    throw InputError(fmt::format("{}'s name is a letter followed by letters, digits or _", kind));
   }
   mu::Parser parser;
   define_built_ins(parser);

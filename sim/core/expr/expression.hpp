@@ -25,10 +25,12 @@ struct Variables {
   bool has_liquid = false;
   std::optional<int> seed{};  // of rand()
   const Tables* tables = nullptr;
+  std::vector<std::string> fields{};  // their names
+  std::optional<int> own_field{};     // which becomes Op::temperature
 };
 
-// Throws InputError if expressions could not use `name` for a parameter.
-void check_parameter_name(const std::string& name);
+// Throws InputError if expressions could not use `name` for a parameter, or the like.
+void check_parameter_name(const std::string& name, std::string_view kind = "a parameter");
 
 // The words in it that could be names of parameters.
 std::vector<std::string> names_in_formula(std::string_view text);

@@ -7,15 +7,6 @@
 #include "sim/core/error.hpp"
 
 namespace laplace {
-namespace {
-
-int operand_count(Op op) {
-  if (op <= Op::t) return 0;
-  if (op < Op::add || op >= Op::table) return 1;
-  return op < Op::choose ? 2 : 3;
-}
-
-}  // namespace
 
 FormulaGraph::FormulaGraph() : nodes_(tape_inputs, {Op::x, {}, 0}) {}
 
@@ -43,6 +34,7 @@ FormulaGraph::Node FormulaGraph::add(const Term& term, Node time) {
   if (term.op == Op::t) return time;
   if (term.op < Op::t) return static_cast<Node>(term.op) - static_cast<Node>(Op::x);
   if (term.op == Op::temperature) return temperature;
+  if (term.op == Op::field) return intern({Op::field, {}, term.value});
   if (term.op == Op::random) return intern({Op::random, {0, 1, 2}, term.value});
   std::array<Node, 3> operands{};
   for (std::size_t k = 0; k < term.operands.size(); ++k)
@@ -166,6 +158,16 @@ FormulaGraph::Node FormulaGraph::derivative(Node of, const Rates& rates) {
   std::vector<Node> slopes(nodes_.size(), constant(0));
   std::ranges::copy(rates, slopes.begin());
   for (const Node node : steps_towards({&of, 1})) slopes[node] = chain_rule(node, slopes);
+  return slopes[of];
+}
+
+FormulaGraph::Node FormulaGraph::derivative_by_field(Node of, int field) {
+  const Node zero = constant(0);
+  std::vector<Node> slopes(nodes_.size(), zero);
+  for (const Node node : steps_towards({&of, 1})) {
+    const bool is_wanted = nodes_[node].op == Op::field && nodes_[node].value == field;
+    slopes[node] = is_wanted ? constant(1) : chain_rule(node, slopes);
+  }
   return slopes[of];
 }
 

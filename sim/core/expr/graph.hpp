@@ -23,6 +23,17 @@ class FormulaGraph {
   Node add(const Term& term, Node time);
   Node make(Op op, Node a, Node b = 0, Node c = 0);
   Node derivative(Node of, const Rates& rates);
+  Node derivative_by_field(Node of, int field);
+
+  // offset + Σ factor · node
+  struct LinearForm {
+    std::map<Node, double> factors;
+    double offset = 0;
+    bool uses_field = false;
+  };
+  // The same to rounding, with the constants pulled out, so that like formulas share their nodes. A
+  // part with no field in it stays whole.
+  LinearForm as_linear_form(Node node);
 
   // Throws InputError if it needs more slots than there are.
   Tape record(std::span<const Node> outputs) const;
@@ -40,6 +51,7 @@ class FormulaGraph {
   bool is_constant(Node node, double value) const;
   std::optional<Node> simplify(Op op, Node a, Node b);
   Node power(Node base, double exponent);
+  LinearForm pull_constants(Node node, const std::map<Node, LinearForm>& known);
   Node outer_derivative(Node node);
   Node chain_rule(Node node, const std::vector<Node>& slopes);
   std::span<const Node> operands_of(Node node) const;

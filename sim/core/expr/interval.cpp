@@ -159,7 +159,7 @@ double evaluate(const Term& term, const Event& event) {
   if (term.op == Op::constant) return term.value;
   if (term.op <= Op::t) return term.op == Op::t ? event.time : event.place[axis_of(term.op)];
   if (term.op == Op::random) return random_at(event.place, term.value);
-  if (term.op == Op::temperature || term.op == Op::liquid) return NAN;
+  if (term.op >= Op::temperature && term.op <= Op::field) return NAN;
   const double first = evaluate(term.operands[0], event);
   if (term.op == Op::table) return term.table->at(first).value;
   if (term.op == Op::choose) return evaluate(term.operands[first != 0 ? 1 : 2], event);

@@ -21,21 +21,23 @@ enum class Op {
   less, less_equal, greater, greater_equal, equal, not_equal, both, either,
   choose,  // only in a Term
   skip, skip_unless,
-  temperature, liquid, random, table, table_slope,  // no stack machine takes these
+  temperature, liquid, field, random, table, table_slope,  // no stack machine takes these
 };
 // clang-format on
 
 struct Table;
 
+inline constexpr int most_fields = 8;
+
 // A parsed expression.
 struct Term {
   Op op = Op::constant;
-  double value = 0;  // of a constant, or the seed of rand()
+  double value = 0;  // of a constant; or the seed of rand(), or the number of a field
   std::vector<Term> operands;
   std::shared_ptr<const Table> table;
 
   bool uses(Op wanted) const;
-  bool uses_state() const { return uses(Op::temperature) || uses(Op::liquid); }
+  bool uses_state() const { return uses(Op::temperature) || uses(Op::liquid) || uses(Op::field); }
   // Whether a stack machine can run it.
   bool is_plain() const;
   bool uses_time() const;

@@ -14,7 +14,7 @@ struct TapeStep {
   Op op;
   int result;
   std::array<int, 3> operands;
-  double value;  // of a constant; or a seed, or the number of a table
+  double value;  // of a constant; or a seed, or the number of a table or a field
 };
 
 struct Tape {
@@ -22,6 +22,13 @@ struct Tape {
   std::vector<int> outputs;  // their slots
   std::vector<std::shared_ptr<const Table>> tables;
 };
+
+// Those of rand() are x, y and z.
+constexpr int operand_count(Op op) {
+  if (op <= Op::t || op == Op::field) return 0;
+  if (op < Op::add || op >= Op::table) return 1;
+  return op < Op::choose ? 2 : 3;
+}
 
 LAPLACE_PORTABLE_CALL double apply_any(Op op, double a, double b) {
   return op < Op::add ? apply(op, a) : apply(op, a, b);

@@ -2,7 +2,9 @@
 
 #include <numeric>
 
+#include "sim/device/cpu/hardware_fma.hpp"
 #include "sim/device/cpu/parallel.hpp"
+#include "sim/heat/reaction/jacobian_bounds.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -12,23 +14,86 @@ double van_leer(double a, double b) {
   return a * b > 0 ? 2 * a * b / (a + b) : 0;
 }
 
+// Of Gains. The last two may be null.
+struct Sums {
+  double *heating, *exchange, *by_own, *by_other;
+};
+
+void conduct_along(const Conduction& along, Range cells, int step, const Sums& into) {
+  with_widest_vectors([&] {
+    const Conduction conduction = along;
+    const Sums sums = into;
+    const auto loop = [=]<bool has_slopes>() {
+#pragma omp simd
+      for (int i = cells.begin; i < cells.end; ++i) {
+        const auto [heating, by_own, by_other, exchange] = conduction.into(i, i + step);
+        sums.heating[i] += heating;
+        sums.exchange[i] += exchange;
+        if constexpr (has_slopes) {
+          sums.by_own[i] += by_own;
+          sums.by_other[i] = by_other;
+        }
+      }
+    };
+    sums.by_own != nullptr ? loop.template operator()<true>() : loop.template operator()<false>();
+  });
+}
+
+double largest_ratio(const double* above, const double* below, Range cells) {
+  double largest = 0;
+#pragma omp simd reduction(max : largest)
+  for (int i = cells.begin; i < cells.end; ++i) largest = std::max(largest, above[i] / below[i]);
+  return largest;
+}
+
 }  // namespace
 
-Balance::Balance(const Settings& settings, int threads)
-    : cells(settings, threads),
+Balance::Balance(const Slab& slab, int threads)
+    : cells(slab.settings(), threads),
       heating(cells.lattice.count()),
-      grid_(settings.grid()),
+      slab_(slab),
+      grid_(slab.grid()),
       threads_(threads),
-      rates_(heating) {
-  for (int wall = 0; wall < 2 * settings.dimensions(); ++wall)
-    surfaces.emplace_back(settings, wall);
+      exchanges_(heating),
+      row_rates_(cells.lattice.rows()) {
+  const Settings& settings = slab.settings();
+  for (int field = 0; field < settings.field_count(); ++field) {
+    const Settings own = settings.of_field(field);
+    for (int wall = 0; wall < 2 * settings.dimensions(); ++wall) surfaces_.emplace_back(own, wall);
+  }
+  for (int axis = 0; axis < grid_.dimensions; ++axis) {
+    for (int i = 0; i < cells.lattice.count(); ++i) {
+      const std::vector<BatchFormula>& formulas = cells.substance(i).conductivity;
+      media_.at(axis).push_back(formulas[axis % formulas.size()].uses_space() ? -1 - i
+                                                                              : cells.number_of(i));
+    }
+  }
   for (const Formula& formula : settings.velocity)
     velocity_.emplace_back(settings.expression(formula).term());
 }
 
 bool Balance::is_linear() const {
   return !has_flow() && std::ranges::all_of(cells.substances, &Substance::is_linear) &&
-         std::ranges::all_of(surfaces, &Surface::is_linear);
+         std::ranges::all_of(surfaces_, &Surface::is_linear);
+}
+
+bool Balance::is_anchored(int field) const {
+  for (int wall = 0; wall < 2 * grid_.dimensions; ++wall) {
+    if (surface(field, wall).sets_temperature()) return true;
+  }
+  if (cells.lattice.fields == 1) return has_reaction();
+  const std::optional<BatchFormula>& reaction = cells.substances[field].source;
+  return reaction && reaction->uses_temperature();
+}
+
+// The two ends of a periodic axis are one face.
+double Balance::place_of_face(int wall, const Cell& cell) const {
+  const int axis = wall / 2;
+  const int count = slab_.settings().axes[axis].cells;
+  const int first = axis == grid_.last_axis() ? grid_.first_layer : 0;
+  const bool wraps = grid_.wraps[axis] || first < 0 || first + grid_.cells[axis] > count;
+  const int face = first + cell[axis] + wall % 2;
+  return grid_.origin[axis] + grid_.spacing[axis] * (wraps ? wrap(face, count) : face);
 }
 
 void Balance::update_velocity(double time) {
@@ -42,52 +107,33 @@ void Balance::update_velocity(double time) {
   for (int wall = 0; wall < 2 * std::ssize(velocity_); ++wall) {
     const int axis = wall / 2;
     std::vector<BatchFormula::Place> faces = cells.places;
-    lattice.for_each([&](int i, const Cell& cell) {
-      const int face = cell[axis] + wall % 2;
-      faces[i][axis] =
-          grid_.origin[axis] +
-          grid_.spacing[axis] * (lattice.wraps[axis] ? face % lattice.cells[axis] : face);
-    });
+    lattice.for_each([&](int i, const Cell& cell) { faces[i][axis] = place_of_face(wall, cell); });
     speeds_[wall].resize(all.size());
     velocity_[axis].evaluate(all, {faces.data(), nullptr, speeds_[wall].data(), nullptr}, time,
                              threads_);
     for (const int i : all) {
       if (!std::isfinite(speeds_[wall][i]))
-        throw BadValue{"heat.velocity is not finite" +
-                       cells.describe(faces[i], cells.temperature[i])};
+        throw BadValue{"heat.velocity is not finite" + cells.describe(faces[i], i)};
     }
   }
   velocity_time_ = time;
 }
 
-// The harmonic mean is exact for layers, and the plain one for a conductivity that is linear in T.
-Balance::Gain Balance::conduct(int axis, int i, int j) const {
-  const CellValues& k = cells.conductivity(axis);
-  const Substance& substance = cells.substance(i);
-  const BatchFormula& formula =
-      substance.conductivity[std::min<std::size_t>(axis, substance.conductivity.size() - 1)];
-  const double per_area = 1 / (grid_.spacing[axis] * grid_.spacing[axis]);
-  const bool is_plain_mean =
-      k[i] == k[j] || (cells.number_of(i) == cells.number_of(j) && !formula.uses_space());
-  const double own_share = is_plain_mean ? 0.5 : k[j] / (k[i] + k[j]);
-  const double conductance = per_area * (is_plain_mean ? (k[i] + k[j]) / 2 : 2 * k[i] * own_share);
-  const double rise = cells.temperature[j] - cells.temperature[i];
-  // A derivative of the wrong sign would make the solver unstable.
-  const auto slope = [&](int cell, double share, double towards) {
-    const double own = cells.temperature_slope[cell];
-    const double change = 2 * share * share * per_area * cells.conductivity_slope(axis)[cell];
-    return std::max(conductance * own - towards * change, 0.0);
-  };
-  return {conductance * rise, slope(i, own_share, rise), slope(j, 1 - own_share, -rise),
-          conductance};
+Conduction Balance::conduction(int axis) const {
+  return {cells.conductivity(axis).data(),
+          cells.conductivity_slope(axis).data(),
+          cells.temperature.data(),
+          cells.temperature_slope.data(),
+          media_[axis].data(),
+          1 / (grid_.spacing[axis] * grid_.spacing[axis])};
 }
 
 // What the flow carries through a wall: the cell's own, unless the wall is held. Flow that leaves
 // takes as much of a held wall's as conduction can make up for.
 double Balance::enthalpy_at_wall(int wall, int i, const Cell& cell) const {
   const double own = cells.enthalpy[i];
-  if (!surfaces[wall].is_held()) return own;
-  const Surface::Face& face = surfaces[wall].beside(cell);
+  if (!surface_beside(wall, i).is_held()) return own;
+  const Surface::Face& face = surface_beside(wall, i).beside(cell);
   const Phase& phase = cells.substance(i).phase;
   const double held =
       cells.enthalpy_at(i, phase.level(face.temperature, phase.liquid(cells.level[i]))).value;
@@ -134,12 +180,12 @@ void Balance::carry(int wall, int i, int j, const Cell& cell, Gain& gain) const 
   gain.exchange += std::abs(rate) * cells.capacity[i];
 }
 
-Balance::Gain Balance::through_wall(int wall, int i, const Cell& cell) const {
-  const Surface::Face& face = surfaces[wall].beside(cell);
+Gain Balance::through_wall(int wall, int i, const Cell& cell) const {
+  const Surface::Face& face = surface_beside(wall, i).beside(cell);
   const double spacing = grid_.spacing[wall / 2];
   Gain gain{face.inflow / spacing, face.conductance / spacing * cells.temperature_slope[i], 0,
             std::abs(face.conductance) / spacing};
-  if (!has_flow() || !surfaces[wall].is_held()) return gain;
+  if (!has_flow() || !surface_beside(wall, i).is_held()) return gain;
   const double rate = outward(wall, i) / spacing;
   gain.heating -= rate * (enthalpy_at_wall(wall, i, cell) - cells.enthalpy[i]);
   gain.by_own = std::max(gain.by_own - rate * cells.capacity[i], 0.0);
@@ -147,13 +193,51 @@ Balance::Gain Balance::through_wall(int wall, int i, const Cell& cell) const {
   return gain;
 }
 
-Balance::Gain Balance::through_face(int wall, int i, const Cell& cell) const {
+Gain Balance::through_face(int wall, int i, const Cell& cell) const {
   const int j = cells.lattice.beyond(wall, i, cell[wall / 2]);
   if (j < 0) return through_wall(wall, i, cell);
   if (j == i) return {};
-  Gain gain = conduct(wall / 2, i, j);
+  Gain gain = conduction(wall / 2).into(i, j);
   if (has_flow()) carry(wall, i, j, cell, gain);
   return gain;
+}
+
+void Balance::add(const Gain& gain, int wall, int i, StencilMatrix* fall) {
+  heating[i] += gain.heating;
+  exchanges_[i] += gain.exchange;
+  if (fall == nullptr) return;
+  fall->diagonal[i] += gain.by_own;
+  fall->coupling[wall][i] = gain.by_other;
+}
+
+void Balance::update_row(int row, StencilMatrix* fall) {
+  const Lattice& lattice = cells.lattice;
+  const Cell first = lattice.first_in_row(row);
+  const Range all{row * lattice.cells[0], (row + 1) * lattice.cells[0]};
+  for (int i = all.begin; i < all.end; ++i) {
+    heating[i] = cells.source[i];
+    exchanges_[i] = std::abs(cells.source_slope[i]);
+  }
+  for (int i = all.begin; fall != nullptr && i < all.end; ++i)
+    fall->diagonal[i] = -cells.source_slope[i];
+  for (int wall = 0; wall < 2 * lattice.dimensions; ++wall) {
+    const int axis = wall / 2;
+    // The faces that only conduct, to a cell at the usual distance.
+    Range plain = axis == 0 ? Range{all.begin + 1 - wall, all.end - wall} : all;
+    if (has_flow() || (axis > 0 && first[axis] == wall % 2 * (lattice.cells[axis] - 1)))
+      plain = {all.end, all.end};
+    const int step = wall % 2 == 0 ? -lattice.stride(axis) : lattice.stride(axis);
+    const Sums sums{heating.data(), exchanges_.data(),
+                    fall != nullptr ? fall->diagonal.data() : nullptr,
+                    fall != nullptr ? fall->coupling[wall].data() : nullptr};
+    if (plain.size() > 0) conduct_along(conduction(axis), plain, step, sums);
+    for (const Range rest : {Range{all.begin, plain.begin}, Range{plain.end, all.end}}) {
+      for (int i = rest.begin; i < rest.end; ++i)
+        add(through_face(wall, i, {i - all.begin, first[1], first[2]}), wall, i, fall);
+    }
+  }
+  if (fall == nullptr)
+    row_rates_[row] = largest_ratio(exchanges_.data(), cells.capacity.data(), all);
 }
 
 void Balance::update(const CellValues& levels, double time, StencilMatrix* fall) {
@@ -161,60 +245,81 @@ void Balance::update(const CellValues& levels, double time, StencilMatrix* fall)
   if (fall == nullptr && time == time_ && levels == cells.level) return;
   time_.reset();
   cells.update(levels, time);
-  for (Surface& surface : surfaces) surface.update(cells, time);
+  for (Surface& each : surfaces_) each.update(cells, time);
   if (has_flow()) update_velocity(time);
-  const Lattice& lattice = cells.lattice;
-  parallel_for(grid_.rows(), all_threads_or_one(8 * std::ssize(levels), threads_), [&](int row) {
-    lattice.for_each_in_row(row, [&](int i, const Cell& cell) {
-      Gain sum{cells.source[i], -cells.source_slope[i], 0, std::abs(cells.source_slope[i])};
-      for (int wall = 0; wall < 2 * lattice.dimensions; ++wall) {
-        const Gain gain = through_face(wall, i, cell);
-        sum = {sum.heating + gain.heating, sum.by_own + gain.by_own, 0,
-               sum.exchange + gain.exchange};
-        if (fall != nullptr) fall->coupling[wall][i] = gain.by_other;
-      }
-      heating[i] = sum.heating;
-      rates_[i] = sum.exchange / cells.capacity[i];
-      if (fall != nullptr) fall->diagonal[i] = sum.by_own;
-    });
-  });
+  parallel_for(cells.lattice.rows(), all_threads_or_one(8 * std::ssize(levels), threads_),
+               [&](int row) { update_row(row, fall); });
   if (fall == nullptr) time_ = time;
+  if (fall != nullptr) fall->reaction = cells.reaction_slopes;
 }
 
 double Balance::safe_rate() const {
-  return std::ranges::max(rates_);
+  double rate = 0;
+  JacobianBounds slopes;
+  for (int by = 0; by < cells.lattice.fields; ++by) {
+    const Range own = slab_.own_cells(by);
+    for (int row = own.begin / grid_.cells[0]; row < own.end / grid_.cells[0]; ++row)
+      rate = std::max(rate, row_rates_[row]);
+    for (int field = 0; field < std::ssize(cells.reaction_slopes); ++field) {
+      for (int i = own.begin; i < own.end; ++i)
+        slopes.at(field, by).include(cells.reaction_slopes[field][i]);
+    }
+  }
+  if (slab_.ranks().are_several()) rate = slab_.ranks().max(rate);
+  return cells.lattice.fields == 1 ? rate
+                                   : rate + slab_.total(slopes).coupling_rate(cells.lattice.fields);
 }
 
 // Enthalpies count from T = 0.
-Powers Balance::powers() const {
-  Powers powers;
+Powers Balance::powers(int field) const {
   const double volume = grid_.volume();
-  for (const double source : cells.source) {
-    powers.source += volume * source;
-    powers.gross += volume * std::abs(source);
-  }
-  for (int wall = 0; wall < std::ssize(surfaces); ++wall) {
-    for (std::int64_t face = 0; face < grid_.faces(wall / 2); ++face) {
-      const Cell cell = grid_.cell_at(wall, face);
-      const int i = cells.lattice.index(cell);
+  Powers powers;
+  double gross = 0;
+  const auto add_up = [&](WideSum& sum, double power) {
+    sum = sum + WideSum{power};
+    gross += std::abs(power);
+  };
+  WideSum sources;
+  const Range own = slab_.own_cells(field);
+  for (int i = own.begin; i < own.end; ++i) add_up(sources, volume * cells.source[i]);
+  powers.source = slab_.total(sources).value();
+  for (int wall = 0; wall < 2 * grid_.dimensions; ++wall) {
+    WideSum flow;
+    for (const Cell& cell : slab_.cells_beside(wall)) {
+      const int i = field * cells.lattice.size() + cells.lattice.index(cell);
       double inflow = through_face(wall, i, cell).heating * grid_.spacing[wall / 2];
-      if (has_flow() && outward(wall, i) != 0) {
-        inflow -=
-            outward(wall, i) *
-            (cells.enthalpy[i] - cells.enthalpy_at(i, cells.substance(i).phase.level(0)).value);
-      }
-      powers.walls.at(wall) += volume / grid_.spacing[wall / 2] * inflow;
-      powers.gross += volume / grid_.spacing[wall / 2] * std::abs(inflow);
+      if (has_flow() && outward(wall, i) != 0) inflow -= outward(wall, i) * heat_in(i);
+      add_up(flow, volume / grid_.spacing[wall / 2] * inflow);
     }
+    powers.walls.at(wall) = slab_.total(flow).value();
   }
+  powers.gross = slab_.total(gross);
   return powers;
 }
 
+double Balance::heat_in(int i) const {
+  return cells.enthalpy[i] - cells.enthalpy_at(i, cells.substance(i).phase.level(0)).value;
+}
+
 double Balance::stored_heat() const {
-  double sum = 0;
-  for (int i = 0; i < cells.lattice.count(); ++i)
-    sum += cells.enthalpy[i] - cells.enthalpy_at(i, cells.substance(i).phase.level(0)).value;
-  return sum * grid_.volume();
+  WideSum sum;
+  for (int i = slab_.own_cells().begin; i < slab_.own_cells().end; ++i)
+    sum = sum + WideSum{heat_in(i)};
+  return slab_.total(sum).value() * grid_.volume();
+}
+
+// The mean of what passes a cell's two faces.
+CellValues Balance::conducted_flux(int axis) const {
+  CellValues flux(heating.size());
+  cells.lattice.for_each([&](int i, const Cell& cell) {
+    const auto inflow = [&](int wall) {
+      const int j = cells.lattice.beyond(wall, i, cell[axis]);
+      return j < 0 ? surface_beside(wall, i).beside(cell).inflow
+                   : conduction(axis).into(i, j).heating * grid_.spacing[axis];
+    };
+    flux[i] = (inflow(2 * axis) - inflow(2 * axis + 1)) / 2;
+  });
+  return flux;
 }
 
 }  // namespace laplace::heat

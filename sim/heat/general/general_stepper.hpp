@@ -1,16 +1,26 @@
-// The stepper for what Settings::beyond_linear names. It runs on the CPU, in double precision.
+// The steppers for what Settings::beyond_linear names. They run on the CPU.
 #pragma once
 
 #include "sim/heat/steppers/stepper.hpp"
 
 namespace laplace::heat {
 
-struct StepperSetup;
+class HostStepper : public Stepper {
+ public:
+  // Of coupled fields, the one that is read, drawn and painted from now on.
+  virtual void select(int field) = 0;
+  // One over the longest explicit step that is safe.
+  virtual double safe_rate(double time) = 0;
+};
 
-// These throw InputError for a value that makes no sense at the start.
+// As make_stepper. Throws InputError for a value that makes no sense at the start.
+std::unique_ptr<HostStepper> make_host_stepper(const Field& field, const Settings& settings,
+                                               const Placement& placement, double time,
+                                               const Pacing& pacing = {});
 
-std::unique_ptr<Stepper> make_general_stepper(const StepperSetup& setup);
-// The explicit step at which no cell of that field overshoots, with a tenth to spare.
-double safe_dt_at(const Settings& settings, const Field& field, double time);
+// The heat that is conducted along each axis at the centres of a rank's own cells, in W/m². It
+// takes any problem with a temperature, and gives NaN where that has no valid values at this time.
+std::vector<std::vector<double>> conducted_flux(const Field& field, const Settings& settings,
+                                                double time, const Ranks& ranks);
 
 }  // namespace laplace::heat

@@ -15,10 +15,12 @@ class Integral {
   Integral(const Term& integrand, double anchor, std::vector<double> breaks);
 
   // The slope is the integrand.
-  BatchFormula::Result at(double level) const {
-    const Panel& panel =
-        *std::ranges::lower_bound(panels_.begin(), panels_.end() - 1, level, {}, &Panel::top);
-    return panel.at(level);
+  BatchFormula::Result at(double level) const { return panels_[find(level)].at(level); }
+  // The same, and quicker if the level is near that of the last call with this hint.
+  BatchFormula::Result at(double level, int& hint) const {
+    if (!(level <= panels_[hint].top && (hint == 0 || level > panels_[hint - 1].top)))
+      hint = find(level);
+    return panels_[hint].at(level);
   }
 
  private:
@@ -35,6 +37,11 @@ class Integral {
     }
   };
 
+  int find(double level) const {
+    return static_cast<int>(
+        std::ranges::lower_bound(panels_.begin(), panels_.end() - 1, level, {}, &Panel::top) -
+        panels_.begin());
+  }
   static void extend(std::vector<Panel>& side, const BatchFormula& integrand, double from,
                      double to, int& halvings_left);
 

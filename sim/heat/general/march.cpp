@@ -13,10 +13,12 @@ March::March(Balance& balance, const Settings& settings, std::function<void()> p
     : balance_(balance),
       pause_(std::move(pause)),
       tolerance_(settings.step_tolerance),
-      is_second_order_(balance.has_flow() || balance.has_reaction()) {
+      steady_tolerance_(settings.tolerance) {
   if (settings.method != Method::forward_euler) newton_.emplace(balance, settings, pause_);
   for (const Term& load : settings.loads()) find_time_series(load);
-  is_second_order_ = is_second_order_ || !series_.empty();
+  const bool needs_second_order =
+      balance.has_flow() || balance.has_reaction() || !series_.empty() || !settings.fields.empty();
+  is_second_order_ = settings.order.value_or(needs_second_order ? 2 : 1) == 2;
 }
 
 void March::find_time_series(const Term& term) {
@@ -33,8 +35,7 @@ void March::find_time_series(const Term& term) {
     return series_.push_back({term.table, argument(0), rate});
   warn(
       "steps stop at a table's points only if its argument rises evenly with t, so this run may "
-      "miss "
-      "some. Use its `period`, or check with a smaller --dt");
+      "miss some. Use its `period`, or check with a smaller --dt");
 }
 
 // A time just inside a substep, since a table may jump at either end.
@@ -68,6 +69,12 @@ void March::count(Intake* intake, double span) const {
   *intake = {intake->net + span * powers.net(), intake->gross + span * powers.gross};
 }
 
+// Those that have the enthalpies in base_.
+void March::find_levels(CellValues& levels) {
+  balance_.cells.find_levels(base_, levels);
+  balance_.slab().exchange(levels);
+}
+
 // Forward Euler. With a flow its error would act as a negative conductivity, with a reaction it
 // would grow, and it would miss a table's ramp. Then it is Heun's mean of two such steps, which is
 // as bounded as one. Returns the time that it has reached.
@@ -84,7 +91,8 @@ double March::explicit_substep(CellValues& levels, double now, double to, Intake
   double end = left == 1 ? to : now + (to - now) / left;
   const CellStates& cells = balance_.cells;
   auto& [enthalpy, heating, trial] = slopes_;
-  enthalpy = base_ = cells.enthalpy;
+  enthalpy = cells.enthalpy;
+  base_.resize(enthalpy.size());
   heating = balance_.heating;
   Intake power;
   count(intake != nullptr ? &power : nullptr, 1);
@@ -92,7 +100,7 @@ double March::explicit_substep(CellValues& levels, double now, double to, Intake
   for (;; end = (now + end) / 2) {
     for (std::size_t i = 0; i < levels.size(); ++i)
       base_[i] = enthalpy[i] + (end - now) * heating[i];
-    cells.find_levels(base_, trial = levels);
+    find_levels(trial = levels);
     balance_.update(trial, within(end, now));
     if ((end - now) * balance_.safe_rate() <= 1.1 || (now + end) / 2 == end) break;
   }
@@ -104,7 +112,7 @@ double March::explicit_substep(CellValues& levels, double now, double to, Intake
   for (std::size_t i = 0; i < levels.size(); ++i)
     base_[i] = (enthalpy[i] + base_[i]) / 2 + share * balance_.heating[i];
   count(intake, share);
-  cells.find_levels(base_, levels);
+  find_levels(levels);
   return end;
 }
 
@@ -131,19 +139,41 @@ void March::implicit_substep(CellValues& levels, double now, double to, Intake* 
 }
 
 // The stages are evenly spaced, so the second difference of their heating tells the error. One more
-// solve takes out what the next step would damp anyway. It gives the root of the mean square.
-double March::error_of_substep() {
+// solve takes out what the next step would damp anyway. It gives the root of the mean square in the
+// worst field, over what is allowed.
+double March::excess_of_error(const CellValues& before, const CellValues& after,
+                              std::vector<double>& scales) {
+  const Lattice& lattice = balance_.cells.lattice;
+  for (int field = 0; field < lattice.fields; ++field) {
+    const std::span old = lattice.part(before, field);
+    const std::span now = lattice.part(after, field);
+    const auto [low, high] = std::ranges::minmax(now);
+    // A first, long try shows how far the temperatures are about to move.
+    double& scale = scales[field] = std::max(scales[field], high - low);
+    for (std::size_t i = 0; i < now.size(); ++i)
+      scale = std::max({scale, std::abs(now[i] - old[i]), 1e-7 * std::abs(now[i])});
+  }
+  const double widest = std::ranges::max(scales);
+  if (widest == 0) return 0;
   for (std::size_t i = 0; i < base_.size(); ++i)
     base_[i] = 0.1 / stage_length * (slopes_[0][i] - 2 * slopes_[1][i] + slopes_[2][i]);
-  double sum = 0;
-  for (const double error : newton_->response_to(base_)) sum += error * error;
-  return std::sqrt(sum / static_cast<double>(base_.size()));
+  const CellValues& errors = newton_->response_to(base_);
+  double worst = 0;
+  for (int field = 0; field < lattice.fields; ++field) {
+    double sum = 0;
+    for (const double error : lattice.part(errors, field)) sum += error * error;
+    // A field may be no more than the rounding of another.
+    worst =
+        std::max(worst, std::sqrt(sum / lattice.size()) / std::max(scales[field], 1e-12 * widest));
+  }
+  return worst / tolerance_.value_or(1);
 }
 
-void March::step_implicitly(CellValues& levels, double from, double to, Intake* intake) {
+void March::step_implicitly(CellValues& levels, double from, double to, Intake* intake,
+                            const Watch& watch) {
   const double shortest = std::max(1e-10 * (to - from), 1e-14 * std::abs(to));
   double wanted = to - from;
-  double scale = 0;
+  std::vector<double> scales(balance_.cells.lattice.fields);
   CellValues trial;
   for (double now = from; now < to;) {
     const double limit = end_of_piece(now, to);
@@ -160,43 +190,58 @@ void March::step_implicitly(CellValues& levels, double from, double to, Intake* 
       wanted = length / 4;
       continue;
     }
-    double excess = 0;
-    if (tolerance_) {
-      const auto [low, high] = std::ranges::minmax(trial);
-      double own = high - low;
-      for (std::size_t i = 0; i < trial.size(); ++i)
-        own = std::max({own, std::abs(trial[i] - levels[i]), 1e-7 * std::abs(trial[i])});
-      // A first, long try shows how far the temperatures are about to move.
-      scale = std::max(scale, own);
-      excess = scale > 0 ? error_of_substep() / (*tolerance_ * scale) : 0;
-    }
+    const double excess = tolerance_ ? excess_of_error(levels, trial, scales) : 0;
     const double factor = std::clamp(0.85 / std::cbrt(excess + 1e-9), 0.1, 3.0);
     if (factor < 1 || length > wanted / 2) wanted = std::max(factor * length, shortest / 2);
     if (excess > 1 && length > shortest) continue;
     levels.swap(trial);
+    if (watch) watch(levels);
     if (intake != nullptr) *intake = taken;
     now = end;
   }
 }
 
-void March::step(CellValues& levels, double from, double to, Intake* intake) {
+void March::step(CellValues& levels, double from, double to, Intake* intake, const Watch& watch) {
   if (newton_) {
     newton_->convergence = {.error_bound = INFINITY};
-    return step_implicitly(levels, from, to, intake);
+    return step_implicitly(levels, from, to, intake, watch);
   }
   for (double now = from; now < to; pause_()) {
     try {
       now = explicit_substep(levels, now, end_of_piece(now, to), intake);
+      if (watch) watch(levels);
     } catch (const BadValue& failure) {
       throw RunError(fmt::format("at t = {:.6g}, {}", now, failure.message));
     }
   }
 }
 
+bool March::has_settled(const CellValues& before, const CellValues& after) const {
+  const Lattice& lattice = balance_.cells.lattice;
+  if (lattice.fields == 1) {
+    // Newton's method cannot settle a cell that stays partly melted, but steps in time can.
+    double left = 0;
+    for (const double heating : balance_.heating) left += std::abs(heating);
+    return left * balance_.volume() <= 1e-9 * balance_.powers().gross;
+  }
+  const auto largest = [](std::span<const double> values) {
+    const auto [low, high] = std::ranges::minmax(values);
+    return std::max(-low, high);
+  };
+  std::vector<double> allowed(lattice.fields, 1e-14 * largest(after));
+  for (int field = 0; field < lattice.fields; ++field)
+    allowed[field] += steady_tolerance_ * largest(lattice.part(after, field));
+  for (int i = 0; i < lattice.count(); ++i) {
+    if (!(std::abs(after[i] - before[i]) <= allowed[lattice.field_of(i)])) return false;
+  }
+  return true;
+}
+
 // Where Newton's method fails from the first guess, ever longer steps in time bring it nearer.
+// Several fields take only such steps, since these keep any total that the reactions conserve.
 void March::settle(CellValues& levels) {
   constexpr int most_attempts = 100;
-  std::string reason;
+  std::string reason = "it is still changing";
   const auto attempt = [&](double inertia) {
     CellValues trial = levels;
     try {
@@ -216,12 +261,10 @@ void March::settle(CellValues& levels) {
   double inertia = std::max(balance_.safe_rate(), 1e-12) / 16;
   bool has_moved = true;
   for (int count = 0; count < most_attempts; ++count) {
-    if (has_moved && attempt(0)) return;
+    if (has_moved && balance_.cells.lattice.fields == 1 && attempt(0)) return;
+    const CellValues before = levels;
     has_moved = attempt(inertia);
-    // Newton's method cannot settle a cell that stays partly melted, but these steps can.
-    double left = 0;
-    for (const double heating : balance_.heating) left += std::abs(heating);
-    if (has_moved && left * balance_.volume() <= 1e-9 * balance_.powers().gross) return;
+    if (has_moved && has_settled(before, levels)) return;
     inertia *= has_moved ? 1.0 / 8 : 4;
   }
   throw RunError(

@@ -14,11 +14,14 @@ class March {
     double gross = 0;
   };
 
+  // Gets the levels after each substep.
+  using Watch = std::function<void(const CellValues&)>;
+
   // The balance outlives it. `pause` is called often, and may throw.
   March(Balance& balance, const Settings& settings, std::function<void()> pause);
 
   // These throw RunError. `intake` may be null.
-  void step(CellValues& levels, double from, double to, Intake* intake = nullptr);
+  void step(CellValues& levels, double from, double to, Intake* intake, const Watch& watch = {});
   void settle(CellValues& levels);
 
   std::optional<Convergence> convergence() const;
@@ -37,13 +40,18 @@ class March {
   void count(Intake* intake, double span) const;
   double explicit_substep(CellValues& levels, double now, double to, Intake* intake);
   void implicit_substep(CellValues& levels, double now, double to, Intake* intake);
-  double error_of_substep();
-  void step_implicitly(CellValues& levels, double from, double to, Intake* intake);
+  double excess_of_error(const CellValues& before, const CellValues& after,
+                         std::vector<double>& scales);
+  void step_implicitly(CellValues& levels, double from, double to, Intake* intake,
+                       const Watch& watch);
+  void find_levels(CellValues& levels);
+  bool has_settled(const CellValues& before, const CellValues& after) const;
 
   Balance& balance_;
   std::function<void()> pause_;
   std::optional<double> tolerance_;
-  bool is_second_order_;  // of the explicit method
+  double steady_tolerance_;
+  bool is_second_order_ = false;  // of the explicit method
   std::optional<Newton> newton_;
   std::vector<TimeSeries> series_;
   CellValues base_;

@@ -28,8 +28,7 @@ const CellValues& Newton::response_to(const CellValues& heating) {
   return move_;
 }
 
-double Newton::move_levels(CellValues& levels, const CellValues& base, double inertia,
-                           double share) {
+void Newton::move_levels(CellValues& levels, const CellValues& base, double inertia, double share) {
   const CellStates& cells = balance_.cells;
   for (std::size_t i = 0; i < levels.size(); ++i) {
     residual_[i] = balance_.heating[i] - inertia * (cells.enthalpy[i] - base[i]);
@@ -39,19 +38,37 @@ double Newton::move_levels(CellValues& levels, const CellValues& base, double in
   if (!solver_.solve(residual_, move_, is_linear_ ? 1e-6 : 1e-3))
     throw BadValue{"its linear system is singular, or needs more than heat.max_iterations"};
   before_ = levels;
-  double largest = 0;
+  for (Moves& moves : moves_) moves.now = 0;
   for (int i = 0; i < std::ssize(levels); ++i) {
     if (!std::isfinite(move_[i])) throw BadValue{"its linear system is singular"};
     levels[i] = cells.substance(i).phase.limit_move(levels[i], levels[i] + share * move_[i]);
+    double& largest = moves_[cells.lattice.field_of(i)].now;
     largest = std::max(largest, std::abs(move_[i]));
   }
-  return largest;
+}
+
+std::optional<double> Newton::final_residual(const CellValues& levels) const {
+  const auto [lowest, highest] = std::ranges::minmax(levels);
+  double worst = 0;
+  for (int field = 0; field < std::ssize(moves_); ++field) {
+    const auto [first, last, move] = moves_[field];
+    const auto [low, high] = std::ranges::minmax(balance_.cells.lattice.part(levels, field));
+    const double largest = std::max(-low, high);
+    // A first move that overshot says nothing of the answer's size.
+    const double scale = high - low + std::min(first, largest);
+    // A small field may get the rounding of a large one.
+    const double noise = std::max(1e-7 * scale, 1e-14 * std::max(-lowest, highest));
+    const bool is_rounding = move <= 1e-14 * largest || (move <= noise && move >= last);
+    if (!(move <= tolerance_ * scale || is_rounding)) return std::nullopt;
+    worst = std::max(worst, move / std::max(scale, 1e-300));
+  }
+  return worst;
 }
 
 void Newton::solve(CellValues& levels, const CellValues& base, double inertia, double time) {
   constexpr int most_retreats = 12;
   double share = 1;
-  double first_move = 0;
+  moves_.assign(balance_.cells.lattice.fields, {});
   double last_move = INFINITY;
   for (int iteration = 1, retreats = 0; iteration <= most_iterations_; ++iteration) {
     pause_();
@@ -62,25 +79,24 @@ void Newton::solve(CellValues& levels, const CellValues& base, double inertia, d
       for (std::size_t i = 0; i < levels.size(); ++i) levels[i] = (levels[i] + before_[i]) / 2;
       continue;
     }
-    double move = move_levels(levels, base, inertia, share);
-    const auto [low, high] = std::ranges::minmax(levels);
-    const double largest = std::max(-low, high);
-    if (iteration == 1) first_move = move;
-    if (is_linear_ && solver_.is_direct() && inertia > 0) move = 0;
-    // A first move that overshot says nothing of the answer's size.
-    const double scale = move == 0 ? 1 : high - low + std::min(first_move, largest);
-    const bool is_rounding = move <= 1e-14 * largest || (move <= 1e-7 * scale && move >= last_move);
-    if (move <= tolerance_ * scale || is_rounding) {
-      convergence = convergence.worse({iteration, move / std::max(scale, 1e-300), INFINITY});
+    move_levels(levels, base, inertia, share);
+    for (Moves& moves : moves_) {
+      if (iteration == 1) moves.first = moves.now;
+      if (is_linear_ && solver_.is_direct() && inertia > 0) moves.now = 0;
+    }
+    if (const auto residual = final_residual(levels)) {
+      convergence = convergence.worse({iteration, *residual, INFINITY});
       return;
     }
+    for (Moves& moves : moves_) moves.last = moves.now;
+    const double move = std::ranges::max(moves_, {}, &Moves::now).now;
     // The limited slopes of a flow can make whole moves swing to and fro.
     if (balance_.has_flow() && iteration > 3 && move > 0.8 * last_move) share = 0.5;
     last_move = move;
   }
-  throw BadValue{
-      fmt::format("after {} iterations, Newton's method still moves temperatures by {:.1e}",
-                  most_iterations_, last_move)};
+  throw BadValue{fmt::format(
+      "after {} iterations, Newton's method still moves {} by {:.1e}", most_iterations_,
+      balance_.slab().settings().fields.empty() ? "temperatures" : "a field", last_move)};
 }
 
 }  // namespace laplace::heat

@@ -19,9 +19,17 @@ class Newton {
   Convergence convergence;
 
  private:
-  // After an update of the balance. It makes that share of the moves, and returns the largest whole
-  // one.
-  double move_levels(CellValues& levels, const CellValues& base, double inertia, double share);
+  // The largest moves in one field.
+  struct Moves {
+    double first = 0;
+    double last = INFINITY;
+    double now = 0;
+  };
+
+  // After an update of the balance. It makes that share of the moves.
+  void move_levels(CellValues& levels, const CellValues& base, double inertia, double share);
+  // The largest move as a share of its field's range, if all are small enough.
+  std::optional<double> final_residual(const CellValues& levels) const;
 
   Balance& balance_;
   std::function<void()> pause_;
@@ -30,6 +38,7 @@ class Newton {
   bool is_linear_;
   int most_iterations_;
   CellValues residual_, move_, before_;
+  std::vector<Moves> moves_;
 };
 
 }  // namespace laplace::heat

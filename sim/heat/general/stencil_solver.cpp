@@ -14,8 +14,8 @@ void add_multiple(CellValues& to, double factor, const CellValues& of) {
   for (std::size_t i = 0; i < to.size(); ++i) to[i] += factor * of[i];
 }
 
-int parent_of(const Cell& cell, const Lattice& coarse) {
-  return coarse.index({cell[0] / 2, cell[1] / 2, cell[2] / 2});
+int parent_of(int i, const Cell& cell, const Lattice& fine, const Lattice& coarse) {
+  return fine.field_of(i) * coarse.size() + coarse.index({cell[0] / 2, cell[1] / 2, cell[2] / 2});
 }
 
 // A coarse row is the sum of its cells' rows. But coarse cells are twice as far apart, so what a
@@ -23,9 +23,12 @@ int parent_of(const Cell& cell, const Lattice& coarse) {
 void coarsen(const StencilMatrix& fine, StencilMatrix& coarse) {
   std::ranges::fill(coarse.diagonal, 0);
   for (CellValues& couplings : coarse.coupling) std::ranges::fill(couplings, 0);
+  for (CellValues& slopes : coarse.reaction) std::ranges::fill(slopes, 0);
   const Lattice& lattice = fine.lattice;
   lattice.for_each([&](int i, const Cell& cell) {
-    const int parent = parent_of(cell, coarse.lattice);
+    const int parent = parent_of(i, cell, lattice, coarse.lattice);
+    for (std::size_t field = 0; field < fine.reaction.size(); ++field)
+      coarse.reaction[field][parent] += fine.reaction[field][i];
     coarse.diagonal[parent] += fine.diagonal[i];
     for (int wall = 0; wall < 2 * lattice.dimensions; ++wall) {
       const int at = cell[wall / 2];
@@ -44,17 +47,38 @@ void coarsen(const StencilMatrix& fine, StencilMatrix& coarse) {
 
 StencilMatrix::StencilMatrix(const Lattice& of) : lattice(of), diagonal(of.count()) {
   std::fill_n(coupling.begin(), 2 * of.dimensions, diagonal);
+  if (of.fields > 1) reaction.assign(of.fields, diagonal);
 }
 
 void StencilMatrix::multiply(const CellValues& x, CellValues& product) const {
-  lattice.for_each([&](int i, const Cell& cell) {
-    double sum = diagonal[i] * x[i];
-    for (int wall = 0; wall < 2 * lattice.dimensions; ++wall) {
-      if (const int j = lattice.beyond(wall, i, cell[wall / 2]); j >= 0)
-        sum -= coupling[wall][i] * x[j];
+  const int length = lattice.cells[0];
+  for (int row = 0; row < lattice.rows(); ++row) {
+    const int first = row * length;
+    const Cell place = lattice.first_in_row(row);
+    for (int i = first; i < first + length; ++i) product[i] = diagonal[i] * x[i];
+    // For consecutive cells whose neighbours are consecutive too. `at` is the first one's place.
+    const auto take_off = [&](int wall, Range cells, int at) {
+      const int beyond = lattice.beyond(wall, cells.begin, at);
+      if (cells.size() == 0 || beyond < 0) return;
+      const double* factors = &coupling[wall][cells.begin];
+      const double* others = &x[beyond];
+      double* sums = &product[cells.begin];
+      for (int k = 0; k < cells.size(); ++k) sums[k] -= factors[k] * others[k];
+    };
+    take_off(0, {first, first + 1}, 0);
+    take_off(0, {first + 1, first + length}, 1);
+    take_off(1, {first, first + length - 1}, 0);
+    take_off(1, {first + length - 1, first + length}, length - 1);
+    for (int wall = 2; wall < 2 * lattice.dimensions; ++wall)
+      take_off(wall, {first, first + length}, place[wall / 2]);
+  }
+  const int size = lattice.size();
+  for (int field = 0; field < std::ssize(reaction); ++field) {
+    for (int first = 0; first < lattice.count(); first += size) {
+      for (int i = 0; i < size; ++i)
+        product[field * size + i] -= reaction[field][first + i] * x[first + i];
     }
-    product[i] = sum;
-  });
+  }
 }
 
 StencilSolver::StencilSolver(const Lattice& lattice, int most_iterations,
@@ -63,15 +87,17 @@ StencilSolver::StencilSolver(const Lattice& lattice, int most_iterations,
   for (Lattice next = lattice;;
        next.cells = {(next.cells[0] + 1) / 2, (next.cells[1] + 1) / 2, (next.cells[2] + 1) / 2}) {
     const CellValues zeros(next.count());
-    levels_.push_back({StencilMatrix(next), zeros, zeros, zeros, zeros});
+    levels_.push_back(
+        {StencilMatrix(next), CellValues(zeros.size() * next.fields), zeros, zeros, zeros});
     // The factors of a line are exact.
-    if (next.dimensions == 1 || next.count() <= 2) return;
+    if (next.dimensions == 1 || next.size() <= 2) return;
   }
 }
 
 // It leaves out the couplings round a periodic axis.
 void StencilSolver::factorise(Level& level) {
   const StencilMatrix& matrix = level.matrix;
+  if (matrix.lattice.fields > 1) return factorise_blocks(matrix, level.inverse_pivots);
   matrix.lattice.for_each([&](int i, const Cell& cell) {
     double pivot = matrix.diagonal[i];
     for (int wall = 0; wall < 2 * matrix.lattice.dimensions; wall += 2) {
@@ -106,7 +132,9 @@ void StencilSolver::sweep_row(const Level& level, int row, int side, CellValues&
 }
 
 void StencilSolver::solve_factors(const Level& level, CellValues& x) {
-  const int rows = level.matrix.lattice.cells[1] * level.matrix.lattice.cells[2];
+  if (level.matrix.lattice.fields > 1)
+    return solve_block_factors(level.matrix, level.inverse_pivots, x);
+  const int rows = level.matrix.lattice.rows();
   for (int row = 0; row < rows; ++row) sweep_row(level, row, 0, x);
   for (int row = rows - 1; row >= 0; --row) sweep_row(level, row, 1, x);
 }
@@ -130,11 +158,13 @@ void StencilSolver::cycle(std::size_t depth, const CellValues& right, CellValues
   find_residual();
   std::ranges::fill(coarse.right, 0);
   level.matrix.lattice.for_each([&](int i, const Cell& cell) {
-    coarse.right[parent_of(cell, coarse.matrix.lattice)] += level.residual[i];
+    coarse.right[parent_of(i, cell, level.matrix.lattice, coarse.matrix.lattice)] +=
+        level.residual[i];
   });
   cycle(depth + 1, coarse.right, coarse.x);
-  level.matrix.lattice.for_each(
-      [&](int i, const Cell& cell) { x[i] += coarse.x[parent_of(cell, coarse.matrix.lattice)]; });
+  level.matrix.lattice.for_each([&](int i, const Cell& cell) {
+    x[i] += coarse.x[parent_of(i, cell, level.matrix.lattice, coarse.matrix.lattice)];
+  });
   find_residual();
   solve_factors(level, level.residual);
   add_multiple(x, 1, level.residual);

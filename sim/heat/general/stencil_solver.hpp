@@ -4,6 +4,7 @@
 
 #include <array>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "sim/heat/problem/grid.hpp"
@@ -16,8 +17,15 @@ struct Lattice {
   int dimensions;
   Cell cells;
   std::array<bool, 3> wraps;
+  int fields = 1;  // indices count through one after another
 
-  int count() const { return cells[0] * cells[1] * cells[2]; }
+  int size() const { return cells[0] * cells[1] * cells[2]; }
+  int count() const { return fields * size(); }
+  int rows() const { return fields * cells[1] * cells[2]; }
+  int field_of(int i) const { return fields == 1 ? 0 : i / size(); }
+  std::span<const double> part(const CellValues& values, int field) const {
+    return std::span(values).subspan(std::size_t(field) * size(), size());
+  }
   int stride(int axis) const {
     return axis == 0 ? 1 : (axis == 1 ? cells[0] : cells[0] * cells[1]);
   }
@@ -32,26 +40,32 @@ struct Lattice {
     return wraps[axis] ? i - step * (cells[axis] - 1) : -1;
   }
 
-  template <class Visit>
-  void for_each_in_row(int row, const Visit& visit) const {
-    for (Cell cell{0, row % cells[1], row / cells[1]}; cell[0] < cells[0]; ++cell[0])
-      visit(row * cells[0] + cell[0], cell);
-  }
+  Cell first_in_row(int row) const { return {0, row % cells[1], row / cells[1] % cells[2]}; }
   template <class Visit>
   void for_each(const Visit& visit) const {
-    for (int row = 0; row < cells[1] * cells[2]; ++row) for_each_in_row(row, visit);
+    for (int row = 0; row < rows(); ++row) {
+      for (Cell cell = first_in_row(row); cell[0] < cells[0]; ++cell[0])
+        visit(row * cells[0] + cell[0], cell);
+    }
   }
 };
 
-// Row i is diagonal[i] x[i], less coupling[wall][i] times the x beyond each face.
+// Row i is diagonal[i] x[i], less coupling[wall][i] times the x beyond each face. A row of field a
+// also loses reaction[a][j] x[j], for the j of each other field in its cell.
 struct StencilMatrix {
   Lattice lattice;
   CellValues diagonal;
   std::array<CellValues, most_walls> coupling;
+  std::vector<CellValues> reaction;  // empty for a single field
 
   explicit StencilMatrix(const Lattice& of);
   void multiply(const CellValues& x, CellValues& product) const;
 };
+
+// The incomplete LU factors, for several fields. Their pivots are a block for each cell.
+void factorise_blocks(const StencilMatrix& matrix, CellValues& inverse_pivots);
+void solve_block_factors(const StencilMatrix& matrix, const CellValues& inverse_pivots,
+                         CellValues& x);
 
 class StencilSolver {
  public:
@@ -69,7 +83,8 @@ class StencilSolver {
  private:
   struct Level {
     StencilMatrix matrix;
-    CellValues inverse_pivots, right, x, residual;
+    CellValues inverse_pivots;  // with several fields, a square block for each cell
+    CellValues right, x, residual;
   };
 
   static void factorise(Level& level);

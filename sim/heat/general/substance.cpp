@@ -79,8 +79,8 @@ Substance::Substance(const Settings& settings, int region_number) {
   const MaterialFormulas& own = region.formulas;
   const MaterialFormulas& body = settings.formulas;
   const auto key = [&](bool is_own, std::string_view name) {
-    return fmt::format("heat.{}{}", is_own ? fmt::format("regions.{}.", region_number - 1) : "",
-                       name);
+    return fmt::format("{}{}{}", settings.key_prefix(),
+                       is_own ? fmt::format("regions.{}.", region_number - 1) : "", name);
   };
   const auto read = [&](const Formula& formula) { return settings.expression(formula).term(); };
   const auto choose = [&](const std::optional<Formula>& formula, std::optional<double> value,
@@ -92,8 +92,10 @@ Substance::Substance(const Settings& settings, int region_number) {
       choose(own.specific_heat, region.specific_heat, body.specific_heat, settings.specific_heat);
   capacity_key = key(own.density || own.specific_heat, "density times specific_heat");
 
-  const Event middle{
-      settings.grid().centre({settings.nx() / 2, settings.ny() / 2, settings.nz() / 2})};
+  // Of the whole grid, so that all ranks agree.
+  Event middle;
+  for (int axis = 0; axis < settings.dimensions(); ++axis)
+    middle.place.at(axis) = settings.axes[axis].centre(settings.axes[axis].cells / 2);
   const double latent_heat = own.latent_heat.value_or(body.latent_heat.value_or(0));
   if (const auto melting = own.melting ? own.melting : body.melting) {
     const double solid =
@@ -103,11 +105,11 @@ Substance::Substance(const Settings& settings, int region_number) {
   }
 
   const bool has_own_conductivity = !own.conductivity.empty() || region.conductivity;
-  conductivity_key = key(has_own_conductivity, "conductivity");
+  conductivity_key = key(has_own_conductivity, settings.own_field ? "diffusivity" : "conductivity");
   std::vector<Formula> along = has_own_conductivity ? own.conductivity : body.conductivity;
   if (along.empty()) along = {region.conductivity.value_or(settings.conductivity)};
   for (const Formula& formula : along) conductivity.emplace_back(phase.in_level(read(formula)));
-  source_key = key(region.source.has_value(), "source");
+  source_key = key(region.source.has_value(), settings.own_field ? "reaction" : "source");
   if (const Term term = read(region.source.value_or(settings.source)); !term.is_zero())
     source.emplace(phase.in_level(term));
 
@@ -135,7 +137,7 @@ Substance::Substance(const Settings& settings, int region_number) {
   const double anchor = phase.level(std::isfinite(first) ? first : 0);
   Term uniform = number(0);
   for (const auto& [of_place, of_state] : products) {
-    is_linear = is_linear && !of_state.uses_state();
+    has_fixed_capacity = has_fixed_capacity && !of_state.uses_state();
     if (!of_place.uses_space()) {
       uniform = uniform + of_place * of_state;
       continue;
@@ -143,7 +145,8 @@ Substance::Substance(const Settings& settings, int region_number) {
     parts.push_back({BatchFormula(of_place), {of_state, anchor, breaks}});
   }
   parts.push_back({std::nullopt, {uniform, anchor, breaks}});
-  is_linear = is_linear && std::ranges::none_of(conductivity, &BatchFormula::uses_temperature) &&
+  is_linear = has_fixed_capacity &&
+              std::ranges::none_of(conductivity, &BatchFormula::uses_temperature) &&
               !(source && source->uses_temperature());
 }
 

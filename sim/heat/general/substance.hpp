@@ -1,4 +1,4 @@
-// One material of a general problem, with its formulas in the level.
+// One material of a general problem, or one coupled field, with its formulas in the level.
 #pragma once
 
 #include "sim/heat/general/integral.hpp"
@@ -25,7 +25,8 @@ struct Substance {
   std::vector<BatchFormula> conductivity;  // one, or one for each axis
   std::optional<BatchFormula> source;
   std::vector<EnthalpyPart> parts;
-  bool is_linear = true;
+  bool has_fixed_capacity = true;
+  bool is_linear = false;
 };
 
 }  // namespace laplace::heat

@@ -46,6 +46,8 @@ bool is_linear_wall(const Settings& settings, const Wall& wall) {
 
 Surface::Surface(const Settings& settings, int wall)
     : wall_(wall),
+      field_(settings.own_field.value_or(0)),
+      key_(settings.wall_key(wall)),
       grid_(settings.grid()),
       law_(settings.law(wall)),
       formula_(term_of_wall(settings, settings.walls.at(wall))),
@@ -62,7 +64,9 @@ Surface::Face Surface::hold(const CellStates& cells, int i, const BatchFormula::
   double conductivity = cells.conductivity(axis)[i];
   if (formula.uses_temperature())
     conductivity =
-        (conductivity + formula.at(cells.places[i], time, substance.phase.level(held)).value) / 2;
+        (conductivity +
+         formula.at(cells.places[i], time, substance.phase.level(held), cells.fields_at(i)).value) /
+        2;
   const double conductance = law_.coupling(std::max(conductivity, 0.0), grid_.spacing[axis], 0);
   return {law_.holds_at_ghost ? (held + cells.temperature[i]) / 2 : held,
           conductance * (held - cells.temperature[i]), conductance};
@@ -103,19 +107,17 @@ Surface::Face Surface::exchange(const CellStates& cells, int i, const BatchFormu
 void Surface::update(const CellStates& cells, double time) {
   for (std::int64_t number = 0; number < std::ssize(faces_); ++number) {
     const Cell cell = grid_.cell_at(wall_, number);
-    const int i = cells.lattice.index(cell);
+    const int i = field_ * cells.lattice.size() + cells.lattice.index(cell);
     const BatchFormula::Place place = law_.event(grid_, wall_, cell, time).place;
     faces_[number] = is_held() ? hold(cells, i, place, time) : exchange(cells, i, place, time);
     if (faces_[number].temperature < coldest_) {
-      throw BadValue{fmt::format("heat.walls.{} is below absolute zero{}", wall_names.at(wall_),
-                                 cells.describe(place, faces_[number].temperature))};
+      throw BadValue{fmt::format("{} is below absolute zero{}", key_, cells.describe(place, i))};
     }
     if (std::isfinite(faces_[number].inflow)) continue;
     throw BadValue{
-        fmt::format("heat.walls.{} gives no finite flow{}: its values must be finite, convection 0 "
-                    "or more, and "
-                    "emissivity from 0 to 1",
-                    wall_names.at(wall_), cells.describe(place, cells.temperature[i]))};
+        fmt::format("{} gives no finite flow{}: its values must be finite, convection 0 or more, "
+                    "and emissivity from 0 to 1",
+                    key_, cells.describe(place, i))};
   }
 }
 

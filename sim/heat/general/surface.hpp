@@ -14,6 +14,7 @@ class Surface {
     double conductance = 0;  // how fast that falls as the cell warms, in W/m²K
   };
 
+  // Of the settings' own field, if they have one.
   Surface(const Settings& settings, int wall);
 
   // Throws BadValue.
@@ -31,6 +32,8 @@ class Surface {
                 double time) const;
 
   int wall_;
+  int field_;
+  std::string key_;
   Grid grid_;
   WallLaw law_;
   BatchFormula formula_;  // the temperature that it is held at, or the inflow at the surface's

@@ -30,7 +30,7 @@ bool has_own_initial(const Settings& settings, int region) {
 }
 
 template <class Real>
-void fill(std::vector<Real>& cells, const Settings& settings, int threads, bool only_regions) {
+void fill(std::span<Real> cells, const Settings& settings, int threads, bool only_regions) {
   for_each_centre(settings, initial_by_region(settings), threads,
                   [&](std::size_t index, const Event& at, std::vector<Expression>& initial) {
                     const int region = region_of(settings, index);
@@ -40,7 +40,7 @@ void fill(std::vector<Real>& cells, const Settings& settings, int threads, bool 
 }
 
 template <class Real>
-void require_finite(const std::vector<Real>& cells, const Settings& settings) {
+void require_finite(std::span<Real> cells, const Settings& settings) {
   const auto bad =
       std::ranges::find_if(cells, [](Real value) { return !std::isfinite(value); }) - cells.begin();
   if (bad == std::ssize(cells)) return;
@@ -50,7 +50,7 @@ void require_finite(const std::vector<Real>& cells, const Settings& settings) {
   const int region = region_of(settings, bad);
   const double value = settings.expression(initial_by_region(settings)[region])(at);
   throw InputError(fmt::format(
-      "heat.{}initial is {} at {}: {}",
+      "{}{}initial is {} at {}: {}", settings.key_prefix(),
       has_own_initial(settings, region) ? fmt::format("regions.{}.", region - 1) : "", value,
       describe_place(at, grid.dimensions),
       std::isfinite(value) ? "that needs --precision double" : "it must be finite in every cell"));
@@ -77,13 +77,18 @@ double blend(Between between, const Value& value) {
 
 }  // namespace
 
-Field::Field(const Cell& cells, Precision precision) : nx(cells[0]), ny(cells[1]), nz(cells[2]) {
-  const std::size_t count = static_cast<std::size_t>(nx) * ny * nz;
+Field::Field(const Cell& cells, Precision precision, std::vector<std::string> field_names)
+    : nx(cells[0]), ny(cells[1]), nz(cells[2]), names(std::move(field_names)) {
+  const std::size_t count = cell_count() * field_count();
   if (precision == Precision::float32) {
     values.emplace<std::vector<float>>(count);
   } else {
     values.emplace<std::vector<double>>(count);
   }
+}
+
+std::vector<std::string> Field::dataset_names() const {
+  return names.empty() ? std::vector<std::string>{"Temperature"} : names;
 }
 
 void for_each_centre(
@@ -111,24 +116,29 @@ Field make_initial_field(const Settings& settings, const Placement& placement) {
   // Below this the host takes under a second, and all devices start from the same bits.
   constexpr std::int64_t large = std::int64_t{8192} * 8192;
   decltype(evaluate_on_gpu)* const on_gpu = LAPLACE_IF_CUDA(evaluate_on_gpu);
-  Field field(settings.grid().cells, placement.precision);
+  Field field(settings.grid().cells, placement.precision, settings.field_names());
   const auto is_plain = [&](const Formula& formula) {
     return settings.expression(formula).term().is_plain();
   };
-  if (placement.device.is_cuda() && settings.cell_count() > large &&
-      std::ranges::all_of(initial_by_region(settings), is_plain)) {
-    on_gpu(field, initial_by_region(settings), settings, placement);
-  } else {
-    std::visit([&](auto& cells) { fill(cells, settings, placement.threads, false); }, field.values);
+  const bool uses_gpu = placement.device.is_cuda() && settings.cell_count() > large &&
+                        std::ranges::all_of(initial_by_region(settings), is_plain);
+  if (uses_gpu) on_gpu(field, initial_by_region(settings), settings, placement);
+  for (int k = 0; k < field.field_count(); ++k) {
+    const Settings own = settings.of_field(k);
+    field.visit_field(k, [&](auto cells) {
+      if (!uses_gpu) fill(cells, own, placement.threads, false);
+      require_finite(cells, own);
+    });
   }
-  std::visit([&](const auto& cells) { require_finite(cells, settings); }, field.values);
   return field;
 }
 
 void apply_regions_initial(Field& field, const Settings& settings, int threads) {
   if (settings.regions.empty()) return;
-  std::visit([&](auto& cells) { fill(cells, settings, threads, true); }, field.values);
-  std::visit([&](const auto& cells) { require_finite(cells, settings); }, field.values);
+  field.visit_field(0, [&](auto cells) {
+    fill(cells, settings, threads, true);
+    require_finite(cells, settings);
+  });
 }
 
 Field keep_slab(const Field& whole, const Settings& settings) {
@@ -146,22 +156,25 @@ Field keep_slab(const Field& whole, const Settings& settings) {
 }
 
 Field resample(const Field& field, const Cell& cells, Precision precision) {
-  Field result(cells, precision);
+  Field result(cells, precision, field.names);
   if (cells == field.cells()) {
     result.stored_cells = field.stored_cells;
     result.liquid = field.liquid;
+    result.peak = field.peak;
   }
   std::visit(
       [&]<class Real>(std::vector<Real>& values) {
         const int threads = threads_for(std::ssize(values), default_thread_count());
-        parallel_for(std::int64_t{result.ny} * result.nz, threads, [&](std::int64_t row) {
+        parallel_for(std::ssize(values) / result.nx, threads, [&](std::int64_t row) {
+          const auto layer = static_cast<int>(row / result.ny);
+          const int first_layer = layer / result.nz * field.nz;
           const Between up = locate(static_cast<int>(row % result.ny), result.ny, field.ny);
-          const Between deep = locate(static_cast<int>(row / result.ny), result.nz, field.nz);
+          const Between deep = locate(layer % result.nz, result.nz, field.nz);
           for (int column = 0; column < result.nx; ++column) {
             const Between across = locate(column, result.nx, field.nx);
             values[row * result.nx + column] = static_cast<Real>(blend(deep, [&](int z) {
               return blend(up, [&](int y) {
-                return blend(across, [&](int x) { return field.at(x, y, z); });
+                return blend(across, [&](int x) { return field.at(x, y, first_layer + z); });
               });
             }));
           }

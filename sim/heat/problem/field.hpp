@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -9,29 +10,52 @@
 
 namespace laplace::heat {
 
-// Temperatures on the host, row by row from the lowest y, and then from the lowest z.
+// Temperatures on the host, row by row from the lowest y, and then from the lowest z. Coupled
+// fields follow one another.
 struct Field {
   int nx = 0;
   int ny = 0;
   int nz = 1;
   std::variant<std::vector<float>, std::vector<double>> values;
+  std::vector<std::string> names;  // of coupled fields
   // RegionMap::numbers, where they cannot be worked out from the scene.
   std::vector<std::uint8_t> regions;
   std::vector<double> liquid;        // each cell's share, where something melts
+  std::vector<double> peak;          // each cell's highest temperature so far, if that is asked for
   std::optional<Cell> stored_cells;  // of the grid in the file, if this is only a slab of it
 
   Field() = default;
   Field(int columns, int rows, Precision precision) : Field(Cell{columns, rows, 1}, precision) {}
-  Field(const Cell& cells, Precision precision);
+  Field(const Cell& cells, Precision precision, std::vector<std::string> field_names = {});
 
   Cell cells() const { return {nx, ny, nz}; }
+  std::size_t cell_count() const { return std::size_t(nx) * ny * nz; }
+  int field_count() const { return std::max(static_cast<int>(names.size()), 1); }
+  // "Temperature", or the names.
+  std::vector<std::string> dataset_names() const;
+  // Calls `visit` with a span of that field's cells.
+  template <class Visit>
+  auto visit_field(int field, const Visit& visit) const {
+    return std::visit([&](auto& all) { return visit(part_of(std::span(all), field)); }, values);
+  }
+  template <class Visit>
+  auto visit_field(int field, const Visit& visit) {
+    return std::visit([&](auto& all) { return visit(part_of(std::span(all), field)); }, values);
+  }
   Cell whole_cells() const { return stored_cells.value_or(cells()); }
   Precision precision() const {
     return values.index() == 0 ? Precision::float32 : Precision::float64;
   }
+  // Past the last layer, z counts on into the next field.
   double at(int x, int y, int z = 0) const {
     return std::visit(
         [&](const auto& all) -> double { return all[(std::size_t(z) * ny + y) * nx + x]; }, values);
+  }
+
+ private:
+  template <class Real>
+  std::span<Real> part_of(std::span<Real> all, int field) const {
+    return all.subspan(field * cell_count(), cell_count());
   }
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace laplace::heat {
 namespace {
 
@@ -34,7 +36,60 @@ Term Settings::term(const Formula& formula) const {
   return whole.is_plain() ? std::move(whole) : Term{};
 }
 
+Variables Settings::variables() const {
+  return {3, true, fields.empty(), fields.empty(), seed, &tables, field_names(), own_field};
+}
+
+void Settings::for_each_formula(const std::function<void(const std::string&, Formula&)>& visit) {
+  const auto visit_if = [&](const std::string& key, std::optional<Formula>& formula) {
+    if (formula) visit(key, *formula);
+  };
+  const auto visit_material = [&](const std::string& table, MaterialFormulas& own) {
+    for (std::size_t axis = 0; axis < own.conductivity.size(); ++axis) {
+      visit(
+          table + "conductivity" + (own.conductivity.size() > 1 ? "." + std::to_string(axis) : ""),
+          own.conductivity[axis]);
+    }
+    visit_if(table + "density", own.density);
+    visit_if(table + "specific_heat", own.specific_heat);
+  };
+  const auto visit_wall = [&](const std::string& owner, int number, Wall& wall) {
+    const std::string table = fmt::format("{}walls.{}.", owner, wall_names.at(number));
+    visit(table + std::array{"flux", "temperature", "ambient", ""}.at(static_cast<int>(wall.kind)),
+          wall.value);
+    visit(table + "convection", wall.coefficient);
+    visit_if(table + "flux", wall.flux);
+    visit_if(table + "emissivity", wall.emissivity);
+    visit_if(table + "surroundings", wall.surroundings);
+  };
+  for (std::size_t k = 0; k < fields.size(); ++k) {
+    const std::string table = fmt::format("heat.fields.{}.", k);
+    visit(table + "reaction", fields[k].reaction);
+    visit(table + "diffusivity", fields[k].diffusivity);
+    for (int wall = 0; wall < most_walls; ++wall) {
+      if (auto& own = fields[k].walls.at(wall)) visit_wall(table, wall, *own);
+    }
+  }
+  visit("heat.source", source);
+  visit_material("heat.", formulas);
+  for (std::size_t axis = 0; axis < velocity.size(); ++axis)
+    visit(fmt::format("heat.velocity.{}", axis), velocity[axis]);
+  for (std::size_t k = 0; k < regions.size(); ++k) {
+    visit_if(fmt::format("heat.regions.{}.source", k), regions[k].source);
+    visit_material(fmt::format("heat.regions.{}.", k), regions[k].formulas);
+  }
+  for (int wall = 0; wall < most_walls; ++wall) visit_wall("heat.", wall, walls.at(wall));
+}
+
 std::vector<Term> Settings::loads() const {
+  if (!fields.empty() && !own_field) {
+    std::vector<Term> terms;
+    for (int field = 0; field < field_count(); ++field) {
+      std::ranges::move(of_field(field).loads(), std::back_inserter(terms));
+      terms.push_back(expression(fields[field].diffusivity).term());
+    }
+    return terms;
+  }
   std::vector<Formula> all = sources();
   all.insert(all.end(), velocity.begin(), velocity.end());
   for (const Wall& wall : walls) {
@@ -48,6 +103,7 @@ std::vector<Term> Settings::loads() const {
 }
 
 std::string Settings::find_general_physics() const {
+  if (!fields.empty()) return "coupled fields";
   if (melts()) return "melting";
   if (!velocity.empty()) return "a velocity";
   if (has_formulas(formulas) || std::ranges::any_of(regions, has_formulas, &Region::formulas))
@@ -64,6 +120,8 @@ std::string Settings::find_beyond_linear() const {
   if (std::string physics = find_general_physics(); !physics.empty()) return physics;
   if (!std::ranges::all_of(loads(), &Term::is_plain))
     return "a table or rand() in a wall or a source";
+  if (stores_peak) return "a peak temperature in its outputs";
+  if (order == 2 && method == Method::forward_euler) return "explicit steps of order 2";
   return step_tolerance && method == Method::implicit ? "steps that adapt" : "";
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -65,6 +67,15 @@ struct Region {
   MaterialFormulas formulas;
 };
 
+// One of several unknowns that take the temperature's place.
+struct CoupledField {
+  std::string name;
+  Formula diffusivity = 1.0;
+  Formula initial = 0.0;
+  Formula reaction = 0.0;
+  std::array<std::optional<Wall>, most_walls> walls{};  // the rest are the Settings'
+};
+
 struct Material {
   double conductivity = 1;
   double capacity = 1;  // J/m³K
@@ -107,6 +118,11 @@ struct Settings {
   Tables tables;
   int seed = 1;
   std::optional<double> step_tolerance;  // time.tolerance
+  std::optional<int> order;              // of the explicit method, if it is not left to the problem
+  std::vector<CoupledField> fields;
+  std::optional<int> own_field;  // see of_field()
+  bool stores_flux = false;
+  bool stores_peak = false;
   // What it has that only the general stepper takes, as "radiation"; empty if nothing.
   std::string beyond_linear;
 
@@ -132,20 +148,34 @@ struct Settings {
   std::int64_t cell_count() const { return std::int64_t{nx()} * ny() * nz(); }
   double diffusivity() const { return conductivity / (density * specific_heat); }
   bool is_periodic(std::size_t index) const {
-    return walls.at(2 * index).kind == WallKind::periodic;
+    return wall_of(own_field.value_or(0), 2 * index).kind == WallKind::periodic;
   }
+
+  // The temperature counts as one.
+  int field_count() const { return std::max(static_cast<int>(fields.size()), 1); }
+  std::vector<std::string> field_names() const;
+  const Wall& wall_of(std::size_t field, std::size_t wall) const;
+  // That field as a problem of heat with ρc = 1, in whose formulas it stands for the temperature.
+  Settings of_field(int field) const;
+  // For messages: "heat.", or "heat.fields.0." for the own field.
+  std::string key_prefix() const;
+  std::string wall_key(int wall) const;
+  // "mean", or with fields "mean_u".
+  std::string reading_name(const std::string& reading, int field) const;
 
   // The cells along each axis that it has.
   std::vector<int> shape() const;
   Grid grid() const;
   WallLaw law(int wall) const;
   bool melts() const;
-  Variables variables() const { return {3, true, true, true, seed, &tables}; }
+  Variables variables() const;
   Expression expression(const Formula& formula) const { return {formula, parameters, variables()}; }
   // 0 for a formula that needs the temperature, a table or rand(). The checks of sampling, and the
   // kernels for linear problems, know only the rest.
   Term term(const Formula& formula) const;
-  // Those of the sources, the walls and the velocity.
+  // Each formula that acts after the start, with its key.
+  void for_each_formula(const std::function<void(const std::string&, Formula&)>& visit);
+  // Those of the sources, the walls and the velocity, and all that fields have.
   std::vector<Term> loads() const;
   // The second is for beyond_linear. The first leaves out tables, rand() and step_tolerance.
   std::string find_general_physics() const;
@@ -160,6 +190,9 @@ struct Settings {
   bool is_uniform_2d() const { return beyond_uniform_2d().empty(); }
   // The same for a kernel that takes many steps a pass through a 2D medium or a uniform box.
   std::string beyond_constant_medium() const;
+
+  // Whether it has fields that the stepper in reaction/ takes.
+  bool has_simple_reactions() const;
 
   bool gives_flux(int wall) const;
 };

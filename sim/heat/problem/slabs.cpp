@@ -39,8 +39,12 @@ Settings cut_out(const Settings& whole, Range layers) {
   Settings part = whole;
   part.cut = layers;
   const std::size_t axis = whole.last_axis();
-  if (whole.is_periodic(axis) || layers.begin > 0) part.walls.at(2 * axis) = {};
-  if (whole.is_periodic(axis) || layers.end < whole.layers()) part.walls.at(2 * axis + 1) = {};
+  const auto insulate = [&](std::size_t wall) {
+    part.walls.at(wall) = {};
+    for (CoupledField& field : part.fields) field.walls.at(wall).reset();
+  };
+  if (whole.is_periodic(axis) || layers.begin > 0) insulate(2 * axis);
+  if (whole.is_periodic(axis) || layers.end < whole.layers()) insulate(2 * axis + 1);
   if (whole.region_map) {
     part.region_map = std::make_shared<RegionMap>(
         RegionMap{part.grid().cells, region_numbers(whole, layers), {}, layers.begin});
@@ -65,8 +69,10 @@ std::vector<Neighbour> find_neighbours(const Settings& settings, const Share& sh
 
 int deepest_halo(const Settings& settings, int ranks) {
   constexpr int deepest = 24;
+  // A limited slope reaches two cells, as does a step of Heun's method.
+  const int shallowest = settings.beyond_linear.empty() ? 1 : 2;
   // Deeper, the seams would cost more work and memory than the slab.
-  return std::clamp(settings.layers() / ranks / 8, 1, deepest);
+  return std::clamp(settings.layers() / ranks / 8, shallowest, deepest);
 }
 
 }  // namespace laplace::heat

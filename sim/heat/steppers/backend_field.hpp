@@ -61,13 +61,7 @@ class BackendField : public Stepper {
   }
 
   void draw(Frame& frame) final {
-    const int largest_texture = grid_.dimensions < 3 ? 2048 : 192;
-    // A whole number of cells to a texel, since uneven counts would show as stripes.
-    const auto texels = [&](int axis) {
-      return grid_.cells[axis] / divide_up(grid_.cells[axis], largest_texture);
-    };
-    const Summary range = summary();
-    const GridLayout layout{texels(0), texels(1), texels(2), range.min, range.max};
+    const GridLayout layout = layout_of(grid_, summary());
     frame.layout = layout;
     backend_.fill_frame(frame, std::int64_t{layout.width} * layout.height * layout.depth,
                         DrawTexel<Real>{grid_, current_.data(), layout});

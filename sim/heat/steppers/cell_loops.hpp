@@ -105,6 +105,15 @@ struct GatherCell {
   LAPLACE_PORTABLE void operator()(std::int64_t k) const { values[k] = field[indices[k]]; }
 };
 
+inline GridLayout layout_of(const Grid& grid, const Summary& range) {
+  const int largest_texture = grid.dimensions < 3 ? 2048 : 192;
+  // A whole number of cells to a texel, since uneven counts would show as stripes.
+  const auto texels = [&](int axis) {
+    return grid.cells[axis] / divide_up(grid.cells[axis], largest_texture);
+  };
+  return {texels(0), texels(1), texels(2), range.min, range.max};
+}
+
 // A texel is the mean of the cells under it.
 template <class Real>
 struct DrawTexel {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
-#include <span>
 
 #include "sim/core/timeline.hpp"
 #include "sim/core/wide_sum.hpp"
@@ -104,7 +103,7 @@ class Stepper {
   // The general stepper knows what the Settings alone cannot tell. The last two are as of the last
   // call of powers().
   virtual std::optional<Powers> powers(double /*time*/) { return std::nullopt; }
-  virtual std::span<const double> liquid() { return {}; }
+  virtual std::optional<double> mean_liquid() { return std::nullopt; }
   virtual std::optional<double> conductivity_at(int /*axis*/, const Cell& /*cell*/) const {
     return std::nullopt;
   }

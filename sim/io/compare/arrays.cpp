@@ -25,6 +25,10 @@ Array array_of_field(heat::Field field) {
 }
 
 Array array_of_snapshot(const hdf5::Group& root) {
+  if (root.group("Heat").has_attribute("Fields"))
+    throw InputError(
+        "a snapshot of coupled fields compares only with another. `laplace export` one field, and "
+        "compare that");
   const hdf5::Dataset dataset = root.dataset("Heat/Temperature");
   require_memory(cpu_device(), 16 * static_cast<double>(hdf5::element_count(dataset.shape())),
                  "Heat/Temperature");

@@ -131,14 +131,15 @@ void DiagnosticsFile::finish() {
   std::filesystem::resize_file(file, bytes_kept_);
 }
 
-std::optional<std::array<double, 2>> temperature_range(const path& file) {
+std::optional<std::array<double, 2>> temperature_range(const path& file, int field) {
+  const std::size_t least = 3 + 3 * field;  // after step, time and mean
   std::array<double, 2> range{HUGE_VAL, -HUGE_VAL};
   std::ifstream rows(file);
   for (std::string row; std::getline(rows, row);) {
-    const std::vector<std::string_view> fields = split(row, ',');  // step, time, mean, min, max
-    if (fields.size() < 5) continue;
-    range = {std::min(range[0], parse_double(fields[3]).value_or(INFINITY)),
-             std::max(range[1], parse_double(fields[4]).value_or(-INFINITY))};
+    const std::vector<std::string_view> fields = split(row, ',');
+    if (fields.size() < least + 2) continue;
+    range = {std::min(range[0], parse_double(fields[least]).value_or(INFINITY)),
+             std::max(range[1], parse_double(fields[least + 1]).value_or(-INFINITY))};
   }
   return range[0] < range[1] && std::isfinite(range[1] - range[0]) ? std::optional(range)
                                                                    : std::nullopt;

@@ -39,6 +39,6 @@ class DiagnosticsFile {
 };
 
 // The lowest and highest in a heat run's file; nothing unless they differ.
-std::optional<std::array<double, 2>> temperature_range(const path& file);
+std::optional<std::array<double, 2>> temperature_range(const path& file, int field = 0);
 
 }  // namespace laplace::io

@@ -7,6 +7,7 @@
 
 #include "sim/io/hdf5_input.hpp"
 #include "sim/io/series/run_folder.hpp"
+#include "sim/io/snapshot/snapshot.hpp"
 
 namespace laplace::io {
 namespace {
@@ -76,12 +77,13 @@ std::string describe_bodies(const std::string& file, int count, OptionalDatasets
 // not have. So it is referred to a function that gives the same values three axes. The XDMF 3
 // readers take no function here, but ignore the reference, and read the dataset itself.
 std::string flat_grid_items(const std::string& file, const Item& cells, std::string_view as_box) {
+  const std::string name = cells.dataset == "Heat/Temperature" ? file : file + ":" + cells.dataset;
   return fmt::format(
       R"({}
           <DataItem Name="{}" ItemType="Function" Function="$0" Dimensions="{}" NumberType="Float" Precision="{}">
             {}
           </DataItem>)",
-      data_item(file, cells, fmt::format(R"(Reference="//DataItem[@Name='{}']" )", file)), file,
+      data_item(file, cells, fmt::format(R"(Reference="//DataItem[@Name='{}']" )", name)), name,
       as_box, cells.bytes, data_item(file, cells));
 }
 
@@ -96,8 +98,20 @@ std::string describe_grid(const std::string& file, const heat::Settings& setting
   const auto [x, y, z] = std::array{axis(0), axis(1), axis(2)};
   const std::string as_box = fmt::format("{} {} {}", z.cells, y.cells, x.cells);
   const std::vector<int> shape = settings.shape();
-  const Item cells{fmt::format("{}", fmt::join(shape.rbegin(), shape.rend(), " ")), "Float",
-                   bytes_of(precision), "Heat/Temperature"};
+  std::string attributes;
+  const auto add = [&](const std::string& name, Precision its_precision) {
+    const Item cells{fmt::format("{}", fmt::join(shape.rbegin(), shape.rend(), " ")), "Float",
+                     bytes_of(its_precision), "Heat/" + name};
+    attributes += attribute(
+        cells.dataset, "Scalar", "Cell",
+        shape.size() == 3 ? data_item(file, cells) : flat_grid_items(file, cells, as_box));
+  };
+  if (settings.fields.empty()) add("Temperature", precision);
+  for (const heat::CoupledField& field : settings.fields) add(field.name, precision);
+  if (settings.melts()) add("Liquid", Precision::float64);
+  if (settings.stores_peak) add("Peak", Precision::float64);
+  for (std::size_t k = 0; settings.stores_flux && k < shape.size(); ++k)
+    add(flux_name(k), Precision::float64);
   return fmt::format(R"(        <Topology TopologyType="3DCoRectMesh" Dimensions="{} {} {}"/>
         <Geometry GeometryType="ORIGIN_DXDYDZ">
           <DataItem Dimensions="3" NumberType="Float" Precision="8" Format="XML">{} {} {}</DataItem>
@@ -106,9 +120,7 @@ std::string describe_grid(const std::string& file, const heat::Settings& setting
 )",
                      z.cells + 1, y.cells + 1, x.cells + 1, z.origin, y.origin, x.origin,
                      z.spacing(), y.spacing(), x.spacing()) +
-         attribute(
-             cells.dataset, "Scalar", "Cell",
-             shape.size() == 3 ? data_item(file, cells) : flat_grid_items(file, cells, as_box));
+         attributes;
 }
 
 }  // namespace

@@ -65,10 +65,12 @@ std::uint32_t state_checksum(const State& state, std::string_view scene_text, co
     // HDF5 ends a text at its first zero byte.
     for (const std::string& name : bodies->name) crc.add(std::string_view(name.c_str()));
   } else {
-    std::visit([&](const auto& cells) { crc.add_slabs(cells, ranks); },
-               std::get<heat::Field>(state.matter).values);
-    crc.add_slabs(std::get<heat::Field>(state.matter).regions, ranks);
-    crc.add_slabs(std::get<heat::Field>(state.matter).liquid, ranks);
+    const auto& field = std::get<heat::Field>(state.matter);
+    for (int k = 0; k < field.field_count(); ++k)
+      field.visit_field(k, [&](auto cells) { crc.add_slabs(cells, ranks); });
+    crc.add_slabs(field.regions, ranks);
+    crc.add_slabs(field.liquid, ranks);
+    crc.add_slabs(field.peak, ranks);
   }
   for (const auto& [name, values] : state.integrator_memory) {
     crc.add(std::string_view(name));

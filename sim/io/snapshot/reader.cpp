@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/core/text.hpp"
 #include "sim/device/device.hpp"
 #include "sim/io/hdf5_input.hpp"
 #include "sim/io/snapshot/event_log.hpp"
@@ -93,28 +94,38 @@ gravity::Bodies read_bodies(const Group& group, const Seat& seat) {
   return bodies;
 }
 
+std::vector<std::string> read_field_names(const Group& group) {
+  if (!group.has_attribute("Fields")) return {};
+  const std::string text = group.text("Fields");
+  const std::vector<std::string_view> names = split(text, ' ');
+  if (names.size() > most_fields) throw hdf5::Error("it has too many fields");
+  return {names.begin(), names.end()};
+}
+
 heat::Field read_field(const Group& group, const Ranks& ranks) {
   const Share& share = ranks.share();
-  const Dataset temperature = group.dataset("Temperature");
+  const std::vector<std::string> names = read_field_names(group);
+  const std::string first_name = names.empty() ? "Temperature" : names.front();
+  const Dataset temperature = group.dataset(first_name);
   const Shape shape = temperature.shape();
   if (shape.empty() || shape.size() > 3 || std::ranges::min(shape) == 0 ||
       std::ranges::max(shape) > heat::max_cells_per_axis) {
     throw hdf5::Error(
-        fmt::format("Temperature has the impossible shape ({})", fmt::join(shape, ", ")));
+        fmt::format("{} has the impossible shape ({})", first_name, fmt::join(shape, ", ")));
   }
   const Precision precision =
       temperature.type() == hdf5::Type::float32 ? Precision::float32 : Precision::float64;
-  require_memory(
-      cpu_device(),
-      static_cast<double>(hdf5::element_count(shape) * bytes_of(precision)) / share.ranks,
-      "the snapshot's grid", ranks.seat().local_ranks);
+  require_memory(cpu_device(),
+                 static_cast<double>(hdf5::element_count(shape) * bytes_of(precision)) *
+                     static_cast<double>(std::max<std::size_t>(names.size(), 1)) / share.ranks,
+                 "the snapshot's grid", ranks.seat().local_ranks);
   Cell counts{1, 1, 1};
   std::ranges::transform(shape.rbegin(), shape.rend(), counts.begin(),
                          [](std::uint64_t count) { return static_cast<int>(count); });
   const Range layers = share.of({0, static_cast<int>(shape[0])});
   Cell own_counts = counts;
   own_counts.at(shape.size() - 1) = layers.size();
-  heat::Field field(own_counts, precision);
+  heat::Field field(own_counts, precision, names);
   if (share.ranks > 1) field.stored_cells = counts;
   const auto layer_size = static_cast<std::int64_t>(hdf5::element_count(shape) / shape[0]);
   if (group.has("Region")) {
@@ -126,14 +137,17 @@ heat::Field read_field(const Group& group, const Ranks& ranks) {
     read_slab(open_shaped(group, "Liquid", shape), share, hdf5::Type::float64, field.liquid.data());
     require_all(field.liquid, "Liquid", [](double value) { return value >= 0 && value <= 1; });
   }
-  std::visit(
-      [&]<class Real>(std::vector<Real>& cells) {
-        read_slab(temperature, share, hdf5::type_of<Real>, cells.data());
-        require_all(
-            cells, "Temperature", [](Real value) { return std::isfinite(value); },
-            layers.begin * layer_size);
-      },
-      field.values);
+  const auto read_finite = [&]<class Real>(const std::string& name, std::span<Real> cells) {
+    read_slab(open_shaped(group, name, shape), share, hdf5::type_of<Real>, cells.data());
+    require_all(
+        cells, name, [](Real value) { return std::isfinite(value); }, layers.begin * layer_size);
+  };
+  if (group.has("Peak")) {
+    field.peak.resize(field.cell_count());
+    read_finite("Peak", std::span(field.peak));
+  }
+  for (int k = 0; k < field.field_count(); ++k)
+    field.visit_field(k, [&](auto cells) { read_finite(field.dataset_names()[k], cells); });
   return field;
 }
 

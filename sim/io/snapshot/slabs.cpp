@@ -47,7 +47,7 @@ void read_slab(const hdf5::Dataset& dataset, const Share& share, hdf5::Type as, 
 
 template <class Value>
 hdf5::Dataset write_slabs(const hdf5::Group& group, const std::string& name, const Shape& shape,
-                          const std::vector<Value>& own, const Ranks& ranks) {
+                          std::span<const Value> own, const Ranks& ranks) {
   constexpr hdf5::Type type = hdf5::type_of<Value>;
   hdf5::Dataset dataset = group.add_empty_dataset(name, type, shape);
   const Piece slab(shape, own_layers(shape, ranks.share()));
@@ -65,7 +65,7 @@ hdf5::Dataset write_slabs(const hdf5::Group& group, const std::string& name, con
 }
 
 template <class Value>
-void send_slab(const Shape& shape, const std::vector<Value>& own, const Ranks& ranks) {
+void send_slab(const Shape& shape, std::span<const Value> own, const Ranks& ranks) {
   std::span<const Value> left = own;
   for (const Piece& piece : pieces_of_slab(shape, ranks.share())) {
     ranks.send({0, slab_tag, std::as_bytes(left.first(piece.size()))});
@@ -74,13 +74,13 @@ void send_slab(const Shape& shape, const std::vector<Value>& own, const Ranks& r
 }
 
 template hdf5::Dataset write_slabs(const hdf5::Group&, const std::string&, const Shape&,
-                                   const std::vector<float>&, const Ranks&);
+                                   std::span<const float>, const Ranks&);
 template hdf5::Dataset write_slabs(const hdf5::Group&, const std::string&, const Shape&,
-                                   const std::vector<double>&, const Ranks&);
+                                   std::span<const double>, const Ranks&);
 template hdf5::Dataset write_slabs(const hdf5::Group&, const std::string&, const Shape&,
-                                   const std::vector<std::uint8_t>&, const Ranks&);
-template void send_slab(const Shape&, const std::vector<float>&, const Ranks&);
-template void send_slab(const Shape&, const std::vector<double>&, const Ranks&);
-template void send_slab(const Shape&, const std::vector<std::uint8_t>&, const Ranks&);
+                                   std::span<const std::uint8_t>, const Ranks&);
+template void send_slab(const Shape&, std::span<const float>, const Ranks&);
+template void send_slab(const Shape&, std::span<const double>, const Ranks&);
+template void send_slab(const Shape&, std::span<const std::uint8_t>, const Ranks&);
 
 }  // namespace laplace::io

@@ -14,10 +14,9 @@ void read_slab(const hdf5::Dataset& dataset, const Share& share, hdf5::Type as, 
 // While the first rank calls this, the others must call send_slab.
 template <class Value>
 hdf5::Dataset write_slabs(const hdf5::Group& group, const std::string& name,
-                          const hdf5::Shape& shape, const std::vector<Value>& own,
-                          const Ranks& ranks);
+                          const hdf5::Shape& shape, std::span<const Value> own, const Ranks& ranks);
 
 template <class Value>
-void send_slab(const hdf5::Shape& shape, const std::vector<Value>& own, const Ranks& ranks);
+void send_slab(const hdf5::Shape& shape, std::span<const Value> own, const Ranks& ranks);
 
 }  // namespace laplace::io

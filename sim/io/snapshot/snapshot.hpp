@@ -17,6 +17,11 @@ namespace laplace::io {
 // Each array of an integrator's memory is a dataset of /Run, with this before its name.
 inline constexpr std::string_view integrator_memory_prefix = "IntegratorMemory";
 
+// In /Heat.
+inline std::string flux_name(std::size_t axis) {
+  return std::string("Flux") + "XYZ"[axis];
+}
+
 class PendingFile;
 
 inline constexpr int format_version = 1;

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/core/error.hpp"
+#include "sim/heat/general/general_stepper.hpp"
 #include "sim/io/export.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/hdf5.hpp"
@@ -24,27 +26,45 @@ hdf5::Shape shape_of(const heat::Settings& settings) {
   return {counts.rbegin(), counts.rend()};
 }
 
-// In the order of write_field.
-void send_field(const heat::Settings& settings, const heat::Field& field, const Ranks& ranks) {
-  const hdf5::Shape shape = shape_of(settings);
-  if (!field.regions.empty()) send_slab(shape, field.regions, ranks);
-  std::visit([&](const auto& cells) { send_slab(shape, cells, ranks); }, field.values);
+// Calls `visit` with the name and the rank's cells of each dataset of /Heat. All ranks call it.
+template <class Visit>
+void for_each_grid(const heat::Settings& settings, const State& state, const Ranks& ranks,
+                   const Visit& visit) {
+  const auto& field = std::get<heat::Field>(state.matter);
+  std::vector<std::vector<double>> flux;
+  if (settings.stores_flux) flux = heat::conducted_flux(field, settings, state.clock.time, ranks);
+  if (!field.regions.empty()) visit("Region", std::span(field.regions), false);
+  if (!field.liquid.empty()) visit("Liquid", std::span(field.liquid), false);
+  if (!field.peak.empty()) visit("Peak", std::span(field.peak), false);
+  for (std::size_t axis = 0; axis < flux.size(); ++axis)
+    visit(flux_name(axis), std::span<const double>(flux[axis]), false);
+  for (int k = 0; k < field.field_count(); ++k)
+    field.visit_field(k, [&](auto cells) { visit(field.dataset_names()[k], cells, true); });
 }
 
-void write_field(const Group& file, const heat::Settings& settings, const heat::Field& field,
+void send_field(const heat::Settings& settings, const State& state, const Ranks& ranks) {
+  for_each_grid(settings, state, ranks,
+                [&](const std::string& /*name*/, auto cells, bool /*has_scales*/) {
+                  send_slab(shape_of(settings), cells, ranks);
+                });
+}
+
+void write_field(const Group& file, const heat::Settings& settings, const State& state,
                  const Ranks& ranks) {
   const Group group = file.add_group("Heat");
   const hdf5::Shape shape = shape_of(settings);
-  if (!field.regions.empty()) write_slabs(group, "Region", shape, field.regions, ranks);
-  if (!field.liquid.empty()) write_slabs(group, "Liquid", shape, field.liquid, ranks);
-  const hdf5::Dataset temperature = std::visit(
-      [&](const auto& cells) { return write_slabs(group, "Temperature", shape, cells, ranks); },
-      field.values);
+  if (!settings.fields.empty())
+    group.set_text("Fields", fmt::format("{}", fmt::join(settings.field_names(), " ")));
+  std::vector<hdf5::Dataset> scaled;
+  for_each_grid(settings, state, ranks, [&](const std::string& name, auto cells, bool has_scales) {
+    hdf5::Dataset dataset = write_slabs(group, name, shape, cells, ranks);
+    if (has_scales) scaled.push_back(std::move(dataset));
+  });
   for (unsigned index = 0; index < shape.size(); ++index) {
-    const heat::Axis& axis = settings.axes[index];
     const std::string name(1, "xyz"[index]);
-    temperature.attach_scale(group.add_dataset(name, axis.centres()), name,
-                             shape.size() - 1 - index);
+    const hdf5::Dataset centres = group.add_dataset(name, settings.axes[index].centres());
+    for (const hdf5::Dataset& dataset : scaled)
+      dataset.attach_scale(centres, name, shape.size() - 1 - index);
   }
 }
 
@@ -71,7 +91,7 @@ void write_snapshot(const std::filesystem::path& file, const Scene& scene, const
                     const SnapshotExtras& extras, const Ranks& ranks) {
   if (!ranks.leads()) {
     state_checksum(state, "", ranks);  // the first rank needs this slab's part of it
-    return send_field(*scene.heat(), std::get<heat::Field>(state.matter), ranks);
+    return send_field(*scene.heat(), state, ranks);
   }
   PendingFile pending(file);
   write_snapshot(pending, scene, state, extras, ranks);
@@ -91,7 +111,7 @@ void write_snapshot(const PendingFile& file, const Scene& scene, const State& st
       write_bodies(root, *bodies, extras);
       write_events(root, state.events);
     } else {
-      write_field(root, *scene.heat(), std::get<heat::Field>(state.matter), ranks);
+      write_field(root, *scene.heat(), state, ranks);
     }
     root.close();
   } catch (const hdf5::Error& error) {

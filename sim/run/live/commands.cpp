@@ -1,5 +1,7 @@
 #include "sim/run/live/commands.hpp"
 
+#include <fmt/format.h>
+
 #include "sim/run/live/saving.hpp"
 #include "sim/run/own/kernel_files.hpp"
 
@@ -16,6 +18,7 @@ struct Executor {
   void operator()(const SetSize& set) const { session.set_size(set.size); }
   void operator()(const TurnKnob& turn) const { session.turn(turn.knob, turn.value); }
   void operator()(const SetStepsPerFrame& set) const { session.set_steps_per_frame(set.steps); }
+  void operator()(const ShowField& show) const { session.show_field(show.field); }
   void operator()(const Seek& seek) const { session.seek(seek.snapshot); }
   void operator()(const LeaveReplay& /*leave*/) const { session.leave_replay(); }
   void operator()(const ShowPotential& show) const { session.show_potential(show.shows); }
@@ -23,6 +26,12 @@ struct Executor {
   void operator()(const ShowCells& show) const { session.show_cells(show.shows); }
   void operator()(const ClearProfile& /*clear*/) const { session.clear_profile(); }
   void operator()(const RunTrial& run) const { reply.result = session.try_out(run.trial); }
+
+  void operator()(const SetParameter& set) const {
+    session.change({"parameters." + set.name, fmt::format("{}", set.value)});
+  }
+
+  void operator()(const SetFormula& set) const { session.change({set.key, set.text}); }
 
   void operator()(const ResetAtShareOfLimit& reset) const {
     session.reset();

@@ -58,6 +58,20 @@ struct TurnKnob {
   Knob knob = Knob::dt;
   double value = 0;
 };
+struct SetParameter {
+  static constexpr Urgency urgency = Urgency::latest_only;
+  std::string name;
+  double value = 0;
+};
+struct SetFormula {
+  static constexpr Urgency urgency = Urgency::urgent;
+  std::string key;
+  std::string text;
+};
+struct ShowField {
+  static constexpr Urgency urgency = Urgency::latest_only;
+  int field = 0;
+};
 struct SetStepsPerFrame {
   static constexpr Urgency urgency = Urgency::latest_only;
   std::int64_t steps = 1;
@@ -110,10 +124,11 @@ struct RunTrial {
   Trial trial;
 };
 
-using Command = std::variant<Open, Reset, ResetAtShareOfLimit, Step, SetSize, ChooseKernel,
-                             ChooseBlock, ChoosePrecision, TurnKnob, SetStepsPerFrame, Paint,
-                             ThrowBody, Seek, LeaveReplay, ShowPotential, ShowCells, ShowOrbits,
-                             ClearProfile, SaveSnapshot, SaveScene, RunTrial>;
+using Command =
+    std::variant<Open, Reset, ResetAtShareOfLimit, Step, SetSize, ChooseKernel, ChooseBlock,
+                 ChoosePrecision, TurnKnob, SetParameter, SetFormula, ShowField, SetStepsPerFrame,
+                 Paint, ThrowBody, Seek, LeaveReplay, ShowPotential, ShowCells, ShowOrbits,
+                 ClearProfile, SaveSnapshot, SaveScene, RunTrial>;
 
 struct Reply {
   std::string message;           // for the user, if there is something to tell

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sim/core/text.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/run/planning.hpp"
 
@@ -23,7 +27,35 @@ RangeOf<double> range_of_dt(const Scene& scene, const Knobs& first) {
 }  // namespace
 
 Knobs first_knobs(const Scene& scene, double length) {
-  return {value_of(Knob::dt, scene), length, value_of(Knob::diffusivity, scene)};
+  return {value_of(Knob::dt, scene), length, value_of(Knob::diffusivity, scene),
+          scene.heat() != nullptr ? scene.heat()->parameters : Parameters{}};
+}
+
+Editable find_editable(const Scene& scene) {
+  Editable found;
+  if (!scene.is_beyond_linear()) return found;
+  heat::Settings settings = *scene.heat();
+  std::set<std::string> used;
+  settings.for_each_formula([&](const std::string& key, const Formula& formula) {
+    const auto* text = std::get_if<std::string>(&formula);
+    const std::vector<std::string_view> parts = split(key, '.');
+    const bool is_of_field = parts[1] == "fields";
+    const bool shows_number =
+        is_of_field ? parts[3] != "walls" : key == "heat.source" && settings.fields.empty();
+    if (text == nullptr && !shows_number) return;
+    std::string label =
+        fmt::format("{}", fmt::join(parts.begin() + (is_of_field ? 3 : 1), parts.end(), " "));
+    if (is_of_field) label += " of " + settings.fields[parse_integer(parts[2]).value_or(0)].name;
+    found.formulas.push_back(
+        {key, label, std::visit([](const auto& own) { return fmt::format("{}", own); }, formula)});
+    for (const std::string& name : names_in_formula(found.formulas.back().formula))
+      used.insert(name);
+  });
+  for (const auto& [name, value] : settings.parameters) {
+    if (used.contains(name) && !scene.fixed_parameters.contains(name))
+      found.parameters.push_back(name);
+  }
+  return found;
 }
 
 double value_of(Knob knob, const Scene& scene) {

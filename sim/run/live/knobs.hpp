@@ -13,7 +13,22 @@ struct Knobs {
   double dt = 0;
   double length = 0;  // of the system of bodies
   double diffusivity = 0;
+  Parameters parameters;
 };
+
+// What the window offers to change in heat beyond linear conduction.
+struct Editable {
+  struct Text {
+    std::string key;
+    std::string label;
+    std::string formula;
+  };
+
+  std::vector<std::string> parameters;  // those that act after the start
+  std::vector<Text> formulas;
+};
+
+Editable find_editable(const Scene& scene);
 
 // All of these need the scene's dt to have been chosen.
 Knobs first_knobs(const Scene& scene, double length);

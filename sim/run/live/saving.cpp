@@ -54,26 +54,14 @@ void shift_time(Scene& scene, double now) {
   const auto shift_text = [&](std::string& text) {
     text = std::regex_replace(text, time, fmt::format("(t + {})", now));
   };
-  const auto shift = [&](Formula& formula) {
-    if (auto* text = std::get_if<std::string>(&formula)) shift_text(*text);
-  };
   if (auto* gravity = std::get_if<gravity::Settings>(&scene.problem)) {
     for (gravity::FieldSettings& field : gravity->fields) shift_text(field.potential);
     return;
   }
-  auto& settings = std::get<heat::Settings>(scene.problem);
-  shift(settings.source);
-  for (heat::Wall& wall : settings.walls) {
-    shift(wall.value);
-    shift(wall.coefficient);
-    for (auto* extra : {&wall.flux, &wall.emissivity, &wall.surroundings}) {
-      if (*extra) shift(**extra);
-    }
-  }
-  for (Formula& speed : settings.velocity) shift(speed);
-  for (heat::Region& region : settings.regions) {
-    if (region.source) shift(*region.source);
-  }
+  std::get<heat::Settings>(scene.problem)
+      .for_each_formula([&](const std::string& /*key*/, Formula& formula) {
+        if (auto* text = std::get_if<std::string>(&formula)) shift_text(*text);
+      });
 }
 
 // In steps, since after a change of dt or size a span of time could be any amount of work.

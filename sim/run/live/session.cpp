@@ -51,6 +51,7 @@ void Session::adopt(const Scene& scene, State state, const Placement& placement)
   simulation_->give_way_when([this] { return give_way_.load(); });
   status_.scene = simulation_->scene();
   status_.scene.ensemble = scene.ensemble;
+  status_.editable = find_editable(status_.scene);
   status_.map = ensemble_ ? std::make_shared<EnsembleMap>(*scene.ensemble, *ensemble_) : nullptr;
   status_.placement = placement;
   status_.heavy_bodies = std::move(heavy_bodies);
@@ -83,7 +84,8 @@ void Session::load(const io::Source& source) {
   start.state.is_replayed = !snapshots.empty();
   // So that a colour means one temperature all through a replay.
   if (!snapshots.empty() && start.scene.heat() != nullptr && !start.scene.view.range)
-    start.scene.view.range = io::temperature_range(source.run_folder / io::diagnostics_name);
+    start.scene.view.range =
+        io::temperature_range(source.run_folder / io::diagnostics_name, start.scene.view.field);
   const auto* bodies = std::get_if<gravity::Bodies>(&start.state.matter);
   const gravity::Framing framing =
       bodies != nullptr ? frame_bodies(*bodies, start.scene.gravity()->is_barycentric ||

@@ -30,6 +30,9 @@ class Session {
   // These keep the state. A GPU kernel takes back --device cpu, unless a lesson chose it.
   void set_compute(const Compute& compute, bool is_for_lesson = false);
   void turn(Knob knob, double value);
+  // Of a parameter or a formula of heat.
+  void change(const io::Override& setting);
+  void show_field(int field);
   void paint(const heat::Stroke& stroke);
   void paint_material(const heat::Stroke& stroke, const std::string& material);
   // The place is in the framing's radii, and the velocity in the speed of an orbit at one of them.

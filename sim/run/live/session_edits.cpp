@@ -69,6 +69,32 @@ void Session::turn(Knob knob, double value) {
   }
 }
 
+void Session::change(const io::Override& setting) {
+  require_live();
+  const auto changed = [&](const Scene& before) {
+    Scene scene = io::change_scene(before, {setting});
+    scene.permissions = before.permissions;
+    return scene;
+  };
+  Scene for_reset = changed(source_.scene);
+  io::Start start = io::start_from(changed(status_.scene), state(), "the simulation");
+  make_stable(start.scene);
+  adopt(start.scene, std::move(start.state), start.placement);
+  source_.scene = std::move(for_reset);
+  is_untouched_ = is_untouched_ && status_.now.step == 0;
+}
+
+void Session::show_field(int field) {
+  if (status_.is_gravity() || !Range{0, status_.scene.heat()->field_count()}.contains(field))
+    return;
+  // A range of colours was meant for another field.
+  for (ViewSettings* view : {&status_.scene.view, &source_.scene.view}) {
+    if (std::exchange(view->field, field) != field) view->range.reset();
+  }
+  const std::lock_guard turn(turns_.solver);
+  simulation_->show_field(field);
+}
+
 void Session::paint(const heat::Stroke& stroke) {
   require_live();
   const std::lock_guard turn(turns_.solver);
@@ -78,7 +104,8 @@ void Session::paint(const heat::Stroke& stroke) {
 
 void Session::paint_material(const heat::Stroke& stroke, const std::string& material) {
   require_live();
-  if (status_.is_gravity() || status_.scene.is_volume()) return;
+  if (status_.is_gravity() || status_.scene.is_volume() || !status_.scene.heat()->fields.empty())
+    return;
   Scene scene = status_.scene;
   auto& settings = std::get<heat::Settings>(scene.problem);
   laplace::paint_material(settings, stroke, material);

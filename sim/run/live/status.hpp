@@ -31,6 +31,7 @@ struct Status {
   bool can_resize = false;
   std::int64_t steps_per_frame = 1;
   Knobs first_knobs;  // as the scene was opened
+  Editable editable;
   gravity::Framing framing;
   std::vector<int> heavy_bodies;  // a few that far outweigh the rest
   std::optional<ReplayPlace> replay;
@@ -59,6 +60,15 @@ struct Status {
   std::optional<double> reading(std::string_view name) const {
     const auto found = std::ranges::find(readings, name, &Reading::name);
     return found == readings.end() ? std::nullopt : std::optional(found->value);
+  }
+  // Of heat. `of_temperature` is for a scene with no coupled fields.
+  std::string shown_name(const std::string& of_temperature = "T") const {
+    const std::vector<heat::CoupledField>& fields = scene.heat()->fields;
+    return fields.empty() ? of_temperature : fields[scene.view.field].name;
+  }
+  // Of heat: with coupled fields, that of the one that is shown.
+  std::optional<double> shown_reading(const std::string& name) const {
+    return reading(scene.heat()->reading_name(name, scene.view.field));
   }
 };
 

@@ -1,0 +1,101 @@
+// What the steppers on the host share: a slab's fields, and looking at them.
+#pragma once
+
+#include "sim/device/cpu/backend.hpp"
+#include "sim/heat/general/general_stepper.hpp"
+#include "sim/heat/general/slab.hpp"
+#include "sim/heat/steppers/cell_loops.hpp"
+#include "sim/heat/steppers/paint_loop.hpp"
+
+namespace laplace::heat {
+
+struct HostSetup {
+  const Field& field;
+  const Settings& settings;
+  const Placement& placement;
+  double time;
+  const Pacing& pacing;
+};
+
+template <class Real>
+class HostFields : public HostStepper {
+ public:
+  HostFields(const HostSetup& setup, int halo_layers)
+      : slab_(setup.settings, *setup.placement.ranks, halo_layers),
+        values_(slab_.widen(std::get<std::vector<Real>>(setup.field.values))),
+        backend_(setup.placement),
+        pacing_(setup.pacing) {}
+
+  void select(int field) final { selected_ = field; }
+
+  Summary summary() final {
+    const Grid own = own_grid();
+    return slab_.total(sum_over_cells(backend_, own, SummariseCell<Real>{own, own_values()}));
+  }
+
+  std::vector<double> values_at(const std::vector<Cell>& cells) final {
+    return from_owners(cells, [&](const Cell& own) { return values_[index_of(own)]; });
+  }
+
+  Field field() override {
+    Field result({}, backend_.launch().precision, slab_.settings().field_names());
+    std::tie(result.nx, result.ny, result.nz) = std::tuple_cat(own_grid().cells);
+    result.values = slab_.narrow(values_);
+    return result;
+  }
+
+  void draw(Frame& frame) final {
+    const Grid own = own_grid();
+    const GridLayout layout = layout_of(own, summary());
+    frame.layout = layout;
+    backend_.fill_frame(frame, std::int64_t{layout.width} * layout.height * layout.depth,
+                        DrawTexel<Real>{own, own_values(), layout});
+  }
+
+  void paint(const Stroke& stroke) final {
+    const Brush brush(stroke, slab_.settings());
+    backend_.for_each(brush.cells(), PaintCell<Real>{brush, own_values(), slab_.grid().pitch});
+  }
+
+ protected:
+  // In the selected field.
+  int index_of(const Cell& cell) const {
+    return static_cast<int>(selected_ * slab_.grid().count() + slab_.grid().index(cell));
+  }
+
+  // Takes cells of the whole grid. The rank that owns one calls `read` with its own number for it.
+  template <class Read>
+  std::vector<double> from_owners(const std::vector<Cell>& cells, const Read& read) const {
+    // Adding a negative zero changes nothing, not even the sign of a zero.
+    std::vector<double> values(cells.size(), -0.0);
+    for (std::size_t k = 0; k < cells.size(); ++k) {
+      if (const auto own = slab_.find(cells[k])) values[k] = read(*own);
+    }
+    slab_.ranks().add_up(values);
+    return values;
+  }
+
+  void pause_if_due() {
+    if (!pacing_.between_slices || since_pause_.seconds() < pacing_.slice_seconds) return;
+    pacing_.between_slices();
+    since_pause_.start();
+  }
+
+  Slab slab_;
+  std::vector<Real> values_;
+  int selected_ = 0;
+
+ private:
+  Grid own_grid() const {
+    Grid own = slab_.grid();
+    own.cells[own.last_axis()] = slab_.own_layers().size();
+    return own;
+  }
+  Real* own_values() { return &values_[slab_.own_cells(selected_).begin]; }
+
+  CpuBackend backend_;
+  Pacing pacing_;
+  WallStopwatch since_pause_;
+};
+
+}  // namespace laplace::heat

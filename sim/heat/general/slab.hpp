@@ -1,0 +1,59 @@
+// A rank's own layers of a grid, with a halo of its neighbours' on either side. A single rank holds
+// the whole grid, and no halo.
+//
+// Arrays have the cells that are held, row by row with no gaps, for one field after another.
+#pragma once
+
+#include "sim/heat/problem/slabs.hpp"
+
+namespace laplace::heat {
+
+class Slab {
+ public:
+  Slab(const Settings& whole, const Ranks& ranks, int halo_layers);
+
+  // Of the cells that are held. They are insulated where they were cut from the rest.
+  const Settings& settings() const { return held_; }
+  const Grid& grid() const { return grid_; }
+  const Ranks& ranks() const { return ranks_; }
+  // These count from the first that is held.
+  Range own_layers() const { return own_; }
+  Range own_cells(int field = 0) const {
+    const int first = field * static_cast<int>(grid_.count());
+    return {first + own_.begin * layer_size_, first + own_.end * layer_size_};
+  }
+  // Takes a cell of the whole grid. Nothing if another rank owns it.
+  std::optional<Cell> find(Cell cell) const;
+  // The own cells beside a wall of the whole grid, even a periodic one.
+  std::vector<Cell> cells_beside(int wall) const;
+
+  // Fills the halos, in an array of any number of fields.
+  template <class Real>
+  void exchange(std::vector<Real>& values) const;
+  // From the own cells to all that are held, and back.
+  template <class Real>
+  std::vector<Real> widen(const std::vector<Real>& own) const;
+  template <class Real>
+  std::vector<Real> narrow(const std::vector<Real>& held) const;
+
+  // Adds up the ranks' values, in their order.
+  template <class Sum>
+  Sum total(const Sum& own) const {
+    if (!ranks_.are_several()) return own;
+    Sum sum{};
+    for (const Sum& part : ranks_.gather(own)) sum = sum + part;
+    return sum;
+  }
+
+ private:
+  const Ranks& ranks_;
+  std::vector<Neighbour> neighbours_;
+  int halo_layers_;
+  int whole_layers_;
+  int layer_size_;
+  Settings held_;
+  Grid grid_;
+  Range own_;
+};
+
+}  // namespace laplace::heat

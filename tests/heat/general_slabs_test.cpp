@@ -1,0 +1,139 @@
+// Heat beyond linear conduction, and coupled fields, on several ranks.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "sim/core/error.hpp"
+#include "sim/heat/general/general_stepper.hpp"
+#include "sim/heat/problem/slabs.hpp"
+#include "tests/support/simulate.hpp"
+#include "tests/support/thread_ranks.hpp"
+
+namespace laplace::test {
+namespace {
+
+// LAST stands for the axis that is cut.
+constexpr auto general_problems = std::to_array<const char*>({R"toml(
+      temperature_unit = "celsius"
+      initial = "40 * rand()"
+      conductivity = "1 + T / 50 + LAST"
+      specific_heat = "2 + T / 30"
+      outputs = ["peak"]
+      walls.left = { emissivity = 0.9, convection = 4, ambient = "900 * LAST" }
+      regions = [{ where = "sin(9 * x + 7 * LAST) > 0", melting = 20, latent_heat = 50 }])toml",
+                                                              R"toml(
+      initial = "LAST > 0.4 && x < 0.6"
+      diffusivity = 1e-3
+      velocity = VELOCITY
+      walls.left.temperature = "sin(t + 9 * LAST)")toml",
+                                                              R"toml(
+      walls.right = { convection = 2, ambient = "LAST" }
+      [[heat.fields]]
+      name = "u"
+      diffusivity = 0.01
+      initial = "rand()"
+      reaction = "9 * LAST * u * (1 - u) - v + rand() * t"
+      [[heat.fields]]
+      name = "v"
+      diffusivity = 0.002
+      reaction = "u - 900 * v^3")toml",
+                                                              R"toml(
+      [[heat.fields]]
+      name = "u"
+      diffusivity = "0.01 * (1 + v^2)"
+      initial = "rand()"
+      reaction = "-u * v"
+      [[heat.fields]]
+      name = "v"
+      diffusivity = 0.002
+      initial = "LAST"
+      reaction = "u")toml"});
+
+std::string general_scene(std::string problem, std::string_view cells, bool is_ring) {
+  const bool is_3d = std::ranges::count(cells, ',') == 2;
+  const char* speed = "'0.3 + cos(5 * LAST + x)'";
+  const auto replace = [&](std::string_view word, const std::string& with) {
+    for (std::size_t at = 0; (at = problem.find(word)) != std::string::npos;)
+      problem.replace(at, word.size(), with);
+  };
+  replace("VELOCITY", fmt::format("[1, {}{}]", is_3d ? "0, " : "", speed));
+  replace("LAST", is_3d ? "z" : "y");
+  const char* end = is_ring ? "'periodic'" : "{ temperature = 'x' }";
+  return fmt::format(
+      "[heat]\ncells = [{0}]\nwalls.{1} = {3}\nwalls.{2} = {3}\n"
+      "probes = [{{ name = 'cut', at = [0.3, 0.5{4}] }}, {{ name = 'end', at = [0, 1{5}] }}]\n{6}",
+      cells, is_3d ? "back" : "bottom", is_3d ? "front" : "top", end, is_3d ? ", 0.5" : "",
+      is_3d ? ", 1" : "", problem);
+}
+
+// Each field's share of the whole.
+std::vector<double> own_part(const std::vector<double>& whole, const Scene& scene,
+                             const Ranks& ranks) {
+  const heat::Settings& settings = *scene.heat();
+  const Range own = own_layers(settings, ranks.share());
+  std::vector<double> part;
+  for (std::int64_t i = 0; i < std::ssize(whole); ++i) {
+    const std::int64_t layer =
+        i % settings.cell_count() / (settings.cell_count() / settings.layers());
+    if (own.contains(static_cast<int>(layer))) part.push_back(whole[i]);
+  }
+  return part;
+}
+
+void expect_bits_of_one_rank(const std::string& text, int count) {
+  const auto take_steps = [](Simulation& simulation) {
+    for (const int step : {3, 22}) run_to(simulation, {step});
+    return std::get<heat::Field>(simulation.state().matter);
+  };
+  Simulation alone = start_scene(text);
+  const Scene& scene = alone.scene();
+  const heat::Field whole = take_steps(alone);
+  const Diagnostics readings = alone.measure(Detail::summary);
+  const auto flux_of = [&](const heat::Field& field, const heat::Settings& settings,
+                           const Ranks& ranks) {
+    return settings.fields.empty() ? conducted_flux(field, settings, 1, ranks).back()
+                                   : std::vector<double>();
+  };
+  const std::vector<double> flux = flux_of(whole, *scene.heat(), Ranks::alone());
+  on_ranks(count, [&](const Ranks& ranks) {
+    Simulation shared = start_scene(text, {}, ranks);
+    const heat::Field own = take_steps(shared);
+    EXPECT_EQ(shared.dt(), alone.dt());
+    EXPECT_TRUE(std::get<1>(own.values) == own_part(std::get<1>(whole.values), scene, ranks));
+    EXPECT_TRUE(own.liquid == own_part(whole.liquid, scene, ranks));
+    EXPECT_TRUE(own.peak == own_part(whole.peak, scene, ranks));
+    EXPECT_TRUE(flux_of(own, *shared.scene().heat(), ranks) == own_part(flux, scene, ranks));
+    const Diagnostics found = shared.measure(Detail::summary);
+    ASSERT_EQ(found.size(), readings.size());
+    for (std::size_t k = 0; k < found.size(); ++k)
+      EXPECT_NEAR(found[k].value, readings[k].value, found[k].is_column ? 0 : 1e-12)
+          << found[k].name;
+  });
+}
+
+TEST(GeneralSlabs, HaveTheBitsOfOneRank) {
+  for (const char* problem : general_problems) {
+    for (const std::string_view cells : {"5, 7", "6, 101", "4, 3, 8"}) {
+      for (const bool is_ring : {false, true}) {
+        const std::string text = general_scene(problem, cells, is_ring);
+        SCOPED_TRACE(text);
+        for (const int count : {2, 3}) expect_bits_of_one_rank(text, count);
+      }
+    }
+  }
+}
+
+TEST(GeneralSlabs, NameAFaultInAnyRanksCells) {
+  const auto fail = [](const Ranks& ranks) {
+    Simulation simulation = start_scene(R"toml(
+      time.dt = 0.1
+      heat.cells = [1, 8]
+      heat.fields = [{ name = "u", diffusivity = 0, reaction = "y > 0.9 ? sqrt(0.25 - t) : 0" }])toml",
+                                        {}, ranks);
+    EXPECT_THAT([&] { run_to(simulation, {5}); },
+                testing::ThrowsMessage<RunError>(testing::HasSubstr("y = 0.9375")));
+  };
+  on_ranks(3, fail);
+}
+
+}  // namespace
+}  // namespace laplace::test
