@@ -129,6 +129,35 @@ TEST_F(Window, MenusAndSlidersChangeTheScene) {
   EXPECT_EQ(window.close().status, 0);
 }
 
+TEST_F(Window, ShowsPaintsAndEditsCoupledFields) {
+  constexpr int field_row = 185;
+  constexpr int feed_row = 245;
+  constexpr int reaction_box = 326;
+  WindowDriver window = open("gray-scott --cells 32x32 --paused --out .");
+  window.press("period");
+  ASSERT_TRUE(window.shows("paused at step 1$"));
+  window.click(190, field_row);
+  window.drag(250, feed_row, 600, feed_row);
+  window.click(340, reaction_box);
+  window.enter("-fe");
+  ASSERT_TRUE(window.says("unknown name 'fe'"));
+  window.click(340, reaction_box);
+  window.enter("ed");
+  window.drag(600, 100, 620, 100, 3);
+  window.press("e");
+  ASSERT_TRUE(window.says("saved"));
+  EXPECT_EQ(window.close().status, 0);
+
+  const io::Start saved = io::load_start(io::open_source(folder / "gray-scott-step1.toml"));
+  const heat::Settings& settings = *saved.scene.heat();
+  EXPECT_EQ(saved.scene.view.field, 0);
+  EXPECT_EQ(settings.parameters.at("feed"), 0.074);
+  EXPECT_EQ(settings.fields[0].reaction, Formula("-u * v^2 + feed * (1 - u)-feed"));
+  const auto& fields = std::get<heat::Field>(saved.state.matter);
+  EXPECT_LT(fields.at(2, 30), 0.9) << "u was painted";
+  EXPECT_EQ(fields.at(2, 30, 1), 0) << "and v was not";
+}
+
 TEST_F(Window, DraggingOrbitsTheCamera) {
   for (const std::string name : {"still", "turned"}) {
     WindowDriver window = open("collision --n 2000 --paused --screenshot " + name + ".png");

@@ -39,6 +39,23 @@ def test_any_part_of_a_grid(tmp_path, cells, part, precision):
         np.testing.assert_allclose(found, expected, rtol=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("scene", "expected"),
+    [
+        ("fields = [{ name = 'u', initial = 3 }, { name = 'v', initial = 4 }]", {"u": 3, "v": 4}),
+        ("initial = 5\noutputs = ['flux', 'peak']", {"Temperature": 5, "Peak": 5, "FluxY": 0}),
+    ],
+)
+def test_every_dataset_of_a_grid(tmp_path, scene, expected):
+    (tmp_path / "a.toml").write_text(f"[heat]\ncells = [8, 6]\n{scene}")
+    reader = open_run(tmp_path, "a.toml", "--steps", "1")
+    reader.SetStride([2, 2, 1])
+    reader.Update()
+    cells = reader.GetOutputDataObject(0).GetCellData()
+    for name, value in expected.items():
+        assert list(vtk_to_numpy(cells.GetArray(name))) == [value] * 12
+
+
 def test_the_types_of_bodies(tmp_path):
     (tmp_path / "a.csv").write_text("m,x,y,type\n1,0,0,4\n1,1,0,0\n1,0,2,2\n")
     reader = open_run(tmp_path, "a.csv", "--dt", "0.01", "--steps", "0")

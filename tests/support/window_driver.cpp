@@ -58,6 +58,12 @@ void WindowDriver::click(int x, int y) const {
   xdotool(point_at(x, y) + "mousedown 1 sleep 0.3 mouseup 1 sleep 0.3");
 }
 
+void WindowDriver::enter(const std::string& text) const {
+  xdotool("type -- '" + text + "'");
+  // Older versions of Dear ImGui miss a key that is down for less than a frame.
+  xdotool("sleep 0.3 keydown Return sleep 0.5 keyup Return sleep 0.3");
+}
+
 void WindowDriver::drag(int from_x, int from_y, int to_x, int to_y, int button) const {
   const std::string which = std::to_string(button) + " sleep 0.3 ";
   xdotool(point_at(from_x, from_y) + "mousedown " + which + point_at(to_x, to_y) + "mouseup " +

@@ -33,6 +33,8 @@ class WindowDriver {
   WindowDriver(const Display& display, const Scratch& folder, const std::string& arguments);
 
   void press(const std::string& key) const { xdotool("key " + key); }
+  // Into the text box that was clicked.
+  void enter(const std::string& text) const;
   void click(int x, int y) const;
   void drag(int from_x, int from_y, int to_x, int to_y, int button = 1) const;
   void drop(const std::filesystem::path& file) const;
