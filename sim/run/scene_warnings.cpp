@@ -10,12 +10,12 @@ std::vector<std::string> find_heat_warnings(const Scene& scene, const State& sta
                                             const Ranks& ranks) {
   constexpr double few_steps = 10;
   const heat::Settings& settings = *scene.heat();
-  if (!settings.fields.empty()) return {};
   const Interval times = times_of_run(scene, start.clock, dt);
   const bool starts_from_formulas =
       start.clock.step == 0 && settings.initial_file.empty() && !scene.is_steady();
-  std::vector<std::string> warnings =
-      heat::find_unresolved_features(settings, times, starts_from_formulas);
+  std::vector<std::string> warnings;
+  if (settings.fields.empty())
+    warnings = heat::find_unresolved_features(settings, times, starts_from_formulas);
   if (scene.time.dt) {
     const heat::TimeCheck check(settings, std::get<heat::Field>(start.matter), times, ranks);
     if (const auto miss = check.find_miss(dt))

@@ -21,12 +21,14 @@ double suggest_heat_dt(const Scene& scene, const State& start, const Ranks& rank
     const Placement on_one_core{.precision = scene.compute.precision, .ranks = &ranks};
     const auto stepper = heat::make_host_stepper(std::get<heat::Field>(start.matter), *scene.heat(),
                                                  on_one_core, start.clock.time);
-    const double safe = 0.9 / stepper->safe_rate(start.clock.time);
+    const double safe = 0.9 / stepper->rate_to_follow(start.clock.time);
     const bool is_explicit = scene.heat()->method == heat::Method::forward_euler;
     // Nothing moves yet, and substeps will see to it if that changes.
     if (!(scene.time.until > 0) && std::isinf(safe)) return 1;
     if (!(scene.time.until > 0)) return is_explicit ? safe : 100 * safe;
-    return std::min(*scene.time.until / 200, is_explicit ? safe : INFINITY);
+    // Reactions speed up and slow down, and explicit steps do not measure their error.
+    const int fewest_steps = is_explicit && !scene.heat()->fields.empty() ? 2000 : 200;
+    return std::min(*scene.time.until / fewest_steps, is_explicit ? safe : INFINITY);
   }
   const double safe = heat::safe_dt(*scene.heat());
   if (scene.has_stability_limit()) return safe;
@@ -101,8 +103,7 @@ double choose_dt(const Scene& scene, const State& start, const Ranks& ranks) {
     throw InputError("the scene's sizes are too extreme to choose a step for: set --dt");
   }
   const double dt = fit_to_output(scene, longest);
-  const bool has_temperature = scene.heat() != nullptr && scene.heat()->fields.empty();
-  return has_temperature ? follow_loads(scene, start, dt, ranks) : dt;
+  return scene.heat() != nullptr ? follow_loads(scene, start, dt, ranks) : dt;
 }
 
 Interval times_of_run(const Scene& scene, Moment now, double dt) {

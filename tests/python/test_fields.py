@@ -321,3 +321,112 @@ def test_a_field_that_fails_is_named(reaction, words, spell):
 def test_fields_that_make_no_sense_are_refused(fields, keys, words):
     with pytest.raises(ValueError, match=words):
         medium([4], fields, **keys)
+
+
+@pytest.mark.parametrize("cells", [100, 300])
+def test_slow_reactions_beside_fast_diffusion_settle(cells):
+    fields = [field("u", 1e-9, 1, "1e-5 * (2 - u)"), field("v", 1e-9, 1, "1e-5 * (u - v)")]
+    sim = medium([cells], fields, size=[1e-5], method="steady")
+    assert sim.fields["v"] == pytest.approx(2, rel=1e-6)
+
+
+def test_a_slow_leak_from_a_fast_buffer_settles():
+    a = field("a", 1e-9, 1, "1e8 * (b - a) + 1e-3 * (2 - a)")
+    sim = medium([100], [a, field("b", 1e-9, 1, "1e8 * (a - b)")], size=[1e-3], method="steady")
+    assert sim.fields["b"] == pytest.approx(2, rel=1e-4)
+
+
+@pytest.mark.parametrize("method", ["implicit", "steady"])
+def test_a_small_field_is_solved_beside_a_huge_one(method):
+    huge = field("n", 1, 1e20, walls={"all": {"temperature": 1e20}})
+    small = field("v", 1, 0, 1, walls={"all": {"temperature": 0}})
+    sim = medium([50], [huge, small], {"until": 3}, method=method)
+    sim.run()
+    assert sim.fields["v"].max() == pytest.approx(0.125, rel=1e-6)
+
+
+@each_method
+def test_a_field_dies_away_to_nothing(method, spell):
+    sim = medium([4], [field("u", spell.format(1), 1, "-u")], {"until": 60}, method=method)
+    sim.run()
+    assert sim.fields["u"] == pytest.approx(np.exp(-60), rel=0.01, abs=0)
+
+
+def test_a_steady_state_may_be_nothing():
+    sim = medium([30, 30], [field("u", 1, 1, "-u - u^2")], method="steady")
+    assert sim.fields["u"] == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore:steps of dt")
+@each_stepper
+def test_the_automatic_step_follows_a_pulse_in_a_reaction(spell):
+    reaction = "-1e-9 * u + (t > 10.101 && t < 10.111 ? 100 : 0)"
+    sim = medium([4], [field("u", spell.format(0), 0, reaction)], {"until": 100})
+    sim.run()
+    assert sim.fields["u"] == pytest.approx(1, rel=0.01)
+
+
+@each_stepper
+def test_the_automatic_step_follows_an_oscillation(spell):
+    sim = medium([2], [field("u", spell.format(0), 1, "v"), field("v", 0, 0, "-u")], {"until": 400})
+    sim.run()
+    assert np.hypot(sim.fields["u"], sim.fields["v"]) == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize("as_temperature", [False, True])
+def test_oxygen_in_tissue_stays_above_its_pole(as_temperature):
+    keys = {"method": "steady", "walls": {"left": {"temperature": 1}}}
+    if as_temperature:
+        keys |= {"cells": [100], "initial": 1, "source": "-20 * T / (0.01 + T)"}
+        sim = lp.Simulation({"heat": keys})
+        oxygen = sim.temperature
+    else:
+        sim = medium([100], [field("u", 1, 1, "-20 * u / (0.01 + u)")], **keys)
+        oxygen = sim.fields["u"]
+    assert oxygen.min() == pytest.approx(0, abs=1e-8)
+    # The first integral of the equation.
+    inflow = np.sqrt(40 * (1 - 0.01 * np.log(101)))
+    assert next(iter(sim.diagnostics()["heat_flow"].values())) == pytest.approx(inflow, rel=1e-3)
+
+
+@pytest.mark.parametrize("initial", [0.1, "0.3 * rand()", "x < 0.05 ? 1e-3 : 0"])
+def test_a_population_settles_at_its_capacity(initial):
+    fields = [field("u", 1e-3, initial, "u * (1 - u)"), field("v", 1, 0, "u - v")]
+    sim = medium([100], fields, method="steady")
+    assert sim.fields["v"] == pytest.approx(1, abs=1e-8)
+
+
+@each_method
+@pytest.mark.parametrize("order", [1, 2])
+def test_no_step_jumps_the_pole_of_an_enzyme(method, spell, order):
+    fields = [field("u", spell.format(0.01), 1, "-u / (1e-4 + u)"), field("p", 0, 0, "u / (1e-4 + u)")]
+    sim = medium([5], fields, {"until": 1.1, "dt": 0.013}, method=method, order=order)
+    sim.run()
+    assert sim.fields["u"] == pytest.approx(0, abs=1e-6)
+    assert sim.fields["p"] == pytest.approx(1, abs=1e-6)
+
+
+@each_method
+def test_a_field_may_still_cross_zero_beside_a_quotient(method, spell):
+    u = field("u", spell.format(0), 1, "-1 + 1e-9 / (1 + u^2)")
+    sim = medium([2], [u], {"until": 3, "dt": 0.7}, method=method)
+    sim.run()
+    assert sim.fields["u"] == pytest.approx(-2, abs=1e-7)
+
+
+@pytest.mark.parametrize("method", ["explicit", "implicit"])
+def test_a_porous_medium_spreads_as_barenblatt_has_it(method):
+    u = field("u", "max(u, 0)", "max(0, 1 - 100 * x^2)")
+    sim = medium([200], [u], {"until": 0.05}, size=[0.5], method=method)
+    sim.run()
+    spread = np.cbrt(1 + 600 * 0.05)
+    exact = np.maximum(0, 1 - 100 * (sim.centres[0] / spread) ** 2) / spread
+    assert sim.fields["u"] == pytest.approx(exact, abs=3e-3)
+
+
+@pytest.mark.parametrize("size", [1e20, 1e-20])
+def test_brackets_keep_a_product_within_the_range_of_floats(size):
+    fields = [field("n", 0, size, f"-({1 / size} * n) * m"), field("m", 0, size)]
+    sim = medium([2], fields, {"until": 1, "dt": 0.01}, {"precision": "single"})
+    sim.run()
+    assert sim.fields["n"] / size == pytest.approx(np.exp(-1), rel=1e-4)

@@ -20,6 +20,29 @@ bool is_clicked(const char* id, int index, ImVec2 size) {
   return clicked;
 }
 
+// A long list takes two columns, so that it fits below its button.
+std::optional<int> draw_menu_entries(const std::vector<std::string>& labels, int chosen) {
+  constexpr int longest_column = 20;
+  const auto count = static_cast<int>(labels.size());
+  const int rows = count > longest_column ? divide_up(count, 2) : count;
+  float width = rows == count ? ImGui::GetContentRegionAvail().x : 0;
+  for (const std::string& label : labels) width = std::max(width, width_of(label));
+  std::optional<int> clicked;
+  for (int first = 0; first < count; first += rows) {
+    if (first > 0) ImGui::SameLine(0, em());
+    ImGui::BeginGroup();
+    for (int k = first; k < std::min(first + rows, count); ++k) {
+      ImGui::PushID(k);
+      const ImVec2 at = ImGui::GetCursorScreenPos();
+      if (ImGui::Selectable("", k == chosen, 0, {width, em()})) clicked = k;
+      write(canvas(), {at.x, at.y + em() / 2}, labels[k], palette().text);
+      ImGui::PopID();
+    }
+    ImGui::EndGroup();
+  }
+  return clicked;
+}
+
 }  // namespace
 
 Pane::Pane(const char* name, const Box& box, ImU32 background, ImVec2 padding,
@@ -117,14 +140,7 @@ std::optional<int> choose_from_menu(const char* id, const std::string& shown,
       ImGui::BeginCombo(id, "", ImGuiComboFlags_HeightLargest | ImGuiComboFlags_NoArrowButton);
   std::optional<int> clicked;
   if (is_open) {
-    for (int k = 0; k < std::ssize(labels); ++k) {
-      ImGui::PushID(k);
-      const ImVec2 at = ImGui::GetCursorScreenPos();
-      const float width = std::max(width_of(labels[k]), ImGui::GetContentRegionAvail().x);
-      if (ImGui::Selectable("", k == chosen, 0, {width, em()})) clicked = k;
-      write(canvas(), {at.x, at.y + em() / 2}, labels[k], palette().text);
-      ImGui::PopID();
-    }
+    clicked = draw_menu_entries(labels, chosen);
     ImGui::EndCombo();
   }
   Box box = last_item().inset(ImGui::GetStyle().FramePadding.x, 0);

@@ -34,7 +34,10 @@ LinearForm FormulaGraph::pull_constants(Node node, const std::map<Node, LinearFo
   if (b.factors.empty()) return plus_multiple({}, b.offset, a);
   const auto as_multiple = [&](Node operand) -> std::pair<Node, double> {
     const LinearForm& form = known.at(operand);
-    if (form.factors.size() == 1 && form.offset == 0) return *form.factors.begin();
+    // A user may have put an extreme factor there to keep the product within a float's range.
+    if (form.factors.size() == 1 && form.offset == 0 &&
+        std::abs(std::log10(std::abs(form.factors.begin()->second))) <= 6)
+      return *form.factors.begin();
     return {operand, 1};
   };
   const auto [first, first_factor] = as_multiple(operands[0]);

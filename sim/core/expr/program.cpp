@@ -73,6 +73,26 @@ double random_at(const std::array<double, 3>& place, double seed) {
   return static_cast<double>(bits >> 11U) * 0x1p-53;
 }
 
+Term plain_part(const Term& term) {
+  if (term.is_plain()) return term;
+  const bool is_sum = term.op == Op::add || term.op == Op::subtract || term.op == Op::negate;
+  const bool is_scaled =
+      (term.op == Op::multiply && term.operands[0].is_plain()) ||
+      ((term.op == Op::multiply || term.op == Op::divide) && term.operands[1].is_plain());
+  if (!is_sum && !is_scaled) return {};
+  Term part{term.op};
+  for (const Term& operand : term.operands) part.operands.push_back(plain_part(operand));
+  const auto zeros = std::ranges::count_if(part.operands, &Term::is_zero);
+  return zeros >= (is_sum ? std::ssize(part.operands) : 1) ? Term{} : part;
+}
+
+bool divides_by_state(const Term& term) {
+  const bool is_inverse = term.op == Op::power && term.operands[0].uses_state() &&
+                          (term.operands[1].op != Op::constant || term.operands[1].value < 0);
+  return is_inverse || (term.op == Op::divide && term.operands[1].uses_state()) ||
+         std::ranges::any_of(term.operands, divides_by_state);
+}
+
 std::optional<Factors> separate(const Term& term) {
   const Term one{Op::constant, 1};
   if (!term.uses_time()) return Factors{term, one};

@@ -48,6 +48,11 @@ struct Term {
 // From 0 to 1. It depends on nothing but the place and the seed.
 double random_at(const std::array<double, 3>& place, double seed);
 
+// What is left of a sum without its parts that are not plain.
+Term plain_part(const Term& term);
+// Whether it divides by something that depends on the state, and so may have a pole.
+bool divides_by_state(const Term& term);
+
 struct Factors {
   Term of_space;
   Term of_time;

@@ -4,7 +4,6 @@
 
 #include "sim/device/cpu/hardware_fma.hpp"
 #include "sim/device/cpu/parallel.hpp"
-#include "sim/heat/reaction/jacobian_bounds.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -255,19 +254,51 @@ void Balance::update(const CellValues& levels, double time, StencilMatrix* fall)
 
 double Balance::safe_rate() const {
   double rate = 0;
-  JacobianBounds slopes;
-  for (int by = 0; by < cells.lattice.fields; ++by) {
-    const Range own = slab_.own_cells(by);
+  for (int field = 0; field < cells.lattice.fields; ++field) {
+    const Range own = slab_.own_cells(field);
     for (int row = own.begin / grid_.cells[0]; row < own.end / grid_.cells[0]; ++row)
       rate = std::max(rate, row_rates_[row]);
-    for (int field = 0; field < std::ssize(cells.reaction_slopes); ++field) {
-      for (int i = own.begin; i < own.end; ++i)
-        slopes.at(field, by).include(cells.reaction_slopes[field][i]);
-    }
   }
   if (slab_.ranks().are_several()) rate = slab_.ranks().max(rate);
   return cells.lattice.fields == 1 ? rate
-                                   : rate + slab_.total(slopes).coupling_rate(cells.lattice.fields);
+                                   : rate + cross_slopes().coupling_rate(cells.lattice.fields);
+}
+
+JacobianBounds Balance::cross_slopes() const {
+  JacobianBounds slopes;
+  for (int field = 0; field < std::ssize(cells.reaction_slopes); ++field) {
+    for (int by = 0; by < cells.lattice.fields; ++by)
+      slopes.at(field, by) = own_bounds(cells.reaction_slopes[field], by);
+  }
+  return slab_.total(slopes);
+}
+
+Bounds Balance::own_bounds(const CellValues& values, int field) const {
+  Bounds bounds;
+  for (int i = slab_.own_cells(field).begin; i < slab_.own_cells(field).end; ++i)
+    bounds.include(values[i]);
+  return bounds;
+}
+
+double Balance::noise_in(int field, double inertia) const {
+  if (cells.lattice.fields == 1) return 0;
+  double pushed = 0;
+  double largest = 0;
+  for (int i = 0; i < cells.lattice.count(); ++i) {
+    const double slope = cells.reaction_slopes[field][i];
+    pushed = std::max(pushed, std::abs(slope * cells.level[i]));
+    if (slope != 0) largest = std::max(largest, std::abs(cells.level[i]));
+  }
+  return 1e-14 * (pushed < inertia * largest ? pushed / inertia : largest);
+}
+
+bool Balance::may_pass_a_pole(const CellValues& before, const CellValues& after) const {
+  if (std::ranges::none_of(cells.substances, &Substance::may_have_pole)) return false;
+  for (int field = 0; field < cells.lattice.fields; ++field) {
+    const Bounds start = slab_.total(own_bounds(before, field));
+    if (dives_below_zero(start, slab_.total(own_bounds(after, field)))) return true;
+  }
+  return false;
 }
 
 // Enthalpies count from T = 0.

@@ -4,6 +4,7 @@
 #include "sim/heat/general/conduction.hpp"
 #include "sim/heat/general/slab.hpp"
 #include "sim/heat/general/surface.hpp"
+#include "sim/heat/reaction/jacobian_bounds.hpp"
 #include "sim/heat/steppers/stepper.hpp"
 
 namespace laplace::heat {
@@ -20,9 +21,15 @@ class Balance {
   // These are of the last update. All but the last are of the whole grid.
   // One over the longest explicit step that cannot overshoot, after an update with no `fall`.
   double safe_rate() const;
+  JacobianBounds cross_slopes() const;
   Powers powers(int field = 0) const;
   double stored_heat() const;
   CellValues conducted_flux(int axis) const;
+
+  // How far the rounding of the other fields may move this one, in a solve with that inertia.
+  double noise_in(int field, double inertia) const;
+  // See dives_below_zero.
+  bool may_pass_a_pole(const CellValues& before, const CellValues& after) const;
 
   const Slab& slab() const { return slab_; }
   const Surface& surface(int field, int wall) const {
@@ -54,6 +61,7 @@ class Balance {
   double outward(int wall, int i) const {
     return wall % 2 == 0 ? -speeds_[wall][i] : speeds_[wall][i];
   }
+  Bounds own_bounds(const CellValues& values, int field) const;
   double heat_in(int i) const;
   double enthalpy_at_wall(int wall, int i, const Cell& cell) const;
   void carry(int wall, int i, int j, const Cell& cell, Gain& gain) const;

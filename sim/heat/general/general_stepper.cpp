@@ -76,9 +76,10 @@ class GeneralStepper final : public HostFields<double> {
 
   std::optional<Convergence> convergence() const override { return convergence_; }
 
-  double safe_rate(double time) override {
+  double rate_to_follow(double time) override {
     update(levels(), time);
-    return balance_.safe_rate();
+    return std::max(balance_.safe_rate(),
+                    balance_.cross_slopes().rate_to_follow_swings(slab_.settings().field_count()));
   }
 
   std::optional<Powers> powers(double time) override {

@@ -9,8 +9,8 @@ class HostStepper : public Stepper {
  public:
   // Of coupled fields, the one that is read, drawn and painted from now on.
   virtual void select(int field) = 0;
-  // One over the longest explicit step that is safe.
-  virtual double safe_rate(double time) = 0;
+  // One over the longest explicit step that is safe, and that follows the reactions' swings.
+  virtual double rate_to_follow(double time) = 0;
 };
 
 // As make_stepper. Throws InputError for a value that makes no sense at the start.

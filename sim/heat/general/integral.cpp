@@ -38,7 +38,7 @@ void Integral::extend(std::vector<Panel>& side, const BatchFormula& integrand, d
 Integral::Integral(const Term& integrand, double anchor, std::vector<double> breaks) {
   const BatchFormula formula(integrand);
   if (!formula.uses_temperature()) {
-    panels_ = {{INFINITY, anchor, 0, {formula.at({}, 0, 0).value, 0, 0}}};
+    panels_ = {{INFINITY, 0, 0, {formula.at({}, 0, 0).value, 0, 0}}};
     return;
   }
   // Sixteen panels to each doubling of the distance, so that a narrow peak is seen.

@@ -11,7 +11,8 @@ namespace laplace::heat {
 
 class Integral {
  public:
-  // It is 0 at `anchor`. `breaks` are where the integrand may have a jump or a corner.
+  // It is 0 at `anchor`, or at 0 if the integrand is constant. `breaks` are where the integrand may
+  // have a jump or a corner.
   Integral(const Term& integrand, double anchor, std::vector<double> breaks);
 
   // The slope is the integrand.

@@ -10,10 +10,7 @@
 namespace laplace::heat {
 
 March::March(Balance& balance, const Settings& settings, std::function<void()> pause)
-    : balance_(balance),
-      pause_(std::move(pause)),
-      tolerance_(settings.step_tolerance),
-      steady_tolerance_(settings.tolerance) {
+    : balance_(balance), pause_(std::move(pause)), tolerance_(settings.step_tolerance) {
   if (settings.method != Method::forward_euler) newton_.emplace(balance, settings, pause_);
   for (const Term& load : settings.loads()) find_time_series(load);
   const bool needs_second_order =
@@ -78,7 +75,8 @@ void March::find_levels(CellValues& levels) {
 // Forward Euler. With a flow its error would act as a negative conductivity, with a reaction it
 // would grow, and it would miss a table's ramp. Then it is Heun's mean of two such steps, which is
 // as bounded as one. Returns the time that it has reached.
-double March::explicit_substep(CellValues& levels, double now, double to, Intake* intake) {
+double March::explicit_substep(CellValues& levels, double now, double to, double shortest,
+                               Intake* intake) {
   constexpr double most_substeps = 1e7;
   balance_.update(levels, within(now, to));
   const double left = std::max(std::ceil((to - now) * balance_.safe_rate()), 1.0);
@@ -101,6 +99,7 @@ double March::explicit_substep(CellValues& levels, double now, double to, Intake
     for (std::size_t i = 0; i < levels.size(); ++i)
       base_[i] = enthalpy[i] + (end - now) * heating[i];
     find_levels(trial = levels);
+    if (end - now > shortest && balance_.may_pass_a_pole(levels, trial)) continue;
     balance_.update(trial, within(end, now));
     if ((end - now) * balance_.safe_rate() <= 1.1 || (now + end) / 2 == end) break;
   }
@@ -141,7 +140,7 @@ void March::implicit_substep(CellValues& levels, double now, double to, Intake* 
 // The stages are evenly spaced, so the second difference of their heating tells the error. One more
 // solve takes out what the next step would damp anyway. It gives the root of the mean square in the
 // worst field, over what is allowed.
-double March::excess_of_error(const CellValues& before, const CellValues& after,
+double March::excess_of_error(const CellValues& before, const CellValues& after, double length,
                               std::vector<double>& scales) {
   const Lattice& lattice = balance_.cells.lattice;
   for (int field = 0; field < lattice.fields; ++field) {
@@ -153,8 +152,6 @@ double March::excess_of_error(const CellValues& before, const CellValues& after,
     for (std::size_t i = 0; i < now.size(); ++i)
       scale = std::max({scale, std::abs(now[i] - old[i]), 1e-7 * std::abs(now[i])});
   }
-  const double widest = std::ranges::max(scales);
-  if (widest == 0) return 0;
   for (std::size_t i = 0; i < base_.size(); ++i)
     base_[i] = 0.1 / stage_length * (slopes_[0][i] - 2 * slopes_[1][i] + slopes_[2][i]);
   const CellValues& errors = newton_->response_to(base_);
@@ -162,11 +159,11 @@ double March::excess_of_error(const CellValues& before, const CellValues& after,
   for (int field = 0; field < lattice.fields; ++field) {
     double sum = 0;
     for (const double error : lattice.part(errors, field)) sum += error * error;
-    // A field may be no more than the rounding of another.
-    worst =
-        std::max(worst, std::sqrt(sum / lattice.size()) / std::max(scales[field], 1e-12 * widest));
+    const double allowed =
+        tolerance_.value_or(1) * scales[field] + balance_.noise_in(field, 1 / length);
+    if (allowed > 0) worst = std::max(worst, std::sqrt(sum / lattice.size()) / allowed);
   }
-  return worst / tolerance_.value_or(1);
+  return worst;
 }
 
 void March::step_implicitly(CellValues& levels, double from, double to, Intake* intake,
@@ -190,7 +187,12 @@ void March::step_implicitly(CellValues& levels, double from, double to, Intake* 
       wanted = length / 4;
       continue;
     }
-    const double excess = tolerance_ ? excess_of_error(levels, trial, scales) : 0;
+    if (length > shortest_guarded_substep * (to - from) &&
+        balance_.may_pass_a_pole(levels, trial)) {
+      wanted = length / 2;
+      continue;
+    }
+    const double excess = tolerance_ ? excess_of_error(levels, trial, length, scales) : 0;
     const double factor = std::clamp(0.85 / std::cbrt(excess + 1e-9), 0.1, 3.0);
     if (factor < 1 || length > wanted / 2) wanted = std::max(factor * length, shortest / 2);
     if (excess > 1 && length > shortest) continue;
@@ -208,70 +210,13 @@ void March::step(CellValues& levels, double from, double to, Intake* intake, con
   }
   for (double now = from; now < to; pause_()) {
     try {
-      now = explicit_substep(levels, now, end_of_piece(now, to), intake);
+      now = explicit_substep(levels, now, end_of_piece(now, to),
+                             shortest_guarded_substep * (to - from), intake);
       if (watch) watch(levels);
     } catch (const BadValue& failure) {
       throw RunError(fmt::format("at t = {:.6g}, {}", now, failure.message));
     }
   }
-}
-
-bool March::has_settled(const CellValues& before, const CellValues& after) const {
-  const Lattice& lattice = balance_.cells.lattice;
-  if (lattice.fields == 1) {
-    // Newton's method cannot settle a cell that stays partly melted, but steps in time can.
-    double left = 0;
-    for (const double heating : balance_.heating) left += std::abs(heating);
-    return left * balance_.volume() <= 1e-9 * balance_.powers().gross;
-  }
-  const auto largest = [](std::span<const double> values) {
-    const auto [low, high] = std::ranges::minmax(values);
-    return std::max(-low, high);
-  };
-  std::vector<double> allowed(lattice.fields, 1e-14 * largest(after));
-  for (int field = 0; field < lattice.fields; ++field)
-    allowed[field] += steady_tolerance_ * largest(lattice.part(after, field));
-  for (int i = 0; i < lattice.count(); ++i) {
-    if (!(std::abs(after[i] - before[i]) <= allowed[lattice.field_of(i)])) return false;
-  }
-  return true;
-}
-
-// Where Newton's method fails from the first guess, ever longer steps in time bring it nearer.
-// Several fields take only such steps, since these keep any total that the reactions conserve.
-void March::settle(CellValues& levels) {
-  constexpr int most_attempts = 100;
-  std::string reason = "it is still changing";
-  const auto attempt = [&](double inertia) {
-    CellValues trial = levels;
-    try {
-      newton_->solve(trial, base_, inertia, 0);
-      balance_.update(trial, 0);
-    } catch (const BadValue& failure) {
-      reason = failure.message;
-      return false;
-    }
-    levels = trial;
-    base_ = balance_.cells.enthalpy;
-    return true;
-  };
-  newton_->convergence = {.error_bound = INFINITY};
-  balance_.update(levels, 0);
-  base_ = balance_.cells.enthalpy;
-  double inertia = std::max(balance_.safe_rate(), 1e-12) / 16;
-  bool has_moved = true;
-  for (int count = 0; count < most_attempts; ++count) {
-    if (has_moved && balance_.cells.lattice.fields == 1 && attempt(0)) return;
-    const CellValues before = levels;
-    has_moved = attempt(inertia);
-    if (has_moved && has_settled(before, levels)) return;
-    inertia *= has_moved ? 1.0 / 8 : 4;
-  }
-  throw RunError(
-      fmt::format("the steady solve failed to converge: {}. There may be no steady state, as when "
-                  "a source grows "
-                  "with T faster than the walls cool. Or start nearer to it, with heat.initial",
-                  reason));
 }
 
 }  // namespace laplace::heat

@@ -2,7 +2,7 @@
 // nothing but the field is carried from one dt to the next, so a resumed run is exact.
 #pragma once
 
-#include "sim/heat/general/newton.hpp"
+#include "sim/heat/general/steady_state.hpp"
 
 namespace laplace::heat {
 
@@ -22,7 +22,7 @@ class March {
 
   // These throw RunError. `intake` may be null.
   void step(CellValues& levels, double from, double to, Intake* intake, const Watch& watch = {});
-  void settle(CellValues& levels);
+  void settle(CellValues& levels) { find_steady_state(balance_, *newton_, levels); }
 
   std::optional<Convergence> convergence() const;
 
@@ -38,19 +38,18 @@ class March {
   double within(double end, double other_end) const;
   double end_of_piece(double now, double to) const;
   void count(Intake* intake, double span) const;
-  double explicit_substep(CellValues& levels, double now, double to, Intake* intake);
+  double explicit_substep(CellValues& levels, double now, double to, double shortest,
+                          Intake* intake);
   void implicit_substep(CellValues& levels, double now, double to, Intake* intake);
-  double excess_of_error(const CellValues& before, const CellValues& after,
+  double excess_of_error(const CellValues& before, const CellValues& after, double length,
                          std::vector<double>& scales);
   void step_implicitly(CellValues& levels, double from, double to, Intake* intake,
                        const Watch& watch);
   void find_levels(CellValues& levels);
-  bool has_settled(const CellValues& before, const CellValues& after) const;
 
   Balance& balance_;
   std::function<void()> pause_;
   std::optional<double> tolerance_;
-  double steady_tolerance_;
   bool is_second_order_ = false;  // of the explicit method
   std::optional<Newton> newton_;
   std::vector<TimeSeries> series_;

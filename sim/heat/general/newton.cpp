@@ -47,18 +47,27 @@ void Newton::move_levels(CellValues& levels, const CellValues& base, double iner
   }
 }
 
-std::optional<double> Newton::final_residual(const CellValues& levels) const {
-  const auto [lowest, highest] = std::ranges::minmax(levels);
+// An enthalpy that counts from far away is rounded as a level there would be.
+void Newton::note_sizes() {
+  const CellStates& cells = balance_.cells;
+  for (int i = 0; i < cells.lattice.count(); ++i) {
+    double& size = moves_[cells.lattice.field_of(i)].start;
+    size =
+        std::max({size, std::abs(cells.level[i]), std::abs(cells.enthalpy[i] / cells.capacity[i])});
+  }
+}
+
+std::optional<double> Newton::final_residual(const CellValues& levels, double inertia) const {
   double worst = 0;
   for (int field = 0; field < std::ssize(moves_); ++field) {
-    const auto [first, last, move] = moves_[field];
+    const auto [start, first, last, move] = moves_[field];
     const auto [low, high] = std::ranges::minmax(balance_.cells.lattice.part(levels, field));
     const double largest = std::max(-low, high);
     // A first move that overshot says nothing of the answer's size.
     const double scale = high - low + std::min(first, largest);
-    // A small field may get the rounding of a large one.
-    const double noise = std::max(1e-7 * scale, 1e-14 * std::max(-lowest, highest));
-    const bool is_rounding = move <= 1e-14 * largest || (move <= noise && move >= last);
+    const bool is_rounding =
+        move <= 1e-14 * std::max(largest, start) ||
+        (move >= last && move <= std::max(1e-7 * scale, balance_.noise_in(field, inertia)));
     if (!(move <= tolerance_ * scale || is_rounding)) return std::nullopt;
     worst = std::max(worst, move / std::max(scale, 1e-300));
   }
@@ -79,12 +88,13 @@ void Newton::solve(CellValues& levels, const CellValues& base, double inertia, d
       for (std::size_t i = 0; i < levels.size(); ++i) levels[i] = (levels[i] + before_[i]) / 2;
       continue;
     }
+    if (iteration == 1) note_sizes();
     move_levels(levels, base, inertia, share);
     for (Moves& moves : moves_) {
       if (iteration == 1) moves.first = moves.now;
       if (is_linear_ && solver_.is_direct() && inertia > 0) moves.now = 0;
     }
-    if (const auto residual = final_residual(levels)) {
+    if (const auto residual = final_residual(levels, inertia)) {
       convergence = convergence.worse({iteration, *residual, INFINITY});
       return;
     }

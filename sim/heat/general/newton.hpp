@@ -21,6 +21,7 @@ class Newton {
  private:
   // The largest moves in one field.
   struct Moves {
+    double start = 0;  // the size of the field itself, before any
     double first = 0;
     double last = INFINITY;
     double now = 0;
@@ -28,8 +29,9 @@ class Newton {
 
   // After an update of the balance. It makes that share of the moves.
   void move_levels(CellValues& levels, const CellValues& base, double inertia, double share);
+  void note_sizes();
   // The largest move as a share of its field's range, if all are small enough.
-  std::optional<double> final_residual(const CellValues& levels) const;
+  std::optional<double> final_residual(const CellValues& levels, double inertia) const;
 
   Balance& balance_;
   std::function<void()> pause_;

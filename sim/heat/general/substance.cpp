@@ -110,8 +110,9 @@ Substance::Substance(const Settings& settings, int region_number) {
   if (along.empty()) along = {region.conductivity.value_or(settings.conductivity)};
   for (const Formula& formula : along) conductivity.emplace_back(phase.in_level(read(formula)));
   source_key = key(region.source.has_value(), settings.own_field ? "reaction" : "source");
-  if (const Term term = read(region.source.value_or(settings.source)); !term.is_zero())
-    source.emplace(phase.in_level(term));
+  const Term generated = read(region.source.value_or(settings.source));
+  if (!generated.is_zero()) source.emplace(phase.in_level(generated));
+  may_have_pole = divides_by_state(generated);
 
   // By the level, the sensible heat grows as the temperature does and the latent as the liquid.
   std::vector<Product> products;

@@ -27,6 +27,7 @@ struct Substance {
   std::vector<EnthalpyPart> parts;
   bool has_fixed_capacity = true;
   bool is_linear = false;
+  bool may_have_pole = false;  // in its source
 };
 
 }  // namespace laplace::heat

@@ -32,8 +32,7 @@ bool Settings::melts() const {
 }
 
 Term Settings::term(const Formula& formula) const {
-  Term whole = expression(formula).term();
-  return whole.is_plain() ? std::move(whole) : Term{};
+  return plain_part(expression(formula).term());
 }
 
 Variables Settings::variables() const {

@@ -170,7 +170,7 @@ struct Settings {
   bool melts() const;
   Variables variables() const;
   Expression expression(const Formula& formula) const { return {formula, parameters, variables()}; }
-  // 0 for a formula that needs the temperature, a table or rand(). The checks of sampling, and the
+  // Without the parts that need the state, a table or rand(). The checks of sampling, and the
   // kernels for linear problems, know only the rest.
   Term term(const Formula& formula) const;
   // Each formula that acts after the start, with its key.

@@ -64,6 +64,7 @@ void BandSweep<Real>::load(const Real* in, int layer) {
     for (int y = 0; y < rows_; ++y) {
       Real* own = row(0, layer, field, y);
       std::copy_n(in + field * grid.count() + grid.index(first_cell(layer, y)), grid.cells[0], own);
+      if (problem_.may_have_pole) widen(before_[field], own, grid.cells[0]);
       close_row(own);
     }
   }
@@ -172,6 +173,7 @@ void BandSweep<Real>::update_row(int stage, int layer, int y, const Timeline& ti
     Real* own = whole.out + field * field_stride;
     add_walls(field, first, whole.cells + field * field_stride, own,
               is_second_stage(stage) ? times.dt / 2 : times.dt);
+    if (problem_.may_have_pole) widen(after_[field], own, whole.count);
     close_row(own);
   }
 }
@@ -182,6 +184,8 @@ SweepResult BandSweep<Real>::run(const Real* in, Real* out, int steps, const Tim
   [[maybe_unused]] const SubnormalsFlushed flushed;
   is_finite_ = true;
   cores_.assign(problem_.slope_cores, {});
+  before_.assign(problem_.may_have_pole ? problem_.fields : 0, {});
+  after_ = before_;
   set_factors(times.dt);
   // Each stage is one layer behind the one before.
   for (int lead = layers_at(stages).begin; lead < layers_.end + stages; ++lead) {
@@ -194,10 +198,15 @@ SweepResult BandSweep<Real>::run(const Real* in, Real* out, int steps, const Tim
       if (layers_.contains(lead - stages)) store(out, stages, lead - stages);
     });
   }
-  std::vector<Bounds> bounds;
-  for (const LaneBounds<Real>& core : cores_)
-    bounds.push_back({std::ranges::min(core.low), std::ranges::max(core.high)});
-  return {problem_.bound_slopes(bounds), is_finite_};
+  const auto over_lanes = [](const LaneBounds<Real>& own) {
+    return Bounds{std::ranges::min(own.low), std::ranges::max(own.high)};
+  };
+  std::vector<Bounds> cores(cores_.size());
+  std::ranges::transform(cores_, cores.begin(), over_lanes);
+  SweepResult result{problem_.bound_slopes(cores), is_finite_};
+  std::ranges::transform(before_, result.before.begin(), over_lanes);
+  std::ranges::transform(after_, result.after.begin(), over_lanes);
+  return result;
 }
 
 template class BandSweep<float>;

@@ -16,9 +16,14 @@ namespace laplace::heat {
 struct SweepResult {
   JacobianBounds slopes;  // in all the states that a stage began from
   bool is_finite = true;
+  // Of each field at the start, and after any stage. Only where there may be a pole.
+  std::array<Bounds, most_fields> before{}, after{};
 
   SweepResult operator+(const SweepResult& other) const {
-    return {slopes + other.slopes, is_finite && other.is_finite};
+    SweepResult both{slopes + other.slopes, is_finite && other.is_finite};
+    std::ranges::transform(before, other.before, both.before.begin(), std::plus());
+    std::ranges::transform(after, other.after, both.after.begin(), std::plus());
+    return both;
   }
 };
 
@@ -64,7 +69,7 @@ class BandSweep {
   int most_stages_;
   std::vector<Vector> rings_;
   std::vector<StageFactors<Real>> factors_;  // of each field
-  std::vector<LaneBounds<Real>> cores_;
+  std::vector<LaneBounds<Real>> cores_, before_, after_;
   bool is_finite_ = true;
 };
 

@@ -32,10 +32,8 @@ double spectral_radius(Square matrix, int size) {
 JacobianBounds JacobianBounds::operator+(const JacobianBounds& other) const {
   JacobianBounds both = *this;
   for (int field = 0; field < most_fields; ++field) {
-    for (int by = 0; by < most_fields; ++by) {
-      both.at(field, by).include(other.at(field, by).low);
-      both.at(field, by).include(other.at(field, by).high);
-    }
+    for (int by = 0; by < most_fields; ++by)
+      both.at(field, by) = at(field, by) + other.at(field, by);
   }
   return both;
 }
@@ -49,24 +47,39 @@ double JacobianBounds::coupling_rate(int fields) const {
   return spectral_radius(sizes, fields);
 }
 
-// Two fields that act on each other with the same sign move the eigenvalues along the real axis,
-// and with opposite signs across it. Decay may use half of the stable range, as diffusion does.
+// Two fields that act on each other with opposite signs move the eigenvalues off the real axis.
+double JacobianBounds::turning_rate(int field, int fields) const {
+  double rate = 0;
+  for (int other = 0; other < fields; ++other) {
+    if (other == field) continue;
+    const Bounds there = at(field, other);
+    const Bounds back = at(other, field);
+    rate += std::sqrt(std::max(-there.low * back.high, -there.high * back.low));
+  }
+  return rate;
+}
+
+double JacobianBounds::rate_to_follow_swings(int fields) const {
+  constexpr double steps_a_radian = 20;
+  double rate = fields > 2 ? coupling_rate(fields) / 4 : 0;
+  for (int field = 0; field < fields; ++field) rate = std::max(rate, turning_rate(field, fields));
+  return steps_a_radian * rate;
+}
+
+// Two fields that act on each other with the same sign add to the decay, which may use half of the
+// stable range, as diffusion does.
 double JacobianBounds::safe_rate(std::span<const double> diffusion) const {
   const auto fields = static_cast<int>(diffusion.size());
   const double coupling = coupling_rate(fields);
   double rate = 0;
   for (int a = 0; a < fields; ++a) {
     double decay = -at(a, a).low;
-    double turning = 0;
     for (int b = 0; b < fields; ++b) {
-      if (b == a) continue;
-      const Bounds there = at(a, b);
-      const Bounds back = at(b, a);
-      decay += std::sqrt(std::max(there.low * back.low, there.high * back.high));
-      turning += std::sqrt(std::max(-there.low * back.high, -there.high * back.low));
+      if (b != a)
+        decay += std::sqrt(std::max(at(a, b).low * at(b, a).low, at(a, b).high * at(b, a).high));
     }
     // A loop through three fields or more may point any way.
-    if (fields > 2) turning = std::max(turning, coupling);
+    const double turning = std::max(turning_rate(a, fields), fields > 2 ? coupling : 0);
     rate =
         std::max({rate, at(a, a).size() + coupling, std::hypot(diffusion[a] + decay / 2, turning)});
   }

@@ -97,7 +97,9 @@ ReactionProblem::ReactionProblem(const Slab& slab)
     for (int axis = 0; axis < grid.dimensions; ++axis)
       rate += slab.ranks().max(exchange_rate(walls[field], own, axis, diffusivity));
     diffusion_rates.push_back(rate);
-    formulas.push_back(graph.add(settings.expression(settings.fields[field].reaction).term(), 3));
+    const Term reaction = settings.expression(settings.fields[field].reaction).term();
+    may_have_pole = may_have_pole || divides_by_state(reaction);
+    formulas.push_back(graph.add(reaction, 3));
   }
   std::vector<Node> outputs;
   for (int field = 0; field < fields; ++field) {

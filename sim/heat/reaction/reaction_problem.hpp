@@ -46,6 +46,7 @@ struct ReactionProblem {
   std::vector<std::array<std::vector<LinearFace>, most_walls>> walls;
   std::vector<Expansion> reactions;
   std::vector<Slope> slopes;
+  bool may_have_pole = false;  // see dives_below_zero
   Tape tape;
   int slope_cores = 0;  // the first of its outputs
 };

@@ -57,8 +57,10 @@ class ReactionStepper final : public HostFields<Real> {
     for (std::int64_t done = 0; done < steps; this->pause_if_due()) {
       const auto count = static_cast<int>(std::min<std::int64_t>(steps_in_pass_, steps - done));
       if (count > 1 && single_steps_left_ == 0) {
-        // With a margin, so that no rounding lets a step pass here that would fail alone.
-        if (times.dt * rate_of(try_steps(count, times.skipping(done))) <= 1 - 1e-9) {
+        const SweepResult pass = try_steps(count, times.skipping(done));
+        // Stricter than for one step, so that none passes here that would fail alone.
+        if (times.dt * rate_of(pass) <= 1 - 1e-9 &&
+            std::ranges::min(pass.after, {}, &Bounds::low).low == 0) {
           accept();
           done += count;
           continue;
@@ -71,7 +73,10 @@ class ReactionStepper final : public HostFields<Real> {
     return stopwatch.seconds();
   }
 
-  double safe_rate(double time) override { return rate_of(try_steps(1, {0, time})); }
+  double rate_to_follow(double time) override {
+    const SweepResult now = try_steps(1, {0, time});
+    return std::max(rate_of(now), now.slopes.rate_to_follow_swings(problem_.fields));
+  }
 
   std::optional<Powers> powers(double /*time*/) override {
     Powers powers;
@@ -123,7 +128,7 @@ class ReactionStepper final : public HostFields<Real> {
     parallel_for(count, count, [&](std::int64_t band) {
       results_[band] = bands_[band].run(values_.data(), next_.data(), steps, times);
     });
-    return slab_.total(std::accumulate(results_.begin() + 1, results_.end(), results_[0]));
+    return slab_.total(std::accumulate(results_.begin(), results_.end(), SweepResult{}));
   }
 
   double rate_of(const SweepResult& result) const {
@@ -138,7 +143,15 @@ class ReactionStepper final : public HostFields<Real> {
   // Returns whether it needed no substeps.
   bool take_step(const Timeline& times) {
     constexpr double most_substeps = 1e7;
-    double rate = rate_of(try_steps(1, times));
+    const auto try_substep = [&](const Timeline& own) {
+      const SweepResult result = try_steps(1, own);
+      bool dives = false;
+      for (int field = 0; field < problem_.fields; ++field)
+        dives = dives || dives_below_zero(result.before.at(field), result.after.at(field));
+      return std::max(rate_of(result),
+                      dives && own.dt > shortest_guarded_substep * times.dt ? 2 / own.dt : 0);
+    };
+    double rate = try_substep(times);
     if (times.dt * rate <= 1 + 1e-12) return accept(), true;
     double length = times.dt;
     for (double left = times.dt; left > 0; this->pause_if_due()) {
@@ -148,7 +161,7 @@ class ReactionStepper final : public HostFields<Real> {
       if (longest * most_substeps < times.dt) fail(now, rate);
       const double pieces = std::max(std::ceil(left / longest), 1.0);
       length = left / pieces;
-      rate = rate_of(try_steps(1, {length, now}));
+      rate = try_substep({length, now});
       if (!(length * rate <= 1)) continue;
       accept();
       left = pieces == 1 ? 0 : left - length;

@@ -70,7 +70,8 @@ void add_sources(const Settings& settings, std::vector<Load>& loads) {
     // Painted regions have no shape but their cells.
     if (settings.regions_file.empty() && place.op != Op::constant)
       term = term_where(place, term, {});
-    loads.push_back({own == 0 ? "heat.source" : fmt::format("heat.regions.{}.source", own - 1),
+    loads.push_back({own == 0 ? settings.key_prefix() + (settings.own_field ? "reaction" : "source")
+                              : fmt::format("heat.regions.{}.source", own - 1),
                      LoadKind::heat, term, shapes.box_around(own)});
   }
 }
@@ -83,8 +84,8 @@ void add_wall(const Settings& settings, int index, std::vector<Load>& loads) {
   EventBox box = body_box(settings);
   box.at(index / 2) = {at, at};
   const auto add = [&](std::string_view key, LoadKind kind, const Formula& formula) {
-    loads.push_back({fmt::format("heat.walls.{}.{}", wall_names.at(index), key), kind,
-                     settings.term(formula), box});
+    loads.push_back(
+        {fmt::format("{}.{}", settings.wall_key(index), key), kind, settings.term(formula), box});
   };
   if (wall.kind == WallKind::flux) add("flux", LoadKind::heat, wall.value);
   if (wall.kind == WallKind::temperature) add("temperature", LoadKind::temperature, wall.value);

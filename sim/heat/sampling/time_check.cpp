@@ -50,7 +50,7 @@ double temperature_near(const Event& at, const Settings& settings, const Field& 
   double temperature = 0;
   if (int& layer = cell.at(settings.last_axis()); layers.contains(layer)) {
     layer -= layers.begin;
-    temperature = field.at(cell[0], cell[1], cell[2]);
+    temperature = field.at(cell[0], cell[1], settings.own_field.value_or(0) * field.nz + cell[2]);
   }
   ranks.add_up({&temperature, 1});
   return temperature;
@@ -62,6 +62,12 @@ TimeCheck::TimeCheck(const Settings& settings, const Field& field, Interval time
                      const Ranks& ranks)
     : stages_(time_stages(settings.method)), times_(times) {
   if (!(times.width() > 0)) return;
+  for (int own = 0; own < settings.field_count(); ++own)
+    track_loads(settings.of_field(own), field, ranks);
+}
+
+void TimeCheck::track_loads(const Settings& settings, const Field& field, const Ranks& ranks) {
+  const Interval times = times_;
   std::vector<Load> loads = varying_loads(settings);
   std::erase_if(loads, [](const Load& load) { return !load.term.uses_time(); });
   for (const Load& load : loads) {

@@ -41,6 +41,7 @@ class TimeCheck {
     std::vector<Track> tracks;
   };
 
+  void track_loads(const Settings& settings, const Field& field, const Ranks& ranks);
   Errors errors_of(const TrackedLoad& load, double dt) const;
   Errors errors_of_pulses(const TrackedLoad& load, double dt) const;
   // 1 if the step is good enough.
