@@ -1,8 +1,11 @@
 // The stack machine against muparser's own evaluation.
+#include <bit>
+
 #include <gtest/gtest.h>
 
 #include "sim/core/error.hpp"
 #include "sim/core/expr/expression.hpp"
+#include "sim/core/expr/row_evaluation.hpp"
 #include "sim/core/random.hpp"
 
 namespace laplace {
@@ -74,6 +77,27 @@ TEST(Program, AgreesWithTheParserOnRandomExpressionsAndTheirFactors) {
     separated += factors->of_space.uses_space() && factors->of_time.uses_time() ? 1 : 0;
   }
   EXPECT_GT(separated, 20);
+}
+
+TEST(Program, ARowHasTheBitsOfItsPoints) {
+  Random random(4);
+  std::vector<double> x(261);
+  for (double& each : x) each = random.normal();
+  std::vector<double> found(x.size());
+  for (int round = 0; round < 400; ++round) {
+    const std::string text = random_text(random, 1 + round % 3);
+    const Term term = Expression(text, {{"a", 1.7}}).term();
+    Event event{{0, random.normal(), random.uniform()}, random.uniform()};
+    evaluate_along_x(term, x, event, found.data());
+    for (std::size_t k = 0; k < x.size(); k += 13) {
+      event.place[0] = x[k];
+      const double expected = run(term, event);
+      ASSERT_TRUE(std::isnan(expected) ? std::isnan(found[k])
+                                       : std::bit_cast<std::uint64_t>(found[k]) ==
+                                             std::bit_cast<std::uint64_t>(expected))
+          << text;
+    }
+  }
 }
 
 TEST(Program, FindsProductsHoweverTheyAreWritten) {

@@ -399,7 +399,10 @@ def test_a_population_settles_at_its_capacity(initial):
 @each_method
 @pytest.mark.parametrize("order", [1, 2])
 def test_no_step_jumps_the_pole_of_an_enzyme(method, spell, order):
-    fields = [field("u", spell.format(0.01), 1, "-u / (1e-4 + u)"), field("p", 0, 0, "u / (1e-4 + u)")]
+    fields = [
+        field("u", spell.format(0.01), 1, "-u / (1e-4 + u)"),
+        field("p", 0, 0, "u / (1e-4 + u)"),
+    ]
     sim = medium([5], fields, {"until": 1.1, "dt": 0.013}, method=method, order=order)
     sim.run()
     assert sim.fields["u"] == pytest.approx(0, abs=1e-6)

@@ -17,6 +17,34 @@ BatchFormula::BatchFormula(const Term& term)
       std::array{value, graph.derivative(value, {zero, zero, zero, zero, graph.constant(1)})});
 }
 
+// Those that run_tape lacks, or is slow at.
+template <int lanes>
+void BatchFormula::run_own_step(const TapeStep& step, double (*slots)[lanes],
+                                std::span<const int> indices, Fields fields) const {
+  const double* a = slots[step.operands[0]];
+  const double* b = slots[step.operands[1]];
+  const auto number = static_cast<int>(step.value);
+  const auto each = [&](const auto& value) {
+    for (std::size_t k = 0; k < indices.size(); ++k) slots[step.result][k] = value(k);
+  };
+  switch (step.op) {
+    case Op::less:
+      return each([&](std::size_t k) { return a[k] < b[k] ? 1.0 : 0.0; });
+    case Op::field:
+      return each([&](std::size_t k) {
+        return fields.values[number * fields.cells + indices[k] % fields.cells];
+      });
+    case Op::random:
+      return each([&](std::size_t k) {
+        return random_at({slots[0][k], slots[1][k], slots[2][k]}, step.value);
+      });
+    case Op::table:
+      return each([&](std::size_t k) { return tape_.tables[number]->at(a[k]).value; });
+    default:
+      return each([&](std::size_t k) { return tape_.tables[number]->at(a[k]).slope; });
+  }
+}
+
 template <int lanes>
 void BatchFormula::run(std::span<const int> indices, const Arrays& arrays, double time) const {
   const auto count = static_cast<int>(indices.size());
@@ -28,26 +56,10 @@ void BatchFormula::run(std::span<const int> indices, const Arrays& arrays, doubl
     slots[FormulaGraph::temperature][k] = uses_temperature_ ? arrays.temperatures[indices[k]] : 0;
   }
   for (const TapeStep& step : tape_.steps) {
-    double* result = slots[step.result];
-    if (step.op == Op::less) {
-      // Every formula of a material that melts has these.
-      for (int k = 0; k < count; ++k)
-        result[k] = slots[step.operands[0]][k] < slots[step.operands[1]][k] ? 1 : 0;
-    } else if (step.op < Op::field) {
-      run_tape<lanes>(&step, 1, slots, count);
-    } else if (step.op == Op::field) {
-      const auto [values, cells] = arrays.fields;
-      for (int k = 0; k < count; ++k)
-        result[k] = values[static_cast<int>(step.value) * cells + indices[k] % cells];
-    } else if (step.op == Op::random) {
-      for (int k = 0; k < count; ++k)
-        result[k] = random_at({slots[0][k], slots[1][k], slots[2][k]}, step.value);
+    if (step.op == Op::less || step.op >= Op::field) {
+      run_own_step<lanes>(step, slots, indices, arrays.fields);
     } else {
-      const Table& table = *tape_.tables[static_cast<std::size_t>(step.value)];
-      for (int k = 0; k < count; ++k) {
-        const Table::Piece piece = table.at(slots[step.operands[0]][k]);
-        result[k] = step.op == Op::table ? piece.value : piece.slope;
-      }
+      run_tape<lanes>(&step, 1, slots, count);
     }
   }
   for (int k = 0; k < count; ++k) {

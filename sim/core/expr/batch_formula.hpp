@@ -44,6 +44,9 @@ class BatchFormula {
 
  private:
   template <int lanes>
+  void run_own_step(const TapeStep& step, double (*slots)[lanes], std::span<const int> indices,
+                    Fields fields) const;
+  template <int lanes>
   void run(std::span<const int> indices, const Arrays& arrays, double time) const;
 
   Tape tape_;

@@ -54,6 +54,21 @@ void add_table_points(const Term& term, const Phase& phase, std::vector<double>&
   for (const Term& operand : term.operands) add_table_points(operand, phase, levels);
 }
 
+// Of the whole grid, so that all ranks agree.
+Event middle_of(const Settings& settings) {
+  Event middle;
+  for (int axis = 0; axis < settings.dimensions(); ++axis)
+    middle.place.at(axis) = settings.axes[axis].centre(settings.axes[axis].cells / 2);
+  return middle;
+}
+
+std::string key_of(const Settings& settings, int region_number, std::string_view name) {
+  if (settings.own_field)
+    return settings.key_prefix() + (name == "source" ? "reaction" : "diffusivity");
+  return fmt::format("heat.{}{}",
+                     region_number > 0 ? fmt::format("regions.{}.", region_number - 1) : "", name);
+}
+
 }  // namespace
 
 Term Phase::in_level(const Term& term) const {
@@ -79,8 +94,7 @@ Substance::Substance(const Settings& settings, int region_number) {
   const MaterialFormulas& own = region.formulas;
   const MaterialFormulas& body = settings.formulas;
   const auto key = [&](bool is_own, std::string_view name) {
-    return fmt::format("{}{}{}", settings.key_prefix(),
-                       is_own ? fmt::format("regions.{}.", region_number - 1) : "", name);
+    return key_of(settings, is_own ? region_number : 0, name);
   };
   const auto read = [&](const Formula& formula) { return settings.expression(formula).term(); };
   const auto choose = [&](const std::optional<Formula>& formula, std::optional<double> value,
@@ -92,10 +106,7 @@ Substance::Substance(const Settings& settings, int region_number) {
       choose(own.specific_heat, region.specific_heat, body.specific_heat, settings.specific_heat);
   capacity_key = key(own.density || own.specific_heat, "density times specific_heat");
 
-  // Of the whole grid, so that all ranks agree.
-  Event middle;
-  for (int axis = 0; axis < settings.dimensions(); ++axis)
-    middle.place.at(axis) = settings.axes[axis].centre(settings.axes[axis].cells / 2);
+  const Event middle = middle_of(settings);
   const double latent_heat = own.latent_heat.value_or(body.latent_heat.value_or(0));
   if (const auto melting = own.melting ? own.melting : body.melting) {
     const double solid =
@@ -105,11 +116,11 @@ Substance::Substance(const Settings& settings, int region_number) {
   }
 
   const bool has_own_conductivity = !own.conductivity.empty() || region.conductivity;
-  conductivity_key = key(has_own_conductivity, settings.own_field ? "diffusivity" : "conductivity");
+  conductivity_key = key(has_own_conductivity, "conductivity");
   std::vector<Formula> along = has_own_conductivity ? own.conductivity : body.conductivity;
   if (along.empty()) along = {region.conductivity.value_or(settings.conductivity)};
   for (const Formula& formula : along) conductivity.emplace_back(phase.in_level(read(formula)));
-  source_key = key(region.source.has_value(), settings.own_field ? "reaction" : "source");
+  source_key = key(region.source.has_value(), "source");
   const Term generated = read(region.source.value_or(settings.source));
   if (!generated.is_zero()) source.emplace(phase.in_level(generated));
   may_have_pole = divides_by_state(generated);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/core/expr/row_evaluation.hpp"
+#include "sim/device/cpu/parallel.hpp"
+
 namespace laplace::heat {
 
 Forcing::Forcing(const Settings& settings) {
@@ -25,10 +28,37 @@ Forcing::Forcing(const Settings& settings) {
     const Factors factors = separated.value_or(Factors{term, {Op::constant, 1}});
     sources.push_back(
         {compile(factors.of_space, code), compile(factors.of_time, code), !separated});
+    in_cells.push_back(factors.of_space);
     faces_or_gains_vary = faces_or_gains_vary || factors.of_time.uses_time();
     cells_vary = cells_vary || !separated;
   }
 }
+
+template <class Real>
+void update_sources_by_rows(const Forcing& forcing, const Medium<Real>& medium, Real* values,
+                            double time, int threads) {
+  const Grid& grid = medium.grid;
+  std::vector<double> x(grid.cells[0]);
+  for (int k = 0; k < grid.cells[0]; ++k) x[k] = grid.centre({k, 0, 0})[0];
+  for_each_run(grid.rows(), threads_for(4 * grid.count(), threads), [&](LongRange rows) {
+    std::vector<double> found(x.size());
+    for (auto row = static_cast<int>(rows.begin); row < rows.end; ++row) {
+      const Cell first = grid.cell_in_row(0, row);
+      const std::ptrdiff_t start = grid.index(first);
+      for (int begin = 0, end = 0; begin < grid.cells[0]; begin = end) {
+        const int material = medium.material(start + begin);
+        while (end < grid.cells[0] && medium.material(start + end) == material) ++end;
+        if (!forcing.sources[material].varies_in_cell) continue;
+        evaluate_along_x(forcing.in_cells[material], std::span(x).subspan(begin, end - begin),
+                         {grid.centre(first), time}, &found[begin]);
+        for (int k = begin; k < end; ++k) values[start + k] = static_cast<Real>(found[k]);
+      }
+    }
+  });
+}
+
+template void update_sources_by_rows(const Forcing&, const Medium<float>&, float*, double, int);
+template void update_sources_by_rows(const Forcing&, const Medium<double>&, double*, double, int);
 
 std::vector<double> couplings_between_kinds(const Settings& settings, int axis) {
   const std::vector<Material> materials = settings.materials();

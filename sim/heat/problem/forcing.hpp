@@ -32,10 +32,16 @@ struct Forcing {
   std::array<WallProgram, most_walls> walls{};
   std::int64_t faces = 0;
   std::vector<SourceProgram> sources;  // by material; empty if all are 0
+  std::vector<Term> in_cells;          // what each of their `in_cell` was compiled from
   bool faces_or_gains_vary = false;
   bool couplings_vary = false;
   bool cells_vary = false;
 };
+
+// What SetSource does to the sources that vary in their cells, on the CPU and a row at a time.
+template <class Real>
+void update_sources_by_rows(const Forcing& forcing, const Medium<Real>& medium, Real* values,
+                            double time, int threads);
 
 // For Medium::couplings.
 std::vector<double> couplings_between_kinds(const Settings& settings, int axis);

@@ -14,10 +14,11 @@ BandSweep<Real>::BandSweep(const ReactionProblem& problem, Range layers, int mos
       row_vectors_(divide_up(problem.grid.cells[0] + 1, lanes) + 1),
       tape_(problem.tape),
       most_stages_(most_steps * problem.order),
-      rings_(std::size_t(3 + most_stages_ * (3 + problem.order) / 2) * problem.fields * rows_ *
-                 row_vectors_ +
-             1),
-      factors_(problem.fields) {}
+      factors_(problem.fields) {
+  const std::size_t slots =
+      problem.order == 1 ? 2 * most_stages_ + 3 : most_stages_ + 3 + 3 * most_steps;
+  rings_.resize(slots * problem.fields * rows_ * row_vectors_ + 1);
+}
 
 // A result takes the place of a layer that has just been read for the last time, and so is in the
 // first cache: the one below it, or with Heun's method that at the start of the step.

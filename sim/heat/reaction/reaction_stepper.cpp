@@ -22,7 +22,7 @@ int count_bands(const HostSetup& setup) {
 
 // As many as keep the stages' layers in the second cache, and the bands' overlap small.
 int count_steps_in_pass(const HostSetup& setup) {
-  constexpr std::int64_t cache_bytes = 512 * 1024;
+  constexpr std::int64_t cache_bytes = 524'288;
   const Settings& settings = setup.settings;
   const Ranks& ranks = *setup.placement.ranks;
   const int layers = settings.dimensions() == 1 ? 1 : settings.layers();

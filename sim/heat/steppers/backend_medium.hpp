@@ -186,7 +186,11 @@ class BackendMedium {
                               programs_.data(), conductivities_.data(), couplings_.data(),
                               values_.data(), gains_.data(), time_, only_varying});
     }
-    if (only_varying ? forcing_.cells_vary : !forcing_.sources.empty()) {
+    // A short row would not repay the walk over its formula.
+    if (only_varying && forcing_.cells_vary && !backend_.launch().device.is_cuda() &&
+        grid_.cells[0] >= 16) {
+      update_sources_by_rows(forcing_, view(), source_.data(), time_, backend_.launch().threads);
+    } else if (only_varying ? forcing_.cells_vary : !forcing_.sources.empty()) {
       backend_.for_each_cell(grid_.cells, SetSource<Real>{view(), code_.data(), programs_.data(),
                                                           source_.data(), time_, only_varying});
     }
