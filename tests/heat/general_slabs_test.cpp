@@ -122,6 +122,20 @@ TEST(GeneralSlabs, HaveTheBitsOfOneRank) {
   }
 }
 
+TEST(GeneralSlabs, MayEndWhereOneRanksFormulaDoes) {
+  on_ranks(3, [](const Ranks& ranks) {
+    Simulation simulation = start_scene(R"toml(
+      time.dt = 0.125
+      heat = { cells = [1, 12], diffusivity = 1e-9, source = "y > 0.9 ? sqrt(0.25 - t) - T : 0" })toml",
+                                        {}, ranks);
+    run_to(simulation, {2});
+    EXPECT_THAT(simulation.measure(Detail::summary),
+                testing::Contains(testing::Field(&Reading::name, "stored_heat")));
+    EXPECT_THAT([&] { run_to(simulation, {3}); },
+                testing::ThrowsMessage<RunError>(testing::HasSubstr("y = 0.958")));
+  });
+}
+
 TEST(GeneralSlabs, NameAFaultInAnyRanksCells) {
   const auto fail = [](const Ranks& ranks) {
     Simulation simulation = start_scene(R"toml(

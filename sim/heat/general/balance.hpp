@@ -15,7 +15,7 @@ class Balance {
   Balance(const Slab& slab, int threads);
 
   // `fall`, which may be null, gets about how the heating falls as the levels rise. Throws
-  // BadValue.
+  // BadValue, on all ranks alike.
   void update(const CellValues& levels, double time, StencilMatrix* fall = nullptr);
 
   // These are of the last update. All but the last are of the whole grid.
@@ -57,6 +57,7 @@ class Balance {
   void update_velocity(double time);
   Conduction conduction(int axis) const;
   void add(const Gain& gain, int wall, int i, StencilMatrix* fall);
+  void update_slab(const CellValues& levels, double time, StencilMatrix* fall);
   void update_row(int row, StencilMatrix* fall);
   double outward(int wall, int i) const {
     return wall % 2 == 0 ? -speeds_[wall][i] : speeds_[wall][i];

@@ -127,9 +127,7 @@ class GeneralStepper final : public HostFields<double> {
       march_.step(now, times.after(0), times.after(1), &intake);
       update(now, times.after(1));
     } catch (const RunError&) {
-      // A step past the end need not be possible. But other ranks would wait for this one.
-      if (slab_.ranks().are_several()) throw;
-      return audit;
+      return audit;  // a step past the end need not be possible
     }
     const double volume = balance_.volume();
     double gained = 0;
