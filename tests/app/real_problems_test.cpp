@@ -19,7 +19,7 @@ std::vector<std::string> devices() {
 TEST_F(RealProblems, VerifyPassesOnEachDevice) {
   for (const std::string& device : devices()) {
     const auto cases = json("verify --device " + device)["cases"];
-    EXPECT_EQ(cases.size(), 58);
+    EXPECT_EQ(cases.size(), 61);
     for (const auto& each : cases) {
       EXPECT_EQ(each["passed"], true) << each;
     }
@@ -27,13 +27,14 @@ TEST_F(RealProblems, VerifyPassesOnEachDevice) {
       return each["device"].template get<std::string>().starts_with(device);
     };
     // The rest are of heat that runs only on the CPU.
-    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), device == "cpu" ? 58 : 51);
+    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), device == "cpu" ? 61 : 51);
   }
 }
 
 TEST_F(RealProblems, MeltingResumesToTheSameBytes) {
-  for (const std::string scene : {"weld --cells 100x40", "freezing --cells 90x60 --dt 2000",
-                                  "freezing --cells 45x30 --set heat.method=implicit"}) {
+  for (const std::string scene :
+       {"weld --cells 100x40 --dt 0.005", "freezing --cells 90x60 --dt 2000",
+        "freezing --cells 45x30 --set heat.method=implicit"}) {
     SCOPED_TRACE(scene);
     const std::string command = "run " + scene + " --every 4";
     succeed(command + " --steps 12 --threads 1 --out whole --overwrite");
