@@ -86,6 +86,11 @@ Term plain_part(const Term& term) {
   return zeros >= (is_sum ? std::ssize(part.operands) : 1) ? Term{} : part;
 }
 
+bool has_time_series(const Term& term) {
+  return (term.op == Op::table && term.uses_time() && !term.uses_space() && !term.uses_state()) ||
+         std::ranges::any_of(term.operands, has_time_series);
+}
+
 bool divides_by_state(const Term& term) {
   const bool is_inverse = term.op == Op::power && term.operands[0].uses_state() &&
                           (term.operands[1].op != Op::constant || term.operands[1].value < 0);

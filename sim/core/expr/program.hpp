@@ -50,6 +50,8 @@ double random_at(const std::array<double, 3>& place, double seed);
 
 // What is left of a sum without its parts that are not plain.
 Term plain_part(const Term& term);
+// Whether it has a table of the time alone.
+bool has_time_series(const Term& term);
 // Whether it divides by something that depends on the state, and so may have a pole.
 bool divides_by_state(const Term& term);
 

@@ -10,12 +10,12 @@
 namespace laplace::heat {
 
 March::March(Balance& balance, const Settings& settings, std::function<void()> pause)
-    : balance_(balance), pause_(std::move(pause)), tolerance_(settings.step_tolerance) {
+    : balance_(balance),
+      pause_(std::move(pause)),
+      tolerance_(settings.step_tolerance),
+      is_second_order_(settings.explicit_order() == 2) {
   if (settings.method != Method::forward_euler) newton_.emplace(balance, settings, pause_);
   for (const Term& load : settings.loads()) find_time_series(load);
-  const bool needs_second_order =
-      balance.has_flow() || balance.has_reaction() || !series_.empty() || !settings.fields.empty();
-  is_second_order_ = settings.order.value_or(needs_second_order ? 2 : 1) == 2;
 }
 
 void March::find_time_series(const Term& term) {
@@ -72,9 +72,8 @@ void March::find_levels(CellValues& levels) {
   balance_.slab().exchange(levels);
 }
 
-// Forward Euler. With a flow its error would act as a negative conductivity, with a reaction it
-// would grow, and it would miss a table's ramp. Then it is Heun's mean of two such steps, which is
-// as bounded as one. Returns the time that it has reached.
+// Forward Euler, or Heun's mean of two such steps, which is as bounded as one. Returns the time
+// that it has reached.
 double March::explicit_substep(CellValues& levels, double now, double to, double shortest,
                                Intake* intake) {
   constexpr double most_substeps = 1e7;

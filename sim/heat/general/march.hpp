@@ -50,7 +50,7 @@ class March {
   Balance& balance_;
   std::function<void()> pause_;
   std::optional<double> tolerance_;
-  bool is_second_order_ = false;  // of the explicit method
+  bool is_second_order_;  // of the explicit method
   std::optional<Newton> newton_;
   std::vector<TimeSeries> series_;
   CellValues base_;

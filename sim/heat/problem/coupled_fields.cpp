@@ -6,11 +6,6 @@
 namespace laplace::heat {
 namespace {
 
-bool has_time_series(const Term& term) {
-  return (term.op == Op::table && term.uses_time() && !term.uses_space() && !term.uses_state()) ||
-         std::ranges::any_of(term.operands, has_time_series);
-}
-
 bool is_constant_and_linear(const Wall& wall, const Settings& settings) {
   const auto varies = [&](const Formula& formula) {
     const Term term = settings.expression(formula).term();

@@ -124,6 +124,17 @@ std::string Settings::find_beyond_linear() const {
   return step_tolerance && method == Method::implicit ? "steps that adapt" : "";
 }
 
+int Settings::explicit_order() const {
+  if (order) return *order;
+  const auto reacts = [&](const Formula& formula) {
+    return expression(formula).term().uses_state();
+  };
+  const bool needs_second = !fields.empty() || !velocity.empty() ||
+                            std::ranges::any_of(sources(), reacts) ||
+                            std::ranges::any_of(loads(), has_time_series);
+  return needs_second ? 2 : 1;
+}
+
 std::vector<int> Settings::shape() const {
   std::vector<int> counts(axes.size());
   std::ranges::transform(axes, counts.begin(), &Axis::cells);

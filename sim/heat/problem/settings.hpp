@@ -191,6 +191,9 @@ struct Settings {
   // The same for a kernel that takes many steps a pass through a 2D medium or a uniform box.
   std::string beyond_constant_medium() const;
 
+  // 1 for forward Euler. With a flow its error would act as a negative conductivity, with a
+  // reaction it would grow, and it would miss a table's ramp. Those get 2, for Heun's method.
+  int explicit_order() const;
   // Whether it has fields that the stepper in reaction/ takes.
   bool has_simple_reactions() const;
 

@@ -77,7 +77,7 @@ ReactionProblem::Expansion expand(FormulaGraph& graph, Node formula, Node own,
 ReactionProblem::ReactionProblem(const Slab& slab)
     : grid(slab.grid()),
       fields(slab.settings().field_count()),
-      order(slab.settings().order.value_or(2)),
+      order(slab.settings().explicit_order()),
       x(slab.settings().axes[0].centres()),
       walls(fields) {
   const Settings& settings = slab.settings();

@@ -32,14 +32,14 @@ int count_steps_in_pass(const HostSetup& setup) {
   if (layers > 1)
     stages = std::min<std::int64_t>(stages, layers / ranks.count() / count_bands(setup) / 8);
   return std::max(
-      static_cast<int>(ranks.min(static_cast<double>(stages))) / settings.order.value_or(2), 1);
+      static_cast<int>(ranks.min(static_cast<double>(stages))) / settings.explicit_order(), 1);
 }
 
 template <class Real>
 class ReactionStepper final : public HostFields<Real> {
  public:
   ReactionStepper(const HostSetup& setup, int steps_in_pass)
-      : HostFields<Real>(setup, steps_in_pass * setup.settings.order.value_or(2)),
+      : HostFields<Real>(setup, steps_in_pass * setup.settings.explicit_order()),
         problem_(slab_),
         steps_in_pass_(steps_in_pass),
         next_(values_.size()) {

@@ -28,6 +28,13 @@ namespace {
 constexpr int places_for_a_load = 32;
 constexpr int pieces_for_all_loads = 1 << 18;
 
+std::span<const TimeStage> stages_of(const Settings& settings) {
+  static constexpr std::array heun_stages{TimeStage{0, 0.5}, TimeStage{1, 0.5}};
+  if (settings.method == Method::forward_euler && settings.explicit_order() == 2)
+    return heun_stages;
+  return time_stages(settings.method);
+}
+
 // Where a load that is not f(x, y, z) · g(t) has most of its effect. For one that is, any will do.
 std::vector<Event> places_to_track(const Load& load, const Settings& settings, Interval times) {
   constexpr double effort = 4e6;
@@ -60,7 +67,7 @@ double temperature_near(const Event& at, const Settings& settings, const Field& 
 
 TimeCheck::TimeCheck(const Settings& settings, const Field& field, Interval times,
                      const Ranks& ranks)
-    : stages_(time_stages(settings.method)), times_(times) {
+    : stages_(stages_of(settings)), times_(times) {
   if (!(times.width() > 0)) return;
   for (int own = 0; own < settings.field_count(); ++own)
     track_loads(settings.of_field(own), field, ranks);
