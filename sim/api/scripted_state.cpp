@@ -152,6 +152,8 @@ void ScriptedSimulation::assign(std::string_view name, const ArrayView& values) 
     field->visit_field(number_of_field(*field, name), [&]<class Real>(std::span<Real> cells) {
       std::ranges::copy(std::get<std::vector<Real>>(given.values), cells.begin());
     });
+    // Before the first step, this is the start itself.
+    if (now.clock.step == 0) field->peak.clear();
     return adopt_edit(std::move(now));
   }
   auto& bodies = std::get<gravity::Bodies>(now.matter);

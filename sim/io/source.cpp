@@ -128,9 +128,10 @@ Start place_state(Scene scene, State state, const path& file, bool is_snapshot,
   }
   const Placement placement = place_scene(scene, ranks);
   load_heat_files(scene, is_snapshot ? &state : nullptr, placement);
-  if (scene.heat() != nullptr && !is_snapshot)
-    apply_regions_initial(std::get<heat::Field>(state.matter),
-                          own_slab(*scene.heat(), ranks.share()), placement.threads);
+  if (auto* field = std::get_if<heat::Field>(&state.matter); field != nullptr && !is_snapshot) {
+    field->peak.clear();  // it was another run's
+    apply_regions_initial(*field, own_slab(*scene.heat(), ranks.share()), placement.threads);
+  }
   return {std::move(scene), std::move(state), placement};
 }
 

@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include "sim/heat/general/general_stepper.hpp"
 #include "sim/heat/problem/probes.hpp"
+#include "sim/heat/reaction/rounding_check.hpp"
 #include "sim/run/solver.hpp"
 
 namespace laplace {
@@ -10,7 +13,7 @@ class FieldsSolver final : public Solver {
   FieldsSolver(const heat::Settings& settings, const State& start, const Placement& placement,
                const Pacing& pacing)
       : settings_(settings),
-        ranks_(*placement.ranks),
+        placement_(placement),
         awaits_settling_(settings.method == heat::Method::steady && !start.is_replayed),
         stepper_(heat::make_host_stepper(std::get<heat::Field>(start.matter), settings, placement,
                                          start.clock.time, pacing)) {}
@@ -34,9 +37,26 @@ class FieldsSolver final : public Solver {
   }
 
   double settling_seconds() const override { return settling_seconds_; }
-  std::optional<std::string> find_warning(const Timeline& /*times*/) override {
+
+  std::optional<std::string> find_warning(const Timeline& times) override {
+    // Fewer steps cannot lose enough to show.
+    if (placement_.precision != Precision::float32 || times.taken < 256) return std::nullopt;
+    const std::vector<double> drifts =
+        estimate_rounding_drift(stepper_->field(), settings_, placement_, times);
+    for (int field = 0; field < settings_.field_count(); ++field) {
+      summarise(field);
+      const heat::Summary& seen = seen_.at(field);
+      const double visible =
+          std::max(1e-3 * (seen.max - seen.min), 1e-5 * std::max(-seen.min, seen.max));
+      if (!(drifts[field] > visible)) continue;
+      return fmt::format(
+          "single precision is stalling: a step changes {} by too little for floats to hold, and "
+          "it is already off by about {:.1g}. Use --precision double",
+          settings_.fields[field].name, drifts[field]);
+    }
     return std::nullopt;
   }
+
   State state() override { return {.matter = stepper_->field()}; }
 
   void show_field(int field) override { shown_ = field; }
@@ -59,9 +79,15 @@ class FieldsSolver final : public Solver {
   bool takes_steps_in_slices() const override { return true; }
 
  private:
-  void add_summary(Diagnostics& readings, int field) {
+  heat::Summary summarise(int field) {
     stepper_->select(field);
     const heat::Summary summary = stepper_->summary();
+    seen_.at(field) = seen_.at(field) + summary;
+    return summary;
+  }
+
+  void add_summary(Diagnostics& readings, int field) {
+    const heat::Summary summary = summarise(field);
     readings.push_back({settings_.reading_name("mean", field),
                         summary.sum.value() / static_cast<double>(settings_.cell_count())});
     readings.push_back({settings_.reading_name("min", field), summary.min});
@@ -75,7 +101,7 @@ class FieldsSolver final : public Solver {
     };
     const heat::Powers powers = stepper_->powers(time).value_or(heat::Powers{});
     const std::vector<double> probes =
-        read_probes(settings_.of_field(field), *stepper_, time, ranks_);
+        read_probes(settings_.of_field(field), *stepper_, time, *placement_.ranks);
     for (std::size_t k = 0; k < probes.size(); ++k)
       add(probe_prefix, settings_.probes[k].name, probes[k]);
     for (int wall = 0; wall < 2 * settings_.dimensions(); ++wall) {
@@ -85,9 +111,10 @@ class FieldsSolver final : public Solver {
   }
 
   heat::Settings settings_;
-  const Ranks& ranks_;
+  Placement placement_;
   bool awaits_settling_;
   std::unique_ptr<heat::HostStepper> stepper_;
+  std::array<heat::Summary, most_fields> seen_{};  // for each field's extremes so far
   int shown_ = 0;
   double settling_seconds_ = 0;
 };

@@ -433,3 +433,24 @@ def test_brackets_keep_a_product_within_the_range_of_floats(size):
     sim = medium([2], fields, {"until": 1, "dt": 0.01}, {"precision": "single"})
     sim.run()
     assert sim.fields["n"] / size == pytest.approx(np.exp(-1), rel=1e-4)
+
+
+@pytest.mark.parametrize("zero", [0, 300, -1e4])
+def test_a_steady_state_does_not_depend_on_the_zero(zero):
+    u = field("u", 1e-3, zero + 0.1, f"(u - ({zero})) * ({zero + 1} - u)")
+    assert medium([50], [u], method="steady").fields["u"] == pytest.approx(zero + 1, abs=1e-5)
+
+
+@pytest.mark.parametrize(("initial", "reaction"), [(300, "0.01 * (301 - u)"), (0, "1e-36")])
+def test_fields_that_stall_in_single_precision_are_warned_of(initial, reaction):
+    sim = medium([64], [field("u", 1, initial, reaction)], {"until": 1}, {"precision": "single"})
+    with pytest.warns(Warning, match="single precision is stalling: a step changes u"):
+        sim.run()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_field_that_has_settled_in_single_precision_is_no_stall():
+    fields = [field("u", 1e-3, 0, "1 - 3 * u")]
+    sim = medium([20], fields, {"until": 5000, "dt": 0.05}, {"precision": "single"})
+    sim.run()
+    assert sim.fields["u"] == pytest.approx(1 / 3, abs=1e-6)

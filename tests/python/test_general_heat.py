@@ -409,3 +409,13 @@ def test_the_liquid_share_is_read():
     sim = body([4], [1], initial="4 * x", melting=[1, 3], latent_heat=5, outputs=["liquid"])
     assert sim.liquid == pytest.approx([0, 0.25, 0.75, 1])
     assert not hasattr(body([4], [1]), "liquid")
+
+
+def test_a_new_start_has_a_peak_of_its_own():
+    sim = body([4], [1], initial=100, walls=held(all=0), outputs=["peak"])
+    sim.temperature = np.full(4, 7)
+    sim.run(until=1)
+    assert sim.peak == pytest.approx(7)
+    sim.save("cooled.h5")
+    again = body([4], [1], initial_file="cooled.h5", outputs=["peak"])
+    assert np.array_equal(again.peak, sim.temperature)

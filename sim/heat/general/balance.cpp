@@ -80,9 +80,11 @@ bool Balance::is_anchored(int field) const {
   for (int wall = 0; wall < 2 * grid_.dimensions; ++wall) {
     if (surface(field, wall).sets_temperature()) return true;
   }
-  if (cells.lattice.fields == 1) return has_reaction();
-  const std::optional<BatchFormula>& reaction = cells.substances[field].source;
-  return reaction && reaction->uses_temperature();
+  const auto reacts = [](const Substance& own) {
+    return own.source && own.source->uses_temperature();
+  };
+  return cells.lattice.fields == 1 ? std::ranges::any_of(cells.substances, reacts)
+                                   : reacts(cells.substances[field]);
 }
 
 // The two ends of a periodic axis are one face.

@@ -39,11 +39,6 @@ class Balance {
   bool is_anchored(int field) const;
   double volume() const { return grid_.volume(); }  // of a cell
   bool is_linear() const;
-  bool has_reaction() const {
-    return std::ranges::any_of(cells.substances, [](const Substance& own) {
-      return own.source && own.source->uses_temperature();
-    });
-  }
   bool has_flow() const { return !velocity_.empty(); }
 
   CellStates cells;

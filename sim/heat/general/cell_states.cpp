@@ -67,7 +67,7 @@ std::string CellStates::describe(const BatchFormula::Place& place, int i) const 
 }
 
 template <class Visit>
-void CellStates::for_each_run(int operations_a_cell, const Visit& visit) const {
+void CellStates::for_each_span(int operations_a_cell, const Visit& visit) const {
   parallel_for(std::ssize(runs_),
                all_threads_or_one(std::int64_t{operations_a_cell} * lattice.count(), threads_),
                [&](std::int64_t run) { visit(substance(runs_[run].begin), runs_[run]); });
@@ -99,7 +99,7 @@ double CellStates::enthalpy_seen_from(int i, int j) const {
 
 void CellStates::update_enthalpy(const CellValues& levels) {
   std::atomic<bool> are_valid = true;
-  for_each_run(8, [&](const Substance& own, Range run) {
+  for_each_span(8, [&](const Substance& own, Range run) {
     const Phase phase = own.phase;
     const Integral& uniform = own.parts.back().of_level;
     for (int i = run.begin; i < run.end; ++i) {
@@ -179,7 +179,7 @@ inline void CellStates::find_level(const Substance& own, int i, double its_entha
 }
 
 void CellStates::find_levels(const CellValues& enthalpies, CellValues& levels) {
-  for_each_run(16, [&](const Substance& own, Range run) {
+  for_each_span(16, [&](const Substance& own, Range run) {
     for (int i = run.begin; i < run.end; ++i) find_level(own, i, enthalpies[i], levels[i]);
   });
 }

@@ -58,7 +58,7 @@ class CellStates {
 
   // Calls `visit` on several threads, with a substance and some consecutive cells of it.
   template <class Visit>
-  void for_each_run(int operations_a_cell, const Visit& visit) const;
+  void for_each_span(int operations_a_cell, const Visit& visit) const;
   BatchFormula::Result add_local_parts(const Substance& own, int i, double its_level,
                                        BatchFormula::Result sum) const;
   void find_level(const Substance& own, int i, double its_enthalpy, double& its_level);

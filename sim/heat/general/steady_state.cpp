@@ -10,7 +10,10 @@ namespace {
 class Settling {
  public:
   Settling(Balance& balance, Newton& newton, CellValues& levels)
-      : balance_(balance), newton_(newton), levels_(levels), sizes_(balance.cells.lattice.fields) {
+      : balance_(balance),
+        newton_(newton),
+        levels_(levels),
+        seen_(balance.cells.lattice.fields, {INFINITY, -INFINITY}) {
     newton_.convergence = {.error_bound = INFINITY};
     balance_.update(levels_, 0);
     base_ = balance_.cells.enthalpy;
@@ -40,11 +43,12 @@ class Settling {
   // or it could land on a state that the fields are growing away from.
   void settle_fields() {
     constexpr double widest_change = 0.25;
-    double inertia = rate_ / 16;
+    double inertia = 4 * rate_;
     double last_change = 0;
     for (int count = 0; count < most_steps && inertia < 1e12 * rate_; ++count) {
-      const double change = attempt(inertia) ? largest_change(inertia) : INFINITY;
-      if (change > widest_change) {
+      const auto [of_range, change] =
+          attempt(inertia) ? largest_change(inertia) : Change{INFINITY, INFINITY};
+      if (of_range > widest_change) {
         inertia *= 4;
         continue;
       }
@@ -54,7 +58,7 @@ class Settling {
       if (is_long && change <= balance_.slab().settings().tolerance) return;
       // Longer steps than are needed would let rounding move the totals.
       if (!is_long || change > last_change / 20)
-        inertia *= std::max(change / (0.7 * widest_change), 1.0 / 8);
+        inertia *= std::max(of_range / (0.7 * widest_change), 1.0 / 8);
       last_change = change;
       reason_ = "it is still changing";
     }
@@ -63,6 +67,12 @@ class Settling {
 
  private:
   static constexpr int most_steps = 3000;
+
+  // As shares of what each field has been so far. The first does not depend on where its zero is.
+  struct Change {
+    double of_range = 0;
+    double of_size = 0;
+  };
 
   bool attempt(double inertia) {
     try {
@@ -80,20 +90,24 @@ class Settling {
     base_ = balance_.cells.enthalpy;
   }
 
-  // As a share of the largest that each field has been. One that is still 0 may become anything.
-  double largest_change(double inertia) {
+  // A field that has had only one value may change by anything.
+  Change largest_change(double inertia) {
     const Lattice& lattice = balance_.cells.lattice;
-    double worst = 0;
+    Change worst;
     for (int field = 0; field < lattice.fields; ++field) {
       const std::span before = lattice.part(levels_, field);
       const std::span after = lattice.part(trial_, field);
+      Bounds& seen = seen_[field];
       double change = 0;
       for (std::size_t i = 0; i < before.size(); ++i) {
-        sizes_[field] = std::max(sizes_[field], std::abs(before[i]));
+        seen.include(before[i]);
         change = std::max(change, std::abs(after[i] - before[i]));
       }
       if (change <= balance_.noise_in(field, inertia)) continue;
-      worst = std::max(worst, sizes_[field] > 0 ? change / sizes_[field] : 0.2);
+      const double range = seen.high - seen.low;
+      worst.of_range =
+          std::max(worst.of_range, range > 0 ? change / (range + 1e-7 * seen.size()) : 0.2);
+      worst.of_size = std::max(worst.of_size, change / std::max(seen.size(), change));
     }
     return worst;
   }
@@ -110,7 +124,7 @@ class Settling {
   CellValues& levels_;
   CellValues base_;
   CellValues trial_;
-  std::vector<double> sizes_;
+  std::vector<Bounds> seen_;
   double rate_ = 0;  // of the quickest change at the start
   std::string reason_ = "it is still changing";
 };
