@@ -13,7 +13,7 @@ class Settling {
       : balance_(balance),
         newton_(newton),
         levels_(levels),
-        seen_(balance.cells.lattice.fields, {INFINITY, -INFINITY}) {
+        seen_(balance.cells.lattice.fields, {HUGE_VAL, -HUGE_VAL}) {
     newton_.convergence = {.error_bound = INFINITY};
     balance_.update(levels_, 0);
     base_ = balance_.cells.enthalpy;
