@@ -15,7 +15,12 @@ if(LAPLACE_HAS_CUDA)
   laplace_find_sources(sources device/cuda/*)
   target_sources(laplace_core PRIVATE ${sources})
   # The static runtime loads the driver only when asked, so the program starts without one.
-  target_link_libraries(laplace_core PUBLIC CUDA::cudart_static)
+  target_link_libraries(laplace_core PUBLIC CUDA::cudart_static PRIVATE laplace_kernel_headers)
+  add_library(laplace_kernel_headers STATIC)
+  target_link_libraries(laplace_kernel_headers PUBLIC laplace_options)
+  file(GLOB headers CONFIGURE_DEPENDS */generated/*.cuh */generated/arguments.hpp)
+  laplace_embed(laplace_kernel_headers embedded_kernel_headers ${PROJECT_SOURCE_DIR} ${headers}
+    core/expr/functions.hpp)
 else()
   target_sources(laplace_core PRIVATE device/no_cuda.cpp device/no_cuda_arrays.cpp)
   # A test program has a survey of its own, and must be able to leave this one out.
@@ -77,6 +82,8 @@ endfunction()
 add_physics(gravity)
 target_link_libraries(laplace_gravity PRIVATE Boost::headers)
 add_physics(heat)
+# An AnyBackend has both forms of each loop.
+target_compile_options(laplace_heat PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp>)
 
 laplace_find_sources(sources run/* scene/*)
 add_library(laplace_run STATIC ${sources})
@@ -121,11 +128,12 @@ if(LAPLACE_SANITIZE)
     PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O3")
 endif()
 
-file(GLOB listed CONFIGURE_DEPENDS */kernels/*.c* */kernels/*.hpp lab/experiments/*.c*)
+file(GLOB listed CONFIGURE_DEPENDS */kernels/*.c* */kernels/*.hpp */generated/*.cuh
+  lab/experiments/*.c*)
 list(FILTER listed EXCLUDE REGEX "/\\.clang-")
 laplace_embed(laplace_listings embedded_sources ${PROJECT_SOURCE_DIR} ${listed}
   gravity/pair.hpp gravity/pass.hpp gravity/tree/node.hpp gravity/tree/walk.hpp
-  heat/general/balance.cpp heat/reaction/band_sweep.cpp
+  core/expr/program.hpp heat/general/balance_view.hpp heat/reaction/band_sweep.cpp
   heat/problem/medium.hpp heat/solve/level.hpp heat/sweep.hpp lab/gpu.hpp)
 set(joined_kernels)
 if(LAPLACE_HAS_CUDA)

@@ -56,10 +56,14 @@ std::string source_path(bool is_gravity, const KernelInfo& kernel) {
 std::string source_path(const Scene& scene, const KernelInfo& kernel) {
   const heat::Settings* heat = scene.heat();
   if (heat == nullptr || heat->is_uniform_2d()) return source_path(heat == nullptr, kernel);
-  if (heat->has_simple_reactions()) return "sim/heat/reaction/band_sweep.cpp";
-  if (scene.is_beyond_linear()) return "sim/heat/general/balance.cpp";
+  const bool is_gpu = kernel.processor() == Processor::cuda;
+  if (is_gpu &&
+      (heat->has_simple_formulas() || (heat->has_only_a_moving_source() && kernel.name == "fused")))
+    return fmt::format("sim/heat/generated/{}.cuh", kernel.name);
+  if (heat->has_simple_formulas()) return "sim/heat/reaction/band_sweep.cpp";
+  if (scene.is_beyond_linear()) return "sim/heat/general/balance_view.hpp";
   if (heat->method != heat::Method::forward_euler) return "sim/heat/solve/level.hpp";
-  if (kernel.processor() == Processor::cpu) return "sim/heat/kernels/cpu_medium.cpp";
+  if (!is_gpu) return "sim/heat/kernels/cpu_medium.cpp";
   if (kernel.name != "fused") return "sim/heat/kernels/direct_medium.cu";
   return scene.is_volume() ? "sim/heat/kernels/fused_box.cu" : "sim/heat/kernels/fused_medium.cu";
 }

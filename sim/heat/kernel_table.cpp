@@ -85,11 +85,18 @@ std::vector<Kernel> built_in_kernels() {
   };
 }
 
+bool has_generated_passes(const Settings& settings) {
+  return settings.has_only_a_moving_source() ||
+         (settings.has_simple_formulas() && settings.dimensions() == 2);
+}
+
 // The bounds are in cells for each multiprocessor, and come from `laplace bench --sweep`.
 GpuChoice choose_for_gpu(const Settings& settings, std::int64_t cells, Precision precision,
                          const Device& gpu) {
-  if (!settings.beyond_constant_medium().empty()) return {"direct"};
   const std::int64_t share = cells / gpu.multiprocessors;
+  if (has_generated_passes(settings))
+    return {share < 6000 && !settings.beyond_linear.empty() ? "direct" : "fused"};
+  if (!settings.beyond_constant_medium().empty()) return {"direct"};
   if (settings.dimensions() == 3) return {"fused", Block{share < 500'000 ? 128 : 256}};
   if (!settings.is_uniform_2d()) return {"fused"};
   const bool is_single = precision == Precision::float32;
@@ -125,7 +132,11 @@ Recommendation recommend_kernels(const Settings& settings, Precision precision, 
   // A launch takes many steps of a uniform 2D grid, and a solve makes some hundred in each
   // iteration.
   std::int64_t small = settings.is_uniform_2d() ? 512 : 4096;
-  if (settings.method != Method::forward_euler) small = 32768;
+  if (settings.method != Method::forward_euler || !settings.beyond_linear.empty()) small = 32768;
+  // One thread solves along a line.
+  if (settings.method != Method::forward_euler && !settings.beyond_linear.empty() &&
+      settings.dimensions() == 1)
+    small = INT64_MAX;
   const std::int64_t cells = settings.cell_count() / ranks;
   return {
       .cpu_kernel = "cpu-simd",
@@ -136,7 +147,9 @@ Recommendation recommend_kernels(const Settings& settings, Precision precision, 
 
 std::string why_unsuited(std::string_view kernel, const Settings& settings) {
   const Features features = kernel_table().find(kernel).features;
-  if (features == Features::everything) return {};
+  if (features == Features::everything ||
+      (features == Features::constant_medium && has_generated_passes(settings)))
+    return {};
   if (features == Features::square_cells) {
     const std::string extra = beyond_square_cells(settings);
     if (extra.empty()) return {};

@@ -17,7 +17,8 @@ Run time_allocate, time_copy_in, time_launch, time_copy_out, time_free, copy_eve
     host_fma_single, host_fma_double, push_the_limit, time_with_events, time_without_waiting,
     time_first_launch, time_with_copies, launch_rightly, launch_too_many_threads, allocate_too_much,
     launch_at_bad_address, wait_after_bad_address, copy_after_bad_address, read_across_banks,
-    stream_pageable, stream_pinned, one_step_for_all, individual_steps, many_systems;
+    stream_pageable, stream_pinned, one_step_for_all, individual_steps, many_systems,
+    interpret_source, compile_source, fuse_source;
 
 namespace {
 
@@ -66,6 +67,9 @@ constexpr auto table = std::to_array<Experiment>({
     {"individual-steps-cpu", "individual_steps.cpp", cpu, individual_steps},
     {"systems", "many_systems.cpp", cuda, many_systems, 1, 65536},
     {"systems-cpu", "many_systems.cpp", cpu, many_systems, 1, 256},
+    {"source-interpreted", "formulas.cpp", cuda, interpret_source},
+    {"source-compiled", "formulas.cpp", cuda, compile_source},
+    {"source-fused", "formulas.cpp", cuda, fuse_source},
     {"cuda-memory", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_memory)},
     {"cuda-copy", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_copy)},
     {"cuda-rsqrt", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_rsqrt)},

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "sim/heat/general/general_stepper.hpp"
 #include "sim/heat/problem/probes.hpp"
 #include "sim/heat/reaction/rounding_check.hpp"
@@ -15,8 +13,8 @@ class FieldsSolver final : public Solver {
       : settings_(settings),
         placement_(placement),
         awaits_settling_(settings.method == heat::Method::steady && !start.is_replayed),
-        stepper_(heat::make_host_stepper(std::get<heat::Field>(start.matter), settings, placement,
-                                         start.clock.time, pacing)) {}
+        stepper_(heat::make_formula_stepper(std::get<heat::Field>(start.matter), settings,
+                                            placement, start.clock.time, pacing)) {}
 
   double advance(LongRange steps, const Timeline& times, bool /*will_measure*/) override {
     return stepper_->advance(steps.size(), times);
@@ -39,22 +37,8 @@ class FieldsSolver final : public Solver {
   double settling_seconds() const override { return settling_seconds_; }
 
   std::optional<std::string> find_warning(const Timeline& times) override {
-    // Fewer steps cannot lose enough to show.
-    if (placement_.precision != Precision::float32 || times.taken < 256) return std::nullopt;
-    const std::vector<double> drifts =
-        estimate_rounding_drift(stepper_->field(), settings_, placement_, times);
-    for (int field = 0; field < settings_.field_count(); ++field) {
-      summarise(field);
-      const heat::Summary& seen = seen_.at(field);
-      const double visible =
-          std::max(1e-3 * (seen.max - seen.min), 1e-5 * std::max(-seen.min, seen.max));
-      if (!(drifts[field] > visible)) continue;
-      return fmt::format(
-          "single precision is stalling: a step changes {} by too little for floats to hold, and "
-          "it is already off by about {:.1g}. Use --precision double",
-          settings_.fields[field].name, drifts[field]);
-    }
-    return std::nullopt;
+    for (int field = 0; field < settings_.field_count(); ++field) summarise(field);
+    return find_stall(*stepper_, seen_, settings_, placement_, times);
   }
 
   State state() override { return {.matter = stepper_->field()}; }
@@ -75,7 +59,7 @@ class FieldsSolver final : public Solver {
   Work work_per_step() const override {
     return {static_cast<double>(settings_.cell_count()), "cells"};
   }
-  int best_stride() const override { return 1; }
+  int best_stride() const override { return stepper_->best_stride().value_or(1); }
   bool takes_steps_in_slices() const override { return true; }
 
  private:
@@ -99,7 +83,7 @@ class FieldsSolver final : public Solver {
     const auto add = [&](std::string_view prefix, std::string_view name, double value) {
       readings.push_back({settings_.reading_name(std::string(prefix).append(name), field), value});
     };
-    const heat::Powers powers = stepper_->powers(time).value_or(heat::Powers{});
+    const heat::Powers powers = stepper_->powers(time);
     const std::vector<double> probes =
         read_probes(settings_.of_field(field), *stepper_, time, *placement_.ranks);
     for (std::size_t k = 0; k < probes.size(); ++k)
@@ -113,7 +97,7 @@ class FieldsSolver final : public Solver {
   heat::Settings settings_;
   Placement placement_;
   bool awaits_settling_;
-  std::unique_ptr<heat::HostStepper> stepper_;
+  std::unique_ptr<heat::FormulaStepper> stepper_;
   std::array<heat::Summary, most_fields> seen_{};  // for each field's extremes so far
   int shown_ = 0;
   double settling_seconds_ = 0;

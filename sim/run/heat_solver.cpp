@@ -11,6 +11,7 @@
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/problem/slabs.hpp"
 #include "sim/heat/problem/walls.hpp"
+#include "sim/heat/reaction/rounding_check.hpp"
 #include "sim/run/solver.hpp"
 
 namespace laplace {
@@ -22,6 +23,7 @@ class HeatSolver final : public Solver {
              const Placement& placement, const Pacing& pacing)
       : settings_(settings),
         ranks_(*placement.ranks),
+        placement_(placement),
         precision_(placement.precision),
         is_uniform_2d_(settings.is_uniform_2d()),
         whole_passes_(settings.beyond_constant_medium().empty()
@@ -54,17 +56,21 @@ class HeatSolver final : public Solver {
     awaits_settling_ = false;
     const heat::Summary summary = stepper_->summary();
     widest_range_ = std::max(widest_range_, summary.max - summary.min);
+    seen_ = seen_ + summary;
     Diagnostics readings{
         {"mean", summary.sum.value() / static_cast<double>(settings_.cell_count())},
         {"min", summary.min},
         {"max", summary.max}};
-    const std::optional<heat::Powers> powers = stepper_->powers(times.after(0));
+    // The probes of a general problem need this too.
+    std::optional<heat::Powers> powers;
+    if (detail != Detail::glance || !settings_.beyond_linear.empty())
+      powers = stepper_->powers(times.after(0));
     const std::vector<double> probes = read_probes(settings_, *stepper_, times.after(0), ranks_);
     for (std::size_t k = 0; k < probes.size(); ++k) {
       readings.push_back({std::string(probe_prefix) + settings_.probes[k].name, probes[k]});
     }
     if (const auto liquid = stepper_->mean_liquid()) readings.push_back({"liquid", *liquid});
-    if (powers) add_powers(readings, *powers, true);
+    if (powers) add_powers(readings, *powers);
     if (const auto solve = stepper_->convergence()) {
       readings.push_back({"iterations", static_cast<double>(solve->iterations), false, true});
       readings.push_back({"residual", solve->residual, false});
@@ -74,9 +80,12 @@ class HeatSolver final : public Solver {
     }
     if (detail != Detail::summary) return readings;
     const heat::Audit audit = stepper_->audit(times);
-    if (!powers) add_powers(readings, audit.powers, false);
-    add_if_finite(readings, {"stored_heat", audit.energy, false});
-    add_if_finite(readings, {"energy_balance", audit.imbalance, false});
+    readings.push_back(
+        {.name = "stored_heat", .value = audit.energy, .is_column = false, .may_be_missing = true});
+    readings.push_back({.name = "energy_balance",
+                        .value = audit.imbalance,
+                        .is_column = false,
+                        .may_be_missing = true});
     flow_warning_ = check_flow_digits(audit.powers, summary);
     return readings;
   }
@@ -94,6 +103,8 @@ class HeatSolver final : public Solver {
     constexpr double visible = 1e-3;
     if (precision_ != Precision::float32) return std::nullopt;
     measure(times, Detail::glance);
+    if (!settings_.beyond_linear.empty())
+      return find_stall(*stepper_, {&seen_, 1}, settings_, placement_, times);
     const heat::RoundingLoss loss = stepper_->rounding_loss(times);
     if (!(loss.lost > worrying_share * loss.wanted &&
           loss.lost * settling_time() / times.dt > visible * widest_range_)) {
@@ -127,7 +138,7 @@ class HeatSolver final : public Solver {
     return {static_cast<double>(settings_.cell_count()), "cells"};
   }
 
-  int best_stride() const override { return whole_passes_; }
+  int best_stride() const override { return stepper_->best_stride().value_or(whole_passes_); }
   bool takes_steps_in_slices() const override {
     return settings_.method != heat::Method::forward_euler || !settings_.beyond_linear.empty();
   }
@@ -174,16 +185,9 @@ class HeatSolver final : public Solver {
             : "Measure temperatures from that of the wall with the best conductivity");
   }
 
-  // A wall or a source may be undefined at the very end, where no step needs it.
-  static void add_if_finite(Diagnostics& readings, const Reading& reading) {
-    if (std::isfinite(reading.value)) readings.push_back(reading);
-  }
-
-  void add_powers(Diagnostics& readings, const heat::Powers& powers, bool are_columns) const {
+  void add_powers(Diagnostics& readings, const heat::Powers& powers) const {
     const auto add = [&](const std::string& name, double value) {
-      if (are_columns)
-        return readings.push_back({.name = name, .value = value, .may_be_missing = true});
-      add_if_finite(readings, {name, value, false});
+      readings.push_back({.name = name, .value = value, .may_be_missing = true});
     };
     for (int wall = 0; wall < 2 * settings_.dimensions(); ++wall)
       add(fmt::format("{}{}", heat_flow_prefix, heat::wall_names.at(wall)), powers.walls.at(wall));
@@ -234,6 +238,7 @@ class HeatSolver final : public Solver {
 
   heat::Settings settings_;
   const Ranks& ranks_;
+  Placement placement_;
   Precision precision_;
   bool is_uniform_2d_;
   int whole_passes_;
@@ -242,6 +247,7 @@ class HeatSolver final : public Solver {
   double wall_input_;
   std::int64_t safe_steps_ = 0;
   double widest_range_ = 0;
+  heat::Summary seen_;  // for its extremes so far
   double settling_seconds_ = 0;
   std::optional<std::string> solve_warning_;
   std::optional<std::string> flow_warning_;

@@ -4,6 +4,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/device/device.hpp"
+#include "sim/device/generated_kernel.hpp"
 #include "sim/device/kernel_file.hpp"
 #include "sim/gravity/diagnostics/checks.hpp"
 #include "sim/gravity/dynamics.hpp"
@@ -20,7 +21,7 @@ struct Footprint {
 };
 
 // Of one rank.
-Footprint footprint(const Scene& scene, int ranks) {
+Footprint footprint(const Scene& scene, int ranks, bool on_gpu) {
   if (const auto* gravity = scene.gravity()) {
     const bool is_double_tree = names_tree(scene) && scene.compute.precision == Precision::float64;
     const bool is_file = names_kernel_file(scene.compute.kernel.value_or(""));
@@ -33,9 +34,14 @@ Footprint footprint(const Scene& scene, int ranks) {
   const double fields = heat.field_count();
   const double general = (260 + 70 * heat.dimensions() + 40 * (fields - 1)) * fields * own_cells;
   const double flux = heat.stores_flux ? general : 0;
-  if (heat.has_simple_reactions())
-    return {2.1 * state_bytes(scene) / ranks, 2 * state_bytes(scene) / ranks};
-  if (!heat.beyond_linear.empty()) return {general, 24 * fields * own_cells + flux};
+  if (heat.has_simple_formulas())
+    return {(on_gpu ? 4.1 : 3.1) * state_bytes(scene) / ranks,
+            2 * state_bytes(scene) / ranks + flux};
+  if (!heat.beyond_linear.empty()) {
+    // The CPU chooses dt.
+    const double to_start = on_gpu && !scene.time.dt && !scene.is_steady() ? general : 0;
+    return {general, (on_gpu ? 64 : 24) * fields * own_cells + std::max(flux, to_start)};
+  }
   const auto real_bytes = static_cast<double>(bytes_of(scene.compute.precision));
   // Two seams and their mailboxes weigh as much as eight halos.
   const double seams = ranks > 1 ? 8.0 * deepest_halo(heat, ranks) / heat.layers() : 0;
@@ -46,6 +52,7 @@ Footprint footprint(const Scene& scene, int ranks) {
   double solver = 2 * real_bytes * padded;
   if (names_kernel_file(scene.compute.kernel.value_or(""))) solver *= 2;
   if (!heat.is_uniform_2d()) solver += (real_bytes + 1) * padded;
+  if (on_gpu && heat.has_only_a_moving_source()) solver += real_bytes * padded;
   if (heat.method != heat::Method::forward_euler) {
     double rimmed = 1;
     for (const heat::Axis& axis : heat.axes) rimmed *= axis.cells + 2;
@@ -70,14 +77,23 @@ void refuse_what_own_sums_cannot(const Scene& scene, const Ranks& ranks) {
         "an ensemble sums exactly, in double precision: use --kernel auto and --precision double");
 }
 
+bool needs_missing_compiler(const Scene& scene) {
+  return scene.is_beyond_linear() && scene.compute.precision == Precision::float32 &&
+         !survey_cuda().gpus.empty() && !why_no_compiler().empty();
+}
+
 void refuse_what_general_heat_cannot(const Scene& scene) {
   const heat::Settings& heat = *scene.heat();
-  const auto refuse_if = [&](bool is_refused, std::string_view reason) {
-    if (is_refused) throw InputError(fmt::format("heat with {} {}", heat.beyond_linear, reason));
-  };
-  refuse_if(asks_for_gpu(scene), "does not run on a GPU: use --device cpu and --kernel auto");
-  refuse_if(heat.cell_count() * heat.field_count() > INT32_MAX / 2,
-            "takes at most 1,073,741,823 cells, over all its fields");
+  if (heat.cell_count() * heat.field_count() > INT32_MAX / 2) {
+    throw InputError(fmt::format(
+        "heat with {} takes at most 1,073,741,823 cells, over all its fields", heat.beyond_linear));
+  }
+  if (asks_for_gpu(scene) && needs_missing_compiler(scene)) {
+    throw InputError(
+        fmt::format("on a GPU, heat with {} must be compiled to run in single precision: use "
+                    "--precision double or --device cpu. {}",
+                    heat.beyond_linear, why_no_compiler()));
+  }
 }
 
 void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
@@ -130,8 +146,8 @@ bool own_sums_pay_on_gpu(const Scene& scene, const Ranks& ranks) {
 
 void require_room(const Scene& scene, const Placement& placement) {
   const Ranks& ranks = *placement.ranks;
-  const Footprint bytes = footprint(scene, ranks.count());
   const bool on_gpu = placement.device.is_cuda();
+  const Footprint bytes = footprint(scene, ranks.count(), on_gpu);
   if (on_gpu) require_memory(placement.device, bytes.solver, describe_size(scene));
   require_memory(cpu_device(), bytes.host + (on_gpu ? 0 : bytes.solver), describe_size(scene),
                  ranks.seat().local_ranks);
@@ -176,10 +192,6 @@ std::vector<KernelInfo> kernels_for(const Scene& scene) {
 }
 
 std::string why_unsuited(std::string_view kernel, const Scene& scene) {
-  if (scene.is_beyond_linear() &&
-      (names_kernel_file(kernel) ||
-       find_kernel(heat_kernels(), kernel).processor() == Processor::cuda))
-    return fmt::format("heat with {} runs only on the CPU", scene.heat()->beyond_linear);
   if (scene.heat() != nullptr) return heat::why_unsuited(kernel, *scene.heat());
   const gravity::IntegratorInfo& integrator = *scene.gravity()->integrator;
   if (scene.ensemble && kernel != "cpu-simd" && (kernel != "symmetric" || scene.runs_only_on_cpu()))
@@ -230,7 +242,8 @@ Placement place_scene(const Scene& scene, const Ranks& ranks) {
                                  : heat::recommend_kernels(*scene.heat(), precision, ranks.count());
   if (scene.sums_its_own_forces())
     recommended.too_small_for_a_gpu = !own_sums_pay_on_gpu(scene, ranks);
-  if (scene.is_beyond_linear()) recommended.too_small_for_a_gpu = true;
+  if (!recommended.too_small_for_a_gpu && !asks_for_gpu(scene) && needs_missing_compiler(scene))
+    recommended.too_small_for_a_gpu = true;
   if (scene.ensemble) recommended.cpu_kernel = "cpu-simd";
   // For the advice where there is no GPU.
   if (names_tree(scene)) recommended.cpu_kernel = gravity::tree_kernel_on(Processor::cpu);

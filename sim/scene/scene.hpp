@@ -116,7 +116,6 @@ struct Scene {
     return ensemble || (gravity() != nullptr && gravity()->integrator->is_self_contained);
   }
   bool runs_only_on_cpu() const {
-    if (is_beyond_linear()) return true;
     return ensemble && gravity()->integrator->make && !gravity()->integrator->runs_ensembles_on_gpu;
   }
   bool is_beyond_linear() const { return heat() != nullptr && !heat()->beyond_linear.empty(); }
@@ -130,7 +129,7 @@ struct Scene {
 
   // Whether heat may be stepped in single precision.
   bool takes_single_heat() const {
-    return has_stability_limit() || (heat() != nullptr && heat()->has_simple_reactions());
+    return has_stability_limit() || (heat() != nullptr && heat()->has_simple_formulas());
   }
 
   // Null for the other problem.

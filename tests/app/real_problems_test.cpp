@@ -26,8 +26,7 @@ TEST_F(RealProblems, VerifyPassesOnEachDevice) {
     const auto is_on_device = [&](const auto& each) {
       return each["device"].template get<std::string>().starts_with(device);
     };
-    // The rest are of heat that runs only on the CPU.
-    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), device == "cpu" ? 61 : 51);
+    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), 61);
   }
 }
 
@@ -90,9 +89,11 @@ TEST_F(RealProblems, ProbesAndFlowsAreInTheSummaryAndTheDiagnostics) {
   EXPECT_NEAR(
       flow["bottom"].get<double>() + flow["right"].get<double>() + flow["top"].get<double>(), 0,
       1e-8);
-  EXPECT_THAT(folder.read("a/diagnostics.csv"),
-              testing::StartsWith(R"(step,time,mean,min,max,"probe_E, ""edge""")"
-                                  "\n0,0,"));
+  EXPECT_THAT(
+      folder.read("a/diagnostics.csv"),
+      testing::StartsWith(
+          R"(step,time,mean,min,max,"probe_E, ""edge""")"
+          ",heat_flow_left,heat_flow_right,heat_flow_bottom,heat_flow_top,source_power\n0,0,"));
   EXPECT_THAT(folder.list("a"),
               ElementsAre("diagnostics.csv", "run.json", "run.xdmf", "snap_000000.h5"));
   succeed("export nafems-t4 --cells 60x100 --out a.txt");

@@ -238,10 +238,20 @@ TEST_F(Resume, AFileNameNeedNotBeUtf8) {
 TEST_F(Resume, AProbesNameStaysOneField) {
   folder.write("a.toml", "heat = {cells = [4], probes = [{name = 'a;=1+1', at = 0.5}]}");
   succeed("run a.toml --steps 1 --out a");
-  EXPECT_THAT(folder.read("a/diagnostics.csv"), HasSubstr(",max,\"probe_a;=1+1\"\n"));
+  EXPECT_THAT(folder.read("a/diagnostics.csv"), HasSubstr(",max,\"probe_a;=1+1\",heat_flow_left,"));
   // As an earlier version wrote it.
   shell(folder, "sed -i 's/\"//g' a/diagnostics.csv");
   EXPECT_THAT(succeed("run a --resume --steps 2").err, Not(HasSubstr("warning")));
+}
+
+TEST_F(Resume, ATableWithoutHeatFlowsKeepsItsColumns) {
+  folder.write("a.toml", "heat = {cells = [4], source = 2}\ntime.dt = 0.015625");
+  succeed("run a.toml --steps 1 --out a");
+  shell(folder, "cut -d, -f1-5 a/diagnostics.csv > old && mv old a/diagnostics.csv");
+  EXPECT_THAT(succeed("run a --resume --steps 2").err, Not(HasSubstr("warning")));
+  EXPECT_EQ(folder.read("a/diagnostics.csv"),
+            "step,time,mean,min,max\n0,0,0,0,0\n1,0.015625,0.03125,0.03125,0.03125\n2,0.03125,0."
+            "0625,0.0625,0.0625\n");
 }
 
 TEST(WallTime, TakesSlurmsForms) {

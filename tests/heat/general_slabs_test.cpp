@@ -5,7 +5,7 @@
 #include "sim/core/error.hpp"
 #include "sim/heat/general/general_stepper.hpp"
 #include "sim/heat/problem/slabs.hpp"
-#include "tests/support/simulate.hpp"
+#include "tests/support/devices.hpp"
 #include "tests/support/thread_ranks.hpp"
 
 namespace laplace::test {
@@ -46,7 +46,12 @@ constexpr auto general_problems = std::to_array<const char*>({R"toml(
       name = "v"
       diffusivity = 0.002
       initial = "LAST"
-      reaction = "u")toml"});
+      reaction = "u")toml",
+                                                              R"toml(
+      initial = "rand()"
+      conductivity = "1 + T^2"
+      source = "LAST * t - T"
+      walls.right = { convection = "9 * LAST", ambient = 2 })toml"});
 
 std::string general_scene(std::string problem, std::string_view cells, bool is_ring) {
   const bool is_3d = std::ranges::count(cells, ',') == 2;
@@ -79,12 +84,12 @@ std::vector<double> own_part(const std::vector<double>& whole, const Scene& scen
   return part;
 }
 
-void expect_bits_of_one_rank(const std::string& text, int count) {
+void expect_bits_of_one_rank(const std::string& text, int count, const io::Overrides& overrides) {
   const auto take_steps = [](Simulation& simulation) {
     for (const int step : {3, 22}) run_to(simulation, {step});
     return std::get<heat::Field>(simulation.state().matter);
   };
-  Simulation alone = start_scene(text);
+  Simulation alone = start_scene(text, overrides);
   const Scene& scene = alone.scene();
   const heat::Field whole = take_steps(alone);
   const Diagnostics readings = alone.measure(Detail::summary);
@@ -95,7 +100,7 @@ void expect_bits_of_one_rank(const std::string& text, int count) {
   };
   const std::vector<double> flux = flux_of(whole, *scene.heat(), Ranks::alone());
   on_ranks(count, [&](const Ranks& ranks) {
-    Simulation shared = start_scene(text, {}, ranks);
+    Simulation shared = start_scene(text, overrides, ranks);
     const heat::Field own = take_steps(shared);
     EXPECT_EQ(shared.dt(), alone.dt());
     EXPECT_TRUE(std::get<1>(own.values) == own_part(std::get<1>(whole.values), scene, ranks));
@@ -110,15 +115,27 @@ void expect_bits_of_one_rank(const std::string& text, int count) {
   });
 }
 
-TEST(GeneralSlabs, HaveTheBitsOfOneRank) {
+class FormulaSlabs : public EachDevice {};
+LAPLACE_ON_EACH_DEVICE(FormulaSlabs);
+
+TEST_P(FormulaSlabs, HaveTheBitsOfOneRank) {
   for (const char* problem : general_problems) {
     for (const std::string_view cells : {"5, 7", "6, 101", "4, 3, 8"}) {
       for (const bool is_ring : {false, true}) {
         const std::string text = general_scene(problem, cells, is_ring);
         SCOPED_TRACE(text);
-        for (const int count : {2, 3}) expect_bits_of_one_rank(text, count);
+        for (const int count : {2, 3})
+          expect_bits_of_one_rank(text, count, {{"compute.device", GetParam()}});
       }
     }
+  }
+}
+
+TEST_P(FormulaSlabs, HaveThemInPassesOfSeveralSteps) {
+  for (const bool is_ring : {false, true}) {
+    for (const char* problem : {general_problems[2], general_problems.back()})
+      expect_bits_of_one_rank(general_scene(problem, "130, 200", is_ring), 3,
+                              {{"compute.kernel", GetParam() == "cpu" ? "cpu-simd" : "fused"}});
   }
 }
 

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import textwrap
+from functools import partialmethod
 from pathlib import Path
 
 import numpy as np
@@ -83,3 +84,9 @@ def cloud():
         return masses, positions, velocities
 
     return make
+
+
+@pytest.fixture
+def on_each_device(device, monkeypatch):
+    """Makes that device the default of every Simulation in the test."""
+    monkeypatch.setattr(lp.Simulation, "__init__", partialmethod(lp.Simulation.__init__, device=device))

@@ -8,6 +8,7 @@ import pytest
 
 import laplace_sim as lp
 
+pytestmark = pytest.mark.usefixtures("on_each_device")
 # A diffusivity that names the place takes the general stepper, and a number the vector sweeps.
 each_stepper = pytest.mark.parametrize("spell", ["{}", "{} + 0 * x"], ids=["sweeps", "general"])
 each_method = pytest.mark.parametrize(
@@ -315,7 +316,6 @@ def test_a_field_that_fails_is_named(reaction, words, spell):
         ([field("u")], {"regions": [{"where": "x < 1"}]}, "does not combine with"),
         ([field("u")], {"outputs": ["peak"]}, "only for a temperature"),
         ([field("u")], {"method": "steady"}, "no wall sets u"),
-        ([field("u")], {"compute": {"device": "cuda"}}, "coupled fields does not run on a GPU"),
     ],
 )
 def test_fields_that_make_no_sense_are_refused(fields, keys, words):

@@ -8,6 +8,7 @@ import pytest
 
 import laplace_sim as lp
 
+pytestmark = pytest.mark.usefixtures("on_each_device")
 each_method = pytest.mark.parametrize("method", ["explicit", "implicit"])
 
 
@@ -369,11 +370,6 @@ def test_what_makes_no_sense_is_refused(keys, words):
         body([2], [1], **keys).diagnostics()
 
 
-def test_a_gpu_is_refused_by_name():
-    with pytest.raises(ValueError, match="heat with a velocity does not run on a GPU"):
-        lp.Simulation({"heat": {"cells": [2], "velocity": [1]}}, device="cuda")
-
-
 @pytest.mark.parametrize("conductivity", [[2, 5], 2])
 def test_the_flux_of_a_tilted_plane_is_stored_on_request(conductivity):
     h5py = pytest.importorskip("h5py")
@@ -419,3 +415,11 @@ def test_a_new_start_has_a_peak_of_its_own():
     sim.save("cooled.h5")
     again = body([4], [1], initial_file="cooled.h5", outputs=["peak"])
     assert np.array_equal(again.peak, sim.temperature)
+
+
+@pytest.mark.parametrize("size", [[1, 1e-3], [1e-3, 1]])
+def test_flat_cells_need_few_iterations(size):
+    ends = held(left=0, right=1) if size[0] == 1 else held(bottom=0, top=1)
+    keys = {"conductivity": "1 + T", "method": "steady", "max_iterations": 25}
+    sim = body([96, 96], size, [np.array(size) / 2], walls=ends, **keys)
+    assert probes(sim) == pytest.approx([2.5**0.5 - 1], abs=1e-4)

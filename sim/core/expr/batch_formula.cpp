@@ -15,12 +15,20 @@ BatchFormula::BatchFormula(const Term& term)
   const FormulaGraph::Node value = graph.add(term, 3);
   tape_ = graph.record(
       std::array{value, graph.derivative(value, {zero, zero, zero, zero, graph.constant(1)})});
+  for (const auto& table : tape_.tables) tables_.push_back(table->view());
+}
+
+FormulaView BatchFormula::view() const {
+  return {tape_.steps.data(),
+          static_cast<int>(tape_.steps.size()),
+          {tape_.outputs[0], tape_.outputs[1]},
+          tables_.data(),
+          uses_temperature_};
 }
 
 // Those that run_tape lacks, or is slow at.
-template <int lanes>
 void BatchFormula::run_own_step(const TapeStep& step, double (*slots)[lanes],
-                                std::span<const int> indices, Fields fields) const {
+                                std::span<const int> indices, FieldValues fields) const {
   const double* a = slots[step.operands[0]];
   const double* b = slots[step.operands[1]];
   const auto number = static_cast<int>(step.value);
@@ -36,17 +44,17 @@ void BatchFormula::run_own_step(const TapeStep& step, double (*slots)[lanes],
       });
     case Op::random:
       return each([&](std::size_t k) {
-        return random_at({slots[0][k], slots[1][k], slots[2][k]}, step.value);
+        return random_at(slots[0][k], slots[1][k], slots[2][k], step.value);
       });
     case Op::table:
-      return each([&](std::size_t k) { return tape_.tables[number]->at(a[k]).value; });
+      return each([&](std::size_t k) { return tables_[number].at(a[k]).value; });
     default:
-      return each([&](std::size_t k) { return tape_.tables[number]->at(a[k]).slope; });
+      return each([&](std::size_t k) { return tables_[number].at(a[k]).slope; });
   }
 }
 
-template <int lanes>
-void BatchFormula::run(std::span<const int> indices, const Arrays& arrays, double time) const {
+void BatchFormula::run(std::span<const int> indices, const FormulaArrays& arrays,
+                       double time) const {
   const auto count = static_cast<int>(indices.size());
   double slots[tape_slots][lanes];
   for (int k = 0; k < count; ++k) {
@@ -57,7 +65,7 @@ void BatchFormula::run(std::span<const int> indices, const Arrays& arrays, doubl
   }
   for (const TapeStep& step : tape_.steps) {
     if (step.op == Op::less || step.op >= Op::field) {
-      run_own_step<lanes>(step, slots, indices, arrays.fields);
+      run_own_step(step, slots, indices, arrays.fields);
     } else {
       run_tape<lanes>(&step, 1, slots, count);
     }
@@ -69,21 +77,13 @@ void BatchFormula::run(std::span<const int> indices, const Arrays& arrays, doubl
   }
 }
 
-void BatchFormula::evaluate(std::span<const int> indices, const Arrays& arrays, double time,
+void BatchFormula::evaluate(std::span<const int> indices, const FormulaArrays& arrays, double time,
                             int threads) const {
-  constexpr std::size_t lanes = 64;
-  parallel_for(static_cast<std::int64_t>(divide_up(indices.size(), lanes)),
+  parallel_for(static_cast<std::int64_t>(divide_up<std::size_t>(indices.size(), lanes)),
                all_threads_or_one(8 * std::ssize(indices), threads), [&](std::size_t batch) {
                  const std::span rest = indices.subspan(batch * lanes);
-                 run<lanes>(rest.first(std::min(lanes, rest.size())), arrays, time);
+                 run(rest.first(std::min<std::size_t>(lanes, rest.size())), arrays, time);
                });
-}
-
-BatchFormula::Result BatchFormula::at(const Place& place, double time, double temperature,
-                                      Fields fields) const {
-  Result result{};
-  run<1>(std::array{0}, {&place, &temperature, &result.value, &result.slope, fields}, time);
-  return result;
 }
 
 }  // namespace laplace

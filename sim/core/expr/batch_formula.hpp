@@ -3,29 +3,12 @@
 
 #include <span>
 
-#include "sim/core/expr/tape.hpp"
+#include "sim/core/expr/formula_view.hpp"
 
 namespace laplace {
 
 class BatchFormula {
  public:
-  using Place = std::array<double, 3>;
-
-  // Coupled fields, one after another. Indices count on through them all.
-  struct Fields {
-    const double* values;
-    int cells;  // of each
-  };
-
-  // Each has an entry for every index. Any may be null if it is not needed.
-  struct Arrays {
-    const Place* places;
-    const double* temperatures;
-    double* values;
-    double* slopes;  // 0 where it is not finite
-    Fields fields{};
-  };
-
   // The term has no Op::liquid. Throws InputError if it is too long.
   explicit BatchFormula(const Term& term);
 
@@ -33,23 +16,25 @@ class BatchFormula {
   bool uses_time() const { return uses_time_; }
   // Or any field.
   bool uses_temperature() const { return uses_temperature_; }
+  // Its outputs are the value and the slope.
+  const Tape& tape() const { return tape_; }
+  FormulaView view() const;
 
-  void evaluate(std::span<const int> indices, const Arrays& arrays, double time, int threads) const;
-
-  struct Result {
-    double value;
-    double slope;
-  };
-  Result at(const Place& place, double time, double temperature, Fields fields = {}) const;
+  void evaluate(std::span<const int> indices, const FormulaArrays& arrays, double time,
+                int threads) const;
+  ValueAndSlope at(const Coordinates& place, double time, double temperature) const {
+    return view().at(place, time, temperature);
+  }
 
  private:
-  template <int lanes>
+  static constexpr int lanes = 64;
+
   void run_own_step(const TapeStep& step, double (*slots)[lanes], std::span<const int> indices,
-                    Fields fields) const;
-  template <int lanes>
-  void run(std::span<const int> indices, const Arrays& arrays, double time) const;
+                    FieldValues fields) const;
+  void run(std::span<const int> indices, const FormulaArrays& arrays, double time) const;
 
   Tape tape_;
+  std::vector<TableView> tables_;
   bool uses_space_;
   bool uses_time_;
   bool uses_temperature_;

@@ -8,7 +8,8 @@
 
 namespace laplace {
 
-FormulaGraph::FormulaGraph() : nodes_(tape_inputs, {Op::x, {}, 0}) {}
+FormulaGraph::FormulaGraph(Rewriting rewriting)
+    : rewriting_(rewriting), nodes_(tape_inputs, {Op::x, {}, 0}) {}
 
 FormulaGraph::Node FormulaGraph::intern(const Operation& operation) {
   constexpr std::size_t most_nodes = 100'000;
@@ -54,6 +55,7 @@ FormulaGraph::Node FormulaGraph::power(Node base, double exponent) {
 }
 
 std::optional<FormulaGraph::Node> FormulaGraph::simplify(Op op, Node a, Node b) {
+  if (rewriting_ == Rewriting::none) return std::nullopt;
   const Operation first = nodes_[a];
   const Operation second = nodes_[b];
   const int count = operand_count(op);
@@ -63,6 +65,9 @@ std::optional<FormulaGraph::Node> FormulaGraph::simplify(Op op, Node a, Node b) 
   if (op == Op::power && second.op == Op::constant && std::abs(second.value) <= 8 &&
       std::fmod(second.value, 0.5) == 0)
     return power(a, second.value);
+  if (rewriting_ == Rewriting::divisors && op == Op::divide && second.op == Op::constant &&
+      std::isnormal(static_cast<float>(second.value)))
+    return make(Op::multiply, a, constant(1 / second.value));
   const bool scales = op == Op::multiply || op == Op::divide;
   if (scales && (is_constant(a, 0) || is_constant(b, 1))) return a;
   if (op == Op::multiply && (is_constant(b, 0) || is_constant(a, 1))) return b;

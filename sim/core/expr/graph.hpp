@@ -16,7 +16,14 @@ class FormulaGraph {
   using Rates = std::array<Node, 5>;
   static constexpr Node temperature = 4;
 
-  FormulaGraph();
+  // How far it may change a formula's rounding, to make it quicker. Each adds to the one before.
+  enum class Rewriting {
+    none,
+    powers,    // as products, and what has only constants as one
+    divisors,  // a constant one as a factor
+  };
+
+  explicit FormulaGraph(Rewriting rewriting = Rewriting::powers);
 
   Node constant(double value);
   // `time` stands for the term's t.
@@ -57,6 +64,7 @@ class FormulaGraph {
   std::span<const Node> operands_of(Node node) const;
   std::vector<Node> steps_towards(std::span<const Node> outputs) const;
 
+  Rewriting rewriting_;
   std::vector<Operation> nodes_;  // each after its operands
   std::map<Operation, Node> index_;
   std::vector<std::shared_ptr<const Table>> tables_;

@@ -158,7 +158,8 @@ Interval enclose(const Term& term, const EventBox& box) {
 double evaluate(const Term& term, const Event& event) {
   if (term.op == Op::constant) return term.value;
   if (term.op <= Op::t) return term.op == Op::t ? event.time : event.place[axis_of(term.op)];
-  if (term.op == Op::random) return random_at(event.place, term.value);
+  if (term.op == Op::random)
+    return random_at(event.place[0], event.place[1], event.place[2], term.value);
   if (term.op >= Op::temperature && term.op <= Op::field) return NAN;
   const double first = evaluate(term.operands[0], event);
   if (term.op == Op::table) return term.table->at(first).value;

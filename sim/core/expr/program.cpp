@@ -1,7 +1,6 @@
 #include "sim/core/expr/program.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "sim/core/error.hpp"
 
@@ -59,18 +58,6 @@ bool Term::uses_time() const {
 bool Term::uses_space() const {
   return (op >= Op::x && op <= Op::z) || op == Op::random ||
          std::ranges::any_of(operands, &Term::uses_space);
-}
-
-// By the mixing step of SplitMix64.
-double random_at(const std::array<double, 3>& place, double seed) {
-  std::uint64_t bits = 0;
-  for (const double part : {seed, place[0], place[1], place[2]}) {
-    bits += std::bit_cast<std::uint64_t>(part) + 0x9e3779b97f4a7c15U;
-    bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-    bits ^= bits >> 31U;
-  }
-  return static_cast<double>(bits >> 11U) * 0x1p-53;
 }
 
 Term plain_part(const Term& term) {

@@ -45,9 +45,6 @@ struct Term {
   bool is_zero() const { return op == Op::constant && value == 0; }
 };
 
-// From 0 to 1. It depends on nothing but the place and the seed.
-double random_at(const std::array<double, 3>& place, double seed);
-
 // What is left of a sum without its parts that are not plain.
 Term plain_part(const Term& term);
 // Whether it has a table of the time alone.

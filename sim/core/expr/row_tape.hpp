@@ -85,7 +85,7 @@ class RowTape {
         continue;
       }
       for (int k = 0; k < count; ++k)
-        result[k] = Real(random_at({x[k], uniforms_[0], uniforms_[1]}, step.value));
+        result[k] = Real(random_at(x[k], uniforms_[0], uniforms_[1], step.value));
     }
   }
 
@@ -142,7 +142,7 @@ class RowTape {
     if (step.op == Op::constant) return step.value;
     if (step.op == Op::choose) return a != 0 ? b : c;
     if (step.op < Op::table) return apply_any(step.op, a, b);
-    const Table::Piece piece = tables_[static_cast<std::size_t>(step.value)]->at(a);
+    const TableView::Piece piece = tables_[static_cast<std::size_t>(step.value)]->at(a);
     return step.op == Op::table ? piece.value : piece.slope;
   }
 

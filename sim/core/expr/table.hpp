@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/expr/functions.hpp"
+
 namespace laplace {
 
 struct Table {
@@ -19,12 +21,10 @@ struct Table {
   std::string x_column;
   std::string y_column;
 
-  struct Piece {
-    double value;
-    double slope;
-    double end;  // where the slope next changes
-  };
-  Piece at(double argument) const;
+  TableView view() const { return {x.data(), y.data(), static_cast<int>(x.size()), period}; }
+  TableView::Piece at(double argument) const {
+    return x.empty() ? TableView::Piece{NAN, NAN, INFINITY} : view().at(argument);
+  }
 
   // Throws InputError if its points make no function.
   void check() const;

@@ -30,6 +30,13 @@ LoadedFunction::LoadedFunction(int device, const std::string& image, const std::
         "finding a kernel");
 }
 
+int LoadedFunction::resident_blocks(int threads) const {
+  int blocks = 0;
+  check(LAPLACE_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&blocks, function_, threads, 0),
+        "asking for the occupancy");
+  return blocks;
+}
+
 void LoadedFunction::launch(std::array<int, 2> grid, std::array<int, 2> block,
                             std::size_t shared_bytes, void** arguments, CUstream stream) const {
   static auto* const launch_kernel = LAPLACE_DRIVER(cuLaunchKernel);

@@ -27,6 +27,8 @@ class LoadedFunction {
   // `image` is a cubin, or PTX.
   LoadedFunction(int device, const std::string& image, const std::string& symbol);
 
+  // On one multiprocessor.
+  int resident_blocks(int threads) const;
   void launch(std::array<int, 2> grid, std::array<int, 2> block, std::size_t shared_bytes,
               void** arguments, CUstream stream) const;
 

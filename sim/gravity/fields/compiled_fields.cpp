@@ -1,18 +1,9 @@
 #include "sim/gravity/fields/compiled_fields.hpp"
 
-#include <mutex>
-
 #include <fmt/format.h>
 
-#include "sim/core/build.hpp"
-#include "sim/core/error.hpp"
 #include "sim/core/expr/cuda_source.hpp"
-#include "sim/core/messages.hpp"
-
-#if LAPLACE_HAS_CUDA
-#include "sim/device/cuda/compiler.hpp"
-#include "sim/device/cuda/driver.hpp"
-#endif
+#include "sim/device/generated_kernel.hpp"
 
 namespace laplace::gravity {
 
@@ -39,37 +30,15 @@ extern "C" __global__ void add_fields(int count, const double* positions, const 
                      tape_slots, formulas);
 }
 
-AddFormulas compile_fields([[maybe_unused]] const ExternalFields& fields,
-                           [[maybe_unused]] const Launch& launch) {
-#if LAPLACE_HAS_CUDA
-  if (!launch.device.is_cuda() || fields.formulas.empty()) return {};
-  if (!cuda::why_no_nvrtc().empty()) {
-    static std::once_flag once;
-    std::call_once(once, [] {
-      note("the fields' formulas are interpreted, which is slower. " + cuda::why_no_nvrtc());
-    });
-    return {};
-  }
-  // With no multiply-add fused, it has the interpreter's bits.
-  const cuda::CompiledCode code =
-      cuda::compile({.source = {"fields.cu", write_field_kernel(fields)},
-                     .options = {"--fmad=false"},
-                     .capability = launch.device.capability});
-  if (code.image.empty()) throw RunError("NVRTC cannot compile the fields: " + code.log);
-  return [kernel =
-              std::make_shared<cuda::LoadedFunction>(launch.device.index, code.image, "add_fields"),
-          stream = launch.stream](BodyArrays bodies, ForceSum<double>* sums, double time) {
+AddFormulas compile_fields(const ExternalFields& fields, const Launch& launch) {
+  if (fields.formulas.empty() || !compiles_formulas(launch.device)) return {};
+  return [kernel = GeneratedKernel({write_field_kernel(fields), "add_fields"}, launch)](
+             BodyArrays bodies, ForceSum<double>* sums, double time) {
     constexpr int block = 128;
-    const auto addresses = [](auto&... values) {
-      return std::array{static_cast<void*>(&values)...};
-    };
-    auto arguments = addresses(bodies.count, bodies.position, bodies.slots, sums,
-                               bodies.scaling.acceleration, time);
-    kernel->launch({divide_up(bodies.count, block), 1}, {block, 1}, 0, arguments.data(), stream);
+    kernel.queue(divide_up(bodies.count, block), block,
+                 {&bodies.count, &bodies.position, &bodies.slots, &sums,
+                  &bodies.scaling.acceleration, &time});
   };
-#else
-  return {};
-#endif
 }
 
 }  // namespace laplace::gravity

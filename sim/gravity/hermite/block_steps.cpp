@@ -15,6 +15,7 @@ constexpr std::int64_t outdated = -1;
 
 // Fewer pairs than these are summed sooner than the GPU can start on them.
 constexpr std::int64_t pairs_worth_a_launch = 1 << 16;
+constexpr int steps_worth_a_launch = 32;
 constexpr std::int64_t pairs_worth_copying = 1 << 23;
 
 // It is enough for their middle and their size, and has the heaviest.
@@ -191,8 +192,12 @@ void BlockSteps::go_on_with_gpu(std::span<const int> watched, double largest_rad
   const auto first = static_cast<double>(now_);
   double limit = last_tick + 1;
   for (const int i : watched) limit = std::min(limit, blocks_[i / lane_count].due[i % lane_count]);
-  // Predicting and packing a source costs as much as eight pairs.
-  if (limit <= first &&
+  double shortest = last_tick;
+  for (const int i : held_)
+    shortest = std::min(shortest, first - blocks_[i / lane_count].tick[i % lane_count]);
+  // A launch pays only for many block steps, or for large ones. Predicting and packing a source
+  // costs as much as eight pairs.
+  if (!watched.empty() && limit - first <= steps_worth_a_launch * shortest &&
       (std::ssize(held_) + 8) * source_blocks_ * lane_count < pairs_worth_a_launch)
     return correct_held();
 

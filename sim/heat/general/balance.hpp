@@ -1,8 +1,9 @@
 // The heat that each cell gains, by conduction, flow, walls and sources.
 #pragma once
 
-#include "sim/heat/general/conduction.hpp"
+#include "sim/heat/general/balance_view.hpp"
 #include "sim/heat/general/slab.hpp"
+#include "sim/heat/general/stencil_solver.hpp"
 #include "sim/heat/general/surface.hpp"
 #include "sim/heat/reaction/jacobian_bounds.hpp"
 #include "sim/heat/steppers/stepper.hpp"
@@ -11,8 +12,8 @@ namespace laplace::heat {
 
 class Balance {
  public:
-  // The slab outlives it. Throws InputError.
-  Balance(const Slab& slab, int threads);
+  // The backend and the slab outlive it. Throws InputError.
+  Balance(const AnyBackend& backend, const Slab& slab);
 
   // `fall`, which may be null, gets about how the heating falls as the levels rise. Throws
   // BadValue, on all ranks alike.
@@ -32,9 +33,7 @@ class Balance {
   bool may_pass_a_pole(const CellValues& before, const CellValues& after) const;
 
   const Slab& slab() const { return slab_; }
-  const Surface& surface(int field, int wall) const {
-    return surfaces_[field * 2 * grid_.dimensions + wall];
-  }
+  const Surfaces& surfaces() const { return surfaces_; }
   // Whether anything that it gains depends on its level, so that a steady state can tell that.
   bool is_anchored(int field) const;
   double volume() const { return grid_.volume(); }  // of a cell
@@ -45,36 +44,22 @@ class Balance {
   CellValues heating;  // in W/m³
 
  private:
-  const Surface& surface_beside(int wall, int i) const {
-    return surface(cells.lattice.field_of(i), wall);
-  }
-  double place_of_face(int wall, const Cell& cell) const;
+  BalanceView view() const;
   void update_velocity(double time);
-  Conduction conduction(int axis) const;
-  void add(const Gain& gain, int wall, int i, StencilMatrix* fall);
   void update_slab(const CellValues& levels, double time, StencilMatrix* fall);
-  void update_row(int row, StencilMatrix* fall);
-  double outward(int wall, int i) const {
-    return wall % 2 == 0 ? -speeds_[wall][i] : speeds_[wall][i];
-  }
   Bounds own_bounds(const CellValues& values, int field) const;
-  double heat_in(int i) const;
-  double enthalpy_at_wall(int wall, int i, const Cell& cell) const;
-  void carry(int wall, int i, int j, const Cell& cell, Gain& gain) const;
-  Gain through_wall(int wall, int i, const Cell& cell) const;
-  Gain through_face(int wall, int i, const Cell& cell) const;
 
   const Slab& slab_;
   Grid grid_;
-  std::vector<Surface> surfaces_;
-  int threads_;
-  std::vector<BatchFormula> velocity_;
+  Surfaces surfaces_;
+  std::vector<DeviceFormula> velocity_;
   std::optional<double> velocity_time_;
-  std::array<CellValues, most_walls> speeds_;  // along the axis, at each cell's face towards a wall
-  std::array<std::vector<int>, 3> media_;      // see Conduction
-  CellValues exchanges_;                       // see Gain
-  CellValues row_rates_;                       // the greatest exchange over capacity in each row
-  std::optional<double> time_;                 // of the last update, if it came to its end
+  DeviceArray<int> all_cells_;  // these two only with a flow
+  DeviceArray<Coordinates> face_places_;
+  std::array<CellValues, most_walls> speeds_;
+  std::array<DeviceArray<int>, 3> media_;
+  CellValues exchanges_;
+  std::optional<double> time_;  // of the last update, if it came to its end
 };
 
 }  // namespace laplace::heat

@@ -1,14 +1,16 @@
 // What a Balance tells of its last update.
 #include "sim/heat/general/balance.hpp"
+#include "sim/heat/general/reading_loops.hpp"
 
 namespace laplace::heat {
 
 double Balance::safe_rate() const {
   double rate = 0;
   for (int field = 0; field < cells.lattice.fields; ++field) {
-    const Range own = slab_.own_cells(field);
-    for (int row = own.begin / grid_.cells[0]; row < own.end / grid_.cells[0]; ++row)
-      rate = std::max(rate, row_rates_[row]);
+    rate = std::max(rate, cells.backend
+                              .sum(slab_.own_cells(field),
+                                   DivideValues{exchanges_.data(), cells.capacity.data()})
+                              .value);
   }
   if (slab_.ranks().are_several()) rate = slab_.ranks().max(rate);
   return cells.lattice.fields == 1 ? rate
@@ -25,21 +27,16 @@ JacobianBounds Balance::cross_slopes() const {
 }
 
 Bounds Balance::own_bounds(const CellValues& values, int field) const {
-  Bounds bounds;
-  for (int i = slab_.own_cells(field).begin; i < slab_.own_cells(field).end; ++i)
-    bounds.include(values[i]);
-  return bounds;
+  const Extent own = extent_of(values, slab_.own_cells(field));
+  return Bounds{} + Bounds{own.low, own.high};
 }
 
 double Balance::noise_in(int field, double inertia) const {
   if (cells.lattice.fields == 1) return 0;
-  double pushed = 0;
-  double largest = 0;
-  for (int i = 0; i < cells.lattice.count(); ++i) {
-    const double slope = cells.reaction_slopes[field][i];
-    pushed = std::max(pushed, std::abs(slope * cells.level[i]));
-    if (slope != 0) largest = std::max(largest, std::abs(cells.level[i]));
-  }
+  const Push found = cells.backend.sum(
+      heating.all(), FindPush{cells.reaction_slopes[field].data(), cells.level.data()});
+  const double pushed = found.push.value;
+  const double largest = found.level.value;
   return 1e-14 * (pushed < inertia * largest ? pushed / inertia : largest);
 }
 
@@ -54,53 +51,27 @@ bool Balance::may_pass_a_pole(const CellValues& before, const CellValues& after)
 
 // Enthalpies count from T = 0.
 Powers Balance::powers(int field) const {
-  const double volume = grid_.volume();
   Powers powers;
-  double gross = 0;
-  const auto add_up = [&](WideSum& sum, double power) {
-    sum = sum + WideSum{power};
-    gross += std::abs(power);
+  const auto add_up = [&](Range range, const auto& term) {
+    const Flow sum = slab_.total(cells.backend.sum(range, term));
+    powers.gross += sum.gross;
+    return sum.net.value();
   };
-  WideSum sources;
-  const Range own = slab_.own_cells(field);
-  for (int i = own.begin; i < own.end; ++i) add_up(sources, volume * cells.source[i]);
-  powers.source = slab_.total(sources).value();
-  for (int wall = 0; wall < 2 * grid_.dimensions; ++wall) {
-    WideSum flow;
-    for (const Cell& cell : slab_.cells_beside(wall)) {
-      const int i = field * cells.lattice.size() + cells.lattice.index(cell);
-      double inflow = through_face(wall, i, cell).heating * grid_.spacing[wall / 2];
-      if (has_flow() && outward(wall, i) != 0) inflow -= outward(wall, i) * heat_in(i);
-      add_up(flow, volume / grid_.spacing[wall / 2] * inflow);
-    }
-    powers.walls.at(wall) = slab_.total(flow).value();
-  }
-  powers.gross = slab_.total(gross);
+  powers.source = add_up(slab_.own_cells(field), ScaleValue{cells.source.data(), volume()});
+  const OwnPart own = slab_.own_part();
+  for (int wall = 0; wall < 2 * grid_.dimensions; ++wall)
+    powers.walls.at(wall) = add_up(own.faces(wall), FindWallPower{view(), own, field, wall});
   return powers;
 }
 
-double Balance::heat_in(int i) const {
-  return cells.enthalpy[i] - cells.enthalpy_at(i, cells.substance(i).phase.level(0)).value;
-}
-
 double Balance::stored_heat() const {
-  WideSum sum;
-  for (int i = slab_.own_cells().begin; i < slab_.own_cells().end; ++i)
-    sum = sum + WideSum{heat_in(i)};
-  return slab_.total(sum).value() * grid_.volume();
+  return slab_.total(cells.backend.sum(slab_.own_cells(), FindHeat{cells.view()})).value() *
+         volume();
 }
 
-// The mean of what passes a cell's two faces.
 CellValues Balance::conducted_flux(int axis) const {
-  CellValues flux(heating.size());
-  cells.lattice.for_each([&](int i, const Cell& cell) {
-    const auto inflow = [&](int wall) {
-      const int j = cells.lattice.beyond(wall, i, cell[axis]);
-      return j < 0 ? surface_beside(wall, i).beside(cell).inflow
-                   : conduction(axis).into(i, j).heating * grid_.spacing[axis];
-    };
-    flux[i] = (inflow(2 * axis) - inflow(2 * axis + 1)) / 2;
-  });
+  CellValues flux = cells.zeros();
+  cells.backend.for_each_cell(flux.size(), grid_.cells, FindFlux{view(), axis, flux.data()});
   return flux;
 }
 

@@ -1,7 +1,8 @@
 // What the formulas say of every cell, at some levels and a time.
 #pragma once
 
-#include "sim/heat/general/stencil_solver.hpp"
+#include "sim/heat/general/cells_view.hpp"
+#include "sim/heat/general/device_formula.hpp"
 #include "sim/heat/general/substance.hpp"
 
 namespace laplace::heat {
@@ -15,67 +16,64 @@ struct BadValue {
 class CellStates {
  public:
   // Throws InputError.
-  CellStates(const Settings& settings, int threads);
+  CellStates(const AnyBackend& on, const Settings& settings);
 
   // These throw BadValue. The second also does the first.
   void update_enthalpy(const CellValues& levels);
   void update(const CellValues& levels, double time);
   // Changes the levels until the cells have those enthalpies.
-  void find_levels(const CellValues& enthalpies, CellValues& levels);
+  void find_levels(const CellValues& enthalpies, CellValues& levels) const;
 
-  // Of its region, or of its field.
-  int number_of(int i) const { return numbers_[i]; }
-  const Substance& substance(int i) const { return substances[number_of(i)]; }
-  BatchFormula::Result enthalpy_at(int i, double level) const;
-  // That of cell j, as if it were of the material at i.
-  double enthalpy_seen_from(int i, int j) const;
+  const CellsView& view() const { return view_; }
+  CellValues zeros() const { return {backend, static_cast<std::size_t>(lattice.count())}; }
   const CellValues& conductivity(int axis) const {
     return conductivity_[axis % conductivity_.size()];
   }
-  const CellValues& conductivity_slope(int axis) const {
-    return conductivity_slope_[axis % conductivity_.size()];
-  }
-  // The fields, for a formula at cell i alone.
-  BatchFormula::Fields fields_at(int i) const {
-    return {&level[i % lattice.size()], lattice.size()};
-  }
   // " at x = 0.5, where T = 300", for a place in or beside cell i.
-  std::string describe(const BatchFormula::Place& place, int i) const;
+  std::string describe(const Coordinates& place, int i) const;
 
+  const AnyBackend& backend;
   Lattice lattice;
   std::vector<Substance> substances;
-  std::vector<BatchFormula::Place> places;
+  DeviceArray<std::uint8_t> numbers;  // of each cell's region, or of its field
+  DeviceArray<Coordinates> places;
   CellValues level, temperature, temperature_slope, enthalpy, capacity, source, source_slope;
   std::vector<CellValues> reaction_slopes;  // as StencilMatrix::reaction
 
  private:
+  // A substance's, on the backend.
+  struct Formulas {
+    DeviceArray<int> cells;
+    std::vector<DeviceFormula> conductivity;
+    std::optional<DeviceFormula> source;
+    std::vector<DeviceArray<IntegralPanel>> panels;
+    DeviceArray<Integral> parts;
+  };
+
   // One field's reaction, as a formula in another.
   struct CrossTerm {
     int field;
     int by;
-    BatchFormula formula;
+    DeviceFormula formula;
   };
 
-  // Calls `visit` on several threads, with a substance and some consecutive cells of it.
-  template <class Visit>
-  void for_each_span(int operations_a_cell, const Visit& visit) const;
-  BatchFormula::Result add_local_parts(const Substance& own, int i, double its_level,
-                                       BatchFormula::Result sum) const;
-  void find_level(const Substance& own, int i, double its_enthalpy, double& its_level);
+  SubstanceView upload(const Substance& own, Formulas& formulas);
   void find_cross_terms(const Settings& settings);
-  void evaluate(const BatchFormula& formula, int number, CellValues& values, CellValues& slopes,
-                double time, const std::string& key, double least);
+  // Returns whether the values may have changed.
+  bool evaluate(DeviceFormula& formula, int number, CellValues& values, CellValues& slopes,
+                double time);
+  void require_valid(const CellValues& values, double least, std::string Substance::* key);
 
-  int threads_;
   std::vector<std::string> names_;  // of the fields
-  std::vector<std::uint8_t> numbers_;
-  std::vector<Range> runs_;
-  std::vector<int> hints_;  // for each cell's Integral
+  std::vector<Formulas> formulas_;
+  DeviceArray<SubstanceView> substance_views_;
+  DeviceArray<int> hints_;
   std::vector<CrossTerm> cross_terms_;
   CellValues unused_;
-  std::vector<std::vector<int>> cells_of_;  // each substance
-  std::vector<CellValues> factors_;         // of each part of the enthalpy
+  std::vector<CellValues> factors_;  // of each part of the enthalpy
+  DeviceArray<const double*> factor_addresses_;
   std::vector<CellValues> conductivity_, conductivity_slope_;
+  CellsView view_{};
   std::optional<double> time_;  // of the last whole update
 };
 

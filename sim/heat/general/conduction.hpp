@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "sim/core/portable.hpp"
+
 namespace laplace::heat {
 
 // Through one face.
@@ -25,7 +27,7 @@ struct Conduction {
 
   // The harmonic mean is exact for layers, and the plain one for a conductivity that is linear in
   // T.
-  Gain into(int i, int j) const {
+  LAPLACE_PORTABLE Gain into(int i, int j) const {
     const double own = k[i];
     const double other = k[j];
     const bool is_plain_mean = medium[i] == medium[j];

@@ -4,6 +4,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/heat/general/march.hpp"
+#include "sim/heat/general/slab_fields.hpp"
 #include "sim/heat/reaction/reaction_stepper.hpp"
 
 namespace laplace::heat {
@@ -14,24 +15,26 @@ int halo_layers_for(const Settings& settings) {
   return settings.velocity.empty() ? 1 : 2;
 }
 
-CellValues levels_of(CellValues temperatures, const CellValues& liquid, const CellStates& cells) {
-  for (int i = 0; i < std::ssize(temperatures); ++i)
-    temperatures[i] =
-        cells.substance(i).phase.level(temperatures[i], liquid.empty() ? 0 : liquid[i]);
-  return temperatures;
+using Task = ConvertCell::Task;
+
+void convert(Task task, const CellStates& cells, const CellValues& levels,
+             const CellValues& temperatures = {}, const CellValues& liquid = {}) {
+  cells.backend.for_each(cells.lattice.count(), ConvertCell{task, cells.view(), levels.data(),
+                                                            temperatures.data(), liquid.data()});
 }
 
-class GeneralStepper final : public HostFields<double> {
+class GeneralStepper final : public SlabFields<double> {
  public:
-  explicit GeneralStepper(const HostSetup& setup)
-      : HostFields(setup, halo_layers_for(setup.settings)),
-        balance_(slab_, setup.placement.threads),
-        march_(balance_, setup.settings, [this] { pause_if_due(); }) {
+  explicit GeneralStepper(const SlabSetup& setup)
+      : SlabFields(setup, halo_layers_for(setup.settings)),
+        balance_(backend_, slab_),
+        march_(balance_, setup.settings, [this] { pause_if_due(); }),
+        levels_(values_) {
     if (setup.settings.melts())
-      liquid_ =
-          setup.field.liquid.empty() ? CellValues(values_.size()) : slab_.widen(setup.field.liquid);
+      liquid_ = setup.field.liquid.empty() ? balance_.cells.zeros()
+                                           : slab_.widen(backend_, setup.field.liquid);
     if (setup.settings.stores_peak)
-      peak_ = setup.field.peak.empty() ? values_ : slab_.widen(setup.field.peak);
+      peak_ = setup.field.peak.empty() ? values_ : slab_.widen(backend_, setup.field.peak);
     try {
       balance_.update(levels(), setup.time);
     } catch (const BadValue& failure) {
@@ -43,35 +46,27 @@ class GeneralStepper final : public HostFields<double> {
   // A failure leaves the field as it was.
   double advance(std::int64_t steps, const Timeline& times) override {
     if (steps == 0) return 0;
-    const WallStopwatch stopwatch;
-    CellValues now = levels();
-    CellValues last;
-    CellValues peak = peak_;
-    raise(peak, now);
-    const March::Watch watch = [&](const CellValues& reached) { raise(peak, reached); };
+    stopwatch_->start();
+    CellValues& now = levels();
+    next_peak_ = peak_;
+    const March::Watch watch = [&](const CellValues& reached) {
+      if (!peak_.empty()) convert(Task::raise_peak, balance_.cells, reached, next_peak_);
+    };
+    watch(now);
     for (std::int64_t step = 0; step < steps; ++step) {
-      march_.step(now, times.after(step), times.after(step + 1), nullptr, watch);
-      if (step + 1 == steps) last = now;
       // As a run that resumed here would have them.
-      for (int i = 0; i < std::ssize(liquid_); ++i) {
-        const Phase& phase = balance_.cells.substance(i).phase;
-        now[i] = phase.level(phase.temperature(now[i]), phase.liquid(now[i]));
-      }
+      if (step > 0 && !liquid_.empty()) convert(Task::round_level, balance_.cells, now);
+      march_.step(now, times.after(step), times.after(step + 1), nullptr, watch);
     }
-    update(last, times.after(steps));
-    store(last);
-    peak_ = std::move(peak);
-    convergence_ = march_.convergence();
-    return stopwatch.seconds();
+    update(now, times.after(steps));
+    peak_.swap(next_peak_);
+    return finish();
   }
 
   double settle() override {
-    const WallStopwatch stopwatch;
-    CellValues now = levels();
-    march_.settle(now);
-    store(now);
-    convergence_ = march_.convergence();
-    return stopwatch.seconds();
+    stopwatch_->start();
+    march_.settle(levels());
+    return finish();
   }
 
   std::optional<Convergence> convergence() const override { return convergence_; }
@@ -82,46 +77,47 @@ class GeneralStepper final : public HostFields<double> {
                     balance_.cross_slopes().rate_to_follow_swings(slab_.settings().field_count()));
   }
 
-  std::optional<Powers> powers(double time) override {
+  Powers powers(double time) override {
     update(levels(), time);
     return balance_.powers(selected_);
   }
 
   Field field() override {
-    Field result = HostFields::field();
+    Field result = SlabFields::field();
     result.liquid = slab_.narrow(present_liquid());
-    for (std::size_t i = 0; i < peak_.size(); ++i) peak_[i] = std::max(peak_[i], values_[i]);
     result.peak = slab_.narrow(peak_);
+    for (std::size_t i = 0; i < result.peak.size(); ++i)
+      result.peak[i] = std::max(result.peak[i], std::get<std::vector<double>>(result.values)[i]);
     return result;
   }
 
   std::optional<double> mean_liquid() override {
     if (liquid_.empty()) return std::nullopt;
-    WideSum sum;
-    for (const double share : slab_.narrow(present_liquid())) sum = sum + WideSum{share};
-    return slab_.total(sum).value() / static_cast<double>(slab_.settings().cell_count());
+    return summarise(present_liquid()).sum.value() /
+           static_cast<double>(slab_.settings().cell_count());
   }
 
   std::optional<double> conductivity_at(int axis, const Cell& cell) const override {
     return from_owners({cell}, [&](const Cell& own) {
-      return std::max(balance_.cells.conductivity(axis)[index_of(own)], 1e-100);
+      return std::max(balance_.cells.conductivity(axis).at(index_of(own)), 1e-100);
     })[0];
   }
   std::optional<double> surface_temperature(int wall, const Cell& cell) const override {
     return from_owners({cell}, [&](const Cell& own) {
-      return balance_.surface(selected_, wall).beside(own).temperature;
+      return balance_.surfaces().beside(selected_, wall, own).temperature;
     })[0];
   }
 
   Audit audit(const Timeline& times) override {
-    CellValues now = levels();
+    CellValues& now = levels();
     update(now, times.after(0));
     Audit audit{balance_.powers(), balance_.stored_heat(), NAN};
     if (slab_.settings().method == Method::steady) {
       audit.imbalance = std::abs(audit.powers.net()) / std::max(audit.powers.gross, 1e-300);
       return audit;
     }
-    const CellValues before = balance_.cells.enthalpy;
+    CellValues change = balance_.cells.enthalpy;
+    const double held = extent_of(change, slab_.own_cells()).total_size;
     March::Intake intake;
     try {
       march_.step(now, times.after(0), times.after(1), &intake);
@@ -129,16 +125,11 @@ class GeneralStepper final : public HostFields<double> {
     } catch (const RunError&) {
       return audit;  // a step past the end need not be possible
     }
-    const double volume = balance_.volume();
-    double gained = 0;
-    double held = 0;
-    for (int i = slab_.own_cells().begin; i < slab_.own_cells().end; ++i) {
-      gained += volume * (balance_.cells.enthalpy[i] - before[i]);
-      held += volume * std::abs(before[i]);
-    }
-    gained = slab_.total(gained);
-    held = slab_.total(held) + (std::isfinite(audit.energy) ? std::abs(audit.energy) : 0);
-    audit.imbalance = std::abs(gained - intake.net) / std::max(held + intake.gross, 1e-300);
+    combine(change, {1, balance_.cells.enthalpy}, {-1, change});
+    const double gained = balance_.volume() * summarise(change).sum.value();
+    const double scale = balance_.volume() * slab_.total(held) + intake.gross +
+                         (std::isfinite(audit.energy) ? std::abs(audit.energy) : 0);
+    audit.imbalance = std::abs(gained - intake.net) / std::max(scale, 1e-300);
     return audit;
   }
 
@@ -162,62 +153,61 @@ class GeneralStepper final : public HostFields<double> {
     }
   }
 
-  CellValues levels() const { return levels_of(values_, liquid_, balance_.cells); }
+  CellValues& levels() {
+    convert(Task::find_level, balance_.cells, levels_, values_, liquid_);
+    return levels_;
+  }
 
-  // The temperatures may have been painted or set.
   const CellValues& present_liquid() {
-    for (int i = 0; i < std::ssize(liquid_); ++i) {
-      const Phase& phase = balance_.cells.substance(i).phase;
-      const double level = phase.level(values_[i], liquid_[i]);
-      if (phase.range > 0 || phase.temperature(level) != phase.solidus)
-        liquid_[i] = phase.liquid(level);
-    }
+    if (!liquid_.empty()) convert(Task::mend_liquid, balance_.cells, {}, values_, liquid_);
     return liquid_;
   }
 
-  void raise(CellValues& peak, const CellValues& all) const {
-    for (int i = 0; i < std::ssize(peak); ++i)
-      peak[i] = std::max(peak[i], balance_.cells.substance(i).phase.temperature(all[i]));
-  }
-
-  void store(const CellValues& all) {
-    for (int i = 0; i < std::ssize(all); ++i) {
-      const Phase& phase = balance_.cells.substance(i).phase;
-      values_[i] = phase.temperature(all[i]);
-      if (!liquid_.empty()) liquid_[i] = phase.liquid(all[i]);
-    }
+  // Returns the device time.
+  double finish() {
+    convert(Task::store_level, balance_.cells, levels_, values_, liquid_);
+    convergence_ = march_.convergence();
+    return stopwatch_->stop();
   }
 
   Balance balance_;
   March march_;
+  CellValues levels_;  // room to work in
   CellValues liquid_;
-  CellValues peak_;
+  CellValues peak_, next_peak_;
   std::optional<Convergence> convergence_;
 };
 
 }  // namespace
 
-std::unique_ptr<HostStepper> make_host_stepper(const Field& field, const Settings& settings,
-                                               const Placement& placement, double time,
-                                               const Pacing& pacing) {
+std::unique_ptr<FormulaStepper> make_formula_stepper(const Field& field, const Settings& settings,
+                                                     const Placement& placement, double time,
+                                                     const Pacing& pacing) {
   if (field.precision() != placement.precision) {
-    return make_host_stepper(resample(field, field.cells(), placement.precision), settings,
-                             placement, time, pacing);
+    return make_formula_stepper(resample(field, field.cells(), placement.precision), settings,
+                                placement, time, pacing);
   }
-  const HostSetup setup{field, settings, placement, time, pacing};
-  if (settings.has_simple_reactions()) return make_reaction_stepper(setup);
+  const SlabSetup setup{field, settings, placement, time, pacing};
+  // A GPU takes simple formulas only in kernels that are generated for them.
+  if (settings.has_simple_formulas() &&
+      (!placement.device.is_cuda() || placement.precision == Precision::float32 ||
+       compiles_formulas(placement.device)))
+    return make_reaction_stepper(setup);
   return std::make_unique<GeneralStepper>(setup);
 }
 
-std::vector<CellValues> conducted_flux(const Field& field, const Settings& settings, double time,
-                                       const Ranks& ranks) {
+std::vector<std::vector<double>> conducted_flux(const Field& field, const Settings& settings,
+                                                double time, const Ranks& ranks) {
+  const Placement one_core{.device = cpu_device()};
+  const AnyBackend host(one_core);
   const Slab slab(settings, ranks, 1);
   const Field exact = resample(field, field.cells(), Precision::float64);
-  Balance balance(slab, 1);
-  std::vector<CellValues> flux(settings.dimensions(), CellValues(field.cell_count(), NAN));
-  const CellValues temperatures = slab.widen(std::get<CellValues>(exact.values));
+  Balance balance(host, slab);
+  std::vector flux(settings.dimensions(), std::vector<double>(field.cell_count(), NAN));
+  const CellValues levels = slab.widen(host, std::get<std::vector<double>>(exact.values));
+  convert(Task::find_level, balance.cells, levels, levels, slab.widen(host, field.liquid));
   try {
-    balance.update(levels_of(temperatures, slab.widen(field.liquid), balance.cells), time);
+    balance.update(levels, time);
   } catch (const BadValue&) {
     return flux;
   }

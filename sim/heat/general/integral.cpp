@@ -1,10 +1,13 @@
 #include "sim/heat/general/integral.hpp"
 
+#include <algorithm>
+
 namespace laplace::heat {
+namespace {
 
 // A parabola through Gauss's three points, which is halved while it misses two more near the ends.
-void Integral::extend(std::vector<Panel>& side, const BatchFormula& integrand, double from,
-                      double to, int& halvings_left) {
+void extend(std::vector<IntegralPanel>& side, const BatchFormula& integrand, double from, double to,
+            int& halvings_left) {
   const double width = to - from;
   if (width == 0) return;
   const auto sample = [&](double share) { return integrand.at({}, 0, from + share * width).value; };
@@ -35,12 +38,12 @@ void Integral::extend(std::vector<Panel>& side, const BatchFormula& integrand, d
   side.push_back({std::max(from, to), from, side.empty() ? 0 : side.back().at(from).value, terms});
 }
 
-Integral::Integral(const Term& integrand, double anchor, std::vector<double> breaks) {
+}  // namespace
+
+std::vector<IntegralPanel> integrate(const Term& integrand, double anchor,
+                                     std::vector<double> breaks) {
   const BatchFormula formula(integrand);
-  if (!formula.uses_temperature()) {
-    panels_ = {{INFINITY, 0, 0, {formula.at({}, 0, 0).value, 0, 0}}};
-    return;
-  }
+  if (!formula.uses_temperature()) return {{INFINITY, 0, 0, {formula.at({}, 0, 0).value, 0, 0}}};
   // Sixteen panels to each doubling of the distance, so that a narrow peak is seen.
   for (int power = -20; power < 36; ++power) {
     for (int part = 16; part < 32; ++part)
@@ -48,8 +51,9 @@ Integral::Integral(const Term& integrand, double anchor, std::vector<double> bre
                     {anchor - std::ldexp(part, power - 4), anchor + std::ldexp(part, power - 4)});
   }
   std::ranges::sort(breaks);
-  std::vector<Panel> above;
-  const auto cover = [&](std::vector<Panel>& side, auto first, auto last) {
+  std::vector<IntegralPanel> above;
+  std::vector<IntegralPanel> panels;
+  const auto cover = [&](std::vector<IntegralPanel>& side, auto first, auto last) {
     // Far from the anchor, a formula may swing more often than any table could follow.
     int left = 50'000;
     for (double from = anchor; first != last; from = *first++)
@@ -57,9 +61,10 @@ Integral::Integral(const Term& integrand, double anchor, std::vector<double> bre
   };
   const auto middle = std::ranges::upper_bound(breaks, anchor);
   cover(above, middle, breaks.end());
-  cover(panels_, std::reverse_iterator(middle), breaks.rend());
-  std::ranges::reverse(panels_);
-  panels_.insert(panels_.end(), above.begin(), above.end());
+  cover(panels, std::reverse_iterator(middle), breaks.rend());
+  std::ranges::reverse(panels);
+  panels.insert(panels.end(), above.begin(), above.end());
+  return panels;
 }
 
 }  // namespace laplace::heat

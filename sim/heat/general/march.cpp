@@ -13,7 +13,9 @@ March::March(Balance& balance, const Settings& settings, std::function<void()> p
     : balance_(balance),
       pause_(std::move(pause)),
       tolerance_(settings.step_tolerance),
-      is_second_order_(settings.explicit_order() == 2) {
+      is_second_order_(settings.explicit_order() == 2),
+      base_(balance.cells.zeros()),
+      slopes_{base_, base_, base_} {
   if (settings.method != Method::forward_euler) newton_.emplace(balance, settings, pause_);
   for (const Term& load : settings.loads()) find_time_series(load);
 }
@@ -89,14 +91,12 @@ double March::explicit_substep(CellValues& levels, double now, double to, double
   const CellStates& cells = balance_.cells;
   auto& [enthalpy, heating, trial] = slopes_;
   enthalpy = cells.enthalpy;
-  base_.resize(enthalpy.size());
   heating = balance_.heating;
   Intake power;
   count(intake != nullptr ? &power : nullptr, 1);
   // The limit may fall within the substep.
   for (;; end = (now + end) / 2) {
-    for (std::size_t i = 0; i < levels.size(); ++i)
-      base_[i] = enthalpy[i] + (end - now) * heating[i];
+    combine(base_, {1, enthalpy}, {end - now, heating});
     find_levels(trial = levels);
     if (end - now > shortest && balance_.may_pass_a_pole(levels, trial)) continue;
     balance_.update(trial, within(end, now));
@@ -107,8 +107,7 @@ double March::explicit_substep(CellValues& levels, double now, double to, double
   if (intake != nullptr)
     *intake = {intake->net + share * power.net, intake->gross + share * power.gross};
   if (!is_second_order_) return end;
-  for (std::size_t i = 0; i < levels.size(); ++i)
-    base_[i] = (enthalpy[i] + base_[i]) / 2 + share * balance_.heating[i];
+  combine(base_, {0.5, enthalpy}, {0.5, base_}, {share, balance_.heating});
   count(intake, share);
   find_levels(levels);
   return end;
@@ -128,11 +127,8 @@ void March::implicit_substep(CellValues& levels, double now, double to, Intake* 
     count(intake, weight * length);
     cells.update_enthalpy(levels);
     CellValues& slope = slopes_.at(stage);
-    slope.resize(levels.size());
-    for (std::size_t i = 0; i < levels.size(); ++i) {
-      slope[i] = inertia * (cells.enthalpy[i] - base_[i]);
-      base_[i] += weight * length * slope[i];
-    }
+    combine(slope, {1, cells.enthalpy}, {-1, base_}, {}, inertia);
+    combine(base_, {1, base_}, {weight * length, slope});
   }
 }
 
@@ -143,21 +139,16 @@ double March::excess_of_error(const CellValues& before, const CellValues& after,
                               std::vector<double>& scales) {
   const Lattice& lattice = balance_.cells.lattice;
   for (int field = 0; field < lattice.fields; ++field) {
-    const std::span old = lattice.part(before, field);
-    const std::span now = lattice.part(after, field);
-    const auto [low, high] = std::ranges::minmax(now);
+    const Extent now = extent_of(after, lattice.part(field));
     // A first, long try shows how far the temperatures are about to move.
-    double& scale = scales[field] = std::max(scales[field], high - low);
-    for (std::size_t i = 0; i < now.size(); ++i)
-      scale = std::max({scale, std::abs(now[i] - old[i]), 1e-7 * std::abs(now[i])});
+    scales[field] = std::max({scales[field], now.high - now.low, 1e-7 * now.size(),
+                              extent_of_change(before, after, lattice.part(field)).size()});
   }
-  for (std::size_t i = 0; i < base_.size(); ++i)
-    base_[i] = 0.1 / stage_length * (slopes_[0][i] - 2 * slopes_[1][i] + slopes_[2][i]);
+  combine(base_, {1, slopes_[0]}, {-2, slopes_[1]}, {1, slopes_[2]}, 0.1 / stage_length);
   const CellValues& errors = newton_->response_to(base_);
   double worst = 0;
   for (int field = 0; field < lattice.fields; ++field) {
-    double sum = 0;
-    for (const double error : lattice.part(errors, field)) sum += error * error;
+    const double sum = inner_product(errors, errors, lattice.part(field));
     const double allowed =
         tolerance_.value_or(1) * scales[field] + balance_.noise_in(field, 1 / length);
     if (allowed > 0) worst = std::max(worst, std::sqrt(sum / lattice.size()) / allowed);
@@ -170,7 +161,6 @@ void March::step_implicitly(CellValues& levels, double from, double to, Intake* 
   const double shortest = std::max(1e-10 * (to - from), 1e-14 * std::abs(to));
   double wanted = to - from;
   std::vector<double> scales(balance_.cells.lattice.fields);
-  CellValues trial;
   for (double now = from; now < to;) {
     const double limit = end_of_piece(now, to);
     const double pieces = std::ceil((limit - now) / wanted * (1 - 1e-9));
@@ -178,7 +168,7 @@ void March::step_implicitly(CellValues& levels, double from, double to, Intake* 
     const double length = end - now;
     Intake taken = intake != nullptr ? *intake : Intake{};
     try {
-      implicit_substep(trial = levels, now, end, intake != nullptr ? &taken : nullptr);
+      implicit_substep(trial_ = levels, now, end, intake != nullptr ? &taken : nullptr);
     } catch (const BadValue& failure) {
       if (length <= shortest)
         throw RunError(fmt::format("the solve at t = {:.6g} failed, however short its step: {}",
@@ -187,15 +177,15 @@ void March::step_implicitly(CellValues& levels, double from, double to, Intake* 
       continue;
     }
     if (length > shortest_guarded_substep * (to - from) &&
-        balance_.may_pass_a_pole(levels, trial)) {
+        balance_.may_pass_a_pole(levels, trial_)) {
       wanted = length / 2;
       continue;
     }
-    const double excess = tolerance_ ? excess_of_error(levels, trial, length, scales) : 0;
+    const double excess = tolerance_ ? excess_of_error(levels, trial_, length, scales) : 0;
     const double factor = std::clamp(0.85 / std::cbrt(excess + 1e-9), 0.1, 3.0);
     if (factor < 1 || length > wanted / 2) wanted = std::max(factor * length, shortest / 2);
     if (excess > 1 && length > shortest) continue;
-    levels.swap(trial);
+    levels.swap(trial_);
     if (watch) watch(levels);
     if (intake != nullptr) *intake = taken;
     now = end;

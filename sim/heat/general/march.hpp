@@ -55,6 +55,7 @@ class March {
   std::vector<TimeSeries> series_;
   CellValues base_;
   std::array<CellValues, 3> slopes_;  // the heating in each implicit stage, or room to work in
+  CellValues trial_;
 };
 
 }  // namespace laplace::heat

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "sim/heat/general/newton_loops.hpp"
+#include "sim/heat/general/reading_loops.hpp"
+
 namespace laplace::heat {
 namespace {
 
@@ -17,11 +20,12 @@ int count_iterations(const Settings& settings) {
 Newton::Newton(Balance& balance, const Settings& settings, const std::function<void()>& pause)
     : balance_(balance),
       pause_(pause),
-      solver_(balance.cells.lattice, settings.max_iterations, pause),
+      solver_(balance.cells.backend, balance.cells.lattice, settings.max_iterations, pause),
       tolerance_(settings.tolerance),
       is_linear_(balance.is_linear()),
       most_iterations_(std::min(count_iterations(settings), settings.max_iterations)),
-      residual_(balance.heating.size()) {}
+      residual_(balance.cells.zeros()),
+      move_(residual_) {}
 
 const CellValues& Newton::response_to(const CellValues& heating) {
   solver_.solve(heating, move_, 0.1);
@@ -30,30 +34,30 @@ const CellValues& Newton::response_to(const CellValues& heating) {
 
 void Newton::move_levels(CellValues& levels, const CellValues& base, double inertia, double share) {
   const CellStates& cells = balance_.cells;
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    residual_[i] = balance_.heating[i] - inertia * (cells.enthalpy[i] - base[i]);
-    solver_.matrix().diagonal[i] += inertia * cells.capacity[i];
-  }
+  cells.backend.for_each(levels.size(),
+                         AddInertia{cells.view(), inertia, base.data(), balance_.heating.data(),
+                                    residual_.data(), solver_.matrix().diagonal.data()});
   solver_.prepare();
   if (!solver_.solve(residual_, move_, is_linear_ ? 1e-6 : 1e-3))
     throw BadValue{"its linear system is singular, or needs more than heat.max_iterations"};
   before_ = levels;
-  for (Moves& moves : moves_) moves.now = 0;
-  for (int i = 0; i < std::ssize(levels); ++i) {
-    if (!std::isfinite(move_[i])) throw BadValue{"its linear system is singular"};
-    levels[i] = cells.substance(i).phase.limit_move(levels[i], levels[i] + share * move_[i]);
-    double& largest = moves_[cells.lattice.field_of(i)].now;
-    largest = std::max(largest, std::abs(move_[i]));
+  for (int field = 0; field < cells.lattice.fields; ++field) {
+    const Extent moves = extent_of(move_, cells.lattice.part(field));
+    if (!std::isfinite(moves.total_size)) throw BadValue{"its linear system is singular"};
+    moves_[field].now = moves.size();
   }
+  cells.backend.for_each(levels.size(),
+                         MoveLevel{cells.view(), share, move_.data(), levels.data()});
 }
 
 // An enthalpy that counts from far away is rounded as a level there would be.
 void Newton::note_sizes() {
   const CellStates& cells = balance_.cells;
-  for (int i = 0; i < cells.lattice.count(); ++i) {
-    double& size = moves_[cells.lattice.field_of(i)].start;
-    size =
-        std::max({size, std::abs(cells.level[i]), std::abs(cells.enthalpy[i] / cells.capacity[i])});
+  for (int field = 0; field < cells.lattice.fields; ++field) {
+    const Range part = cells.lattice.part(field);
+    moves_[field].start = std::max(
+        extent_of(cells.level, part).size(),
+        cells.backend.sum(part, DivideValues{cells.enthalpy.data(), cells.capacity.data()}).value);
   }
 }
 
@@ -61,10 +65,10 @@ std::optional<double> Newton::final_residual(const CellValues& levels, double in
   double worst = 0;
   for (int field = 0; field < std::ssize(moves_); ++field) {
     const auto [start, first, last, move] = moves_[field];
-    const auto [low, high] = std::ranges::minmax(balance_.cells.lattice.part(levels, field));
-    const double largest = std::max(-low, high);
+    const Extent extent = extent_of(levels, balance_.cells.lattice.part(field));
+    const double largest = extent.size();
     // A first move that overshot says nothing of the answer's size.
-    const double scale = high - low + std::min(first, largest);
+    const double scale = extent.high - extent.low + std::min(first, largest);
     const bool is_rounding =
         move <= 1e-14 * std::max(largest, start) ||
         (move >= last && move <= std::max(1e-7 * scale, balance_.noise_in(field, inertia)));
@@ -85,7 +89,7 @@ void Newton::solve(CellValues& levels, const CellValues& base, double inertia, d
       balance_.update(levels, time, &solver_.matrix());
     } catch (const BadValue&) {
       if (iteration == 1 || ++retreats > most_retreats) throw;
-      for (std::size_t i = 0; i < levels.size(); ++i) levels[i] = (levels[i] + before_[i]) / 2;
+      combine(levels, {0.5, levels}, {0.5, before_});
       continue;
     }
     if (iteration == 1) note_sizes();

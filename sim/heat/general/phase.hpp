@@ -13,28 +13,32 @@ struct Phase {
   double range = 0;  // up to the liquidus
   double shift = 0;  // of a liquid's level
 
-  double width() const { return range + shift; }
-  bool is_melting(double level) const { return level > solidus && level < solidus + width(); }
+  LAPLACE_PORTABLE double width() const { return range + shift; }
+  LAPLACE_PORTABLE bool is_melting(double level) const {
+    return level > solidus && level < solidus + width();
+  }
 
-  double liquid(double level) const {
+  LAPLACE_PORTABLE double liquid(double level) const {
     return is_melting(level) ? (level - solidus) / width() : (level > solidus ? 1 : 0);
   }
-  double temperature(double level) const {
+  LAPLACE_PORTABLE double temperature(double level) const {
     if (is_melting(level)) return solidus + range * liquid(level);
     return level > solidus ? level - shift : level;
   }
   // Of the temperature, by the level.
-  double slope(double level) const { return is_melting(level) ? range / width() : 1; }
+  LAPLACE_PORTABLE double slope(double level) const {
+    return is_melting(level) ? range / width() : 1;
+  }
 
   // `share` of it is liquid, if the temperature leaves that open.
-  double level(double temperature, double share = 0) const {
+  LAPLACE_PORTABLE double level(double temperature, double share = 0) const {
     if (temperature < solidus) return temperature;
     if (temperature > solidus + range) return temperature + shift;
     return solidus + width() * (range > 0 ? (temperature - solidus) / range : share);
   }
 
   // Newton's method must look again just past the next change of phase.
-  double limit_move(double from, double to) const {
+  LAPLACE_PORTABLE double limit_move(double from, double to) const {
     if (shift == 0) return to;
     const double nudge = 1e-12 * (std::abs(solidus) + width());
     for (const double change : {solidus, solidus + width()}) {

@@ -25,62 +25,57 @@ std::optional<Cell> Slab::find(Cell cell) const {
   return own_.contains(cell[grid_.last_axis()]) ? std::optional(cell) : std::nullopt;
 }
 
-std::vector<Cell> Slab::cells_beside(int wall) const {
-  const int axis = grid_.last_axis();
-  std::vector<Cell> cells;
-  for (std::int64_t face = 0; face < grid_.faces(wall / 2); ++face) {
-    Cell cell = grid_.cell_at(wall, face);
-    if (wall / 2 == axis) cell[axis] = wall % 2 * (whole_layers_ - 1) - grid_.first_layer;
-    if (own_.contains(cell[axis])) cells.push_back(cell);
-  }
-  return cells;
-}
-
+// By way of the host.
 template <class Real>
-void Slab::exchange(std::vector<Real>& values) const {
+void Slab::exchange(DeviceArray<Real>& values) const {
   if (neighbours_.empty()) return;
   const int size = halo_layers_ * layer_size_;
-  for (int field = 0; field < std::ssize(values) / grid_.count(); ++field) {
+  std::array<std::vector<Real>, 2> outboxes;
+  outboxes.fill(std::vector<Real>(size));
+  auto inboxes = outboxes;
+  for (int field = 0; field < values.size() / grid_.count(); ++field) {
     const Range own = own_cells(field);
-    const auto layers_from = [&](int first) { return std::span(values).subspan(first, size); };
     std::vector<Outgoing> outgoing;
     std::vector<Incoming> incoming;
     for (const Neighbour& neighbour : neighbours_) {
-      const bool is_below = neighbour.side == 0;
-      outgoing.push_back(
-          neighbour.gets(std::as_bytes(layers_from(is_below ? own.begin : own.end - size))));
-      incoming.push_back(neighbour.gives(
-          std::as_writable_bytes(layers_from(is_below ? own.begin - size : own.end))));
+      const std::span outbox(outboxes.at(neighbour.side));
+      values.read(neighbour.side == 0 ? own.begin : own.end - size, outbox);
+      outgoing.push_back(neighbour.gets(std::as_bytes(outbox)));
+      incoming.push_back(
+          neighbour.gives(std::as_writable_bytes(std::span(inboxes.at(neighbour.side)))));
     }
     ranks_.exchange(outgoing, incoming, [] {});
+    for (const Neighbour& neighbour : neighbours_)
+      values.write(neighbour.side == 0 ? own.begin - size : own.end, inboxes.at(neighbour.side));
   }
 }
 
 template <class Real>
-std::vector<Real> Slab::widen(const std::vector<Real>& own) const {
+DeviceArray<Real> Slab::widen(const AnyBackend& backend, const std::vector<Real>& own) const {
   const std::ptrdiff_t size = own_cells().size();
   const auto fields = static_cast<int>(std::ssize(own) / size);
-  std::vector<Real> held(fields * grid_.count());
+  DeviceArray<Real> held(backend, fields * grid_.count());
   for (int field = 0; field < fields; ++field)
-    std::copy_n(own.begin() + field * size, size, held.begin() + own_cells(field).begin);
+    held.write(own_cells(field).begin, std::span(own).subspan(field * size, size));
   exchange(held);
   return held;
 }
 
 template <class Real>
-std::vector<Real> Slab::narrow(const std::vector<Real>& held) const {
-  std::vector<Real> own;
-  for (int field = 0; field < std::ssize(held) / grid_.count(); ++field)
-    own.insert(own.end(), held.begin() + own_cells(field).begin,
-               held.begin() + own_cells(field).end);
+std::vector<Real> Slab::narrow(const DeviceArray<Real>& held) const {
+  const std::ptrdiff_t size = own_cells().size();
+  const auto fields = static_cast<int>(held.size() / grid_.count());
+  std::vector<Real> own(fields * size);
+  for (int field = 0; field < fields; ++field)
+    held.read(own_cells(field).begin, std::span(own).subspan(field * size, size));
   return own;
 }
 
-template void Slab::exchange(std::vector<float>&) const;
-template void Slab::exchange(std::vector<double>&) const;
-template std::vector<float> Slab::widen(const std::vector<float>&) const;
-template std::vector<double> Slab::widen(const std::vector<double>&) const;
-template std::vector<float> Slab::narrow(const std::vector<float>&) const;
-template std::vector<double> Slab::narrow(const std::vector<double>&) const;
+template void Slab::exchange(DeviceArray<float>&) const;
+template void Slab::exchange(DeviceArray<double>&) const;
+template DeviceArray<float> Slab::widen(const AnyBackend&, const std::vector<float>&) const;
+template DeviceArray<double> Slab::widen(const AnyBackend&, const std::vector<double>&) const;
+template std::vector<float> Slab::narrow(const DeviceArray<float>&) const;
+template std::vector<double> Slab::narrow(const DeviceArray<double>&) const;
 
 }  // namespace laplace::heat

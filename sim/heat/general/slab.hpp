@@ -4,6 +4,8 @@
 // Arrays have the cells that are held, row by row with no gaps, for one field after another.
 #pragma once
 
+#include "sim/device/any_backend.hpp"
+#include "sim/heat/general/own_part.hpp"
 #include "sim/heat/problem/slabs.hpp"
 
 namespace laplace::heat {
@@ -24,17 +26,16 @@ class Slab {
   }
   // Takes a cell of the whole grid. Nothing if another rank owns it.
   std::optional<Cell> find(Cell cell) const;
-  // The own cells beside a wall of the whole grid, even a periodic one.
-  std::vector<Cell> cells_beside(int wall) const;
+  OwnPart own_part() const { return {grid_, own_, whole_layers_}; }
 
   // Fills the halos, in an array of any number of fields.
   template <class Real>
-  void exchange(std::vector<Real>& values) const;
+  void exchange(DeviceArray<Real>& values) const;
   // From the own cells to all that are held, and back.
   template <class Real>
-  std::vector<Real> widen(const std::vector<Real>& own) const;
+  DeviceArray<Real> widen(const AnyBackend& backend, const std::vector<Real>& own) const;
   template <class Real>
-  std::vector<Real> narrow(const std::vector<Real>& held) const;
+  std::vector<Real> narrow(const DeviceArray<Real>& held) const;
 
   // Adds up the ranks' values, in their order.
   template <class Sum>

@@ -32,8 +32,7 @@ class Settling {
       if (!has_moved) continue;
       accept();
       // Newton's method cannot settle a cell that stays partly melted, but these steps can.
-      double left = 0;
-      for (const double heating : balance_.heating) left += std::abs(heating);
+      const double left = extent_of(balance_.heating, levels_.all()).total_size;
       if (left * balance_.volume() <= 1e-9 * balance_.powers().gross) return;
     }
     fail();
@@ -95,14 +94,9 @@ class Settling {
     const Lattice& lattice = balance_.cells.lattice;
     Change worst;
     for (int field = 0; field < lattice.fields; ++field) {
-      const std::span before = lattice.part(levels_, field);
-      const std::span after = lattice.part(trial_, field);
-      Bounds& seen = seen_[field];
-      double change = 0;
-      for (std::size_t i = 0; i < before.size(); ++i) {
-        seen.include(before[i]);
-        change = std::max(change, std::abs(after[i] - before[i]));
-      }
+      const Extent before = extent_of(levels_, lattice.part(field));
+      Bounds& seen = seen_[field] = seen_[field] + Bounds{before.low, before.high};
+      const double change = extent_of_change(levels_, trial_, lattice.part(field)).size();
       if (change <= balance_.noise_in(field, inertia)) continue;
       const double range = seen.high - seen.low;
       worst.of_range =

@@ -154,9 +154,9 @@ Substance::Substance(const Settings& settings, int region_number) {
       uniform = uniform + of_place * of_state;
       continue;
     }
-    parts.push_back({BatchFormula(of_place), {of_state, anchor, breaks}});
+    parts.push_back({BatchFormula(of_place), integrate(of_state, anchor, breaks)});
   }
-  parts.push_back({std::nullopt, {uniform, anchor, breaks}});
+  parts.push_back({std::nullopt, integrate(uniform, anchor, breaks)});
   is_linear = has_fixed_capacity &&
               std::ranges::none_of(conductivity, &BatchFormula::uses_temperature) &&
               !(source && source->uses_temperature());

@@ -11,7 +11,7 @@ struct Substance {
   // The enthalpy, in J/m³, is a sum of these products. Only the last has no factor of the place.
   struct EnthalpyPart {
     std::optional<BatchFormula> of_place;
-    Integral of_level;
+    std::vector<IntegralPanel> of_level;
   };
 
   // `region_number` is a region's, or 0 for the rest. Throws InputError.

@@ -44,81 +44,56 @@ bool is_linear_wall(const Settings& settings, const Wall& wall) {
 
 }  // namespace
 
-Surface::Surface(const Settings& settings, int wall)
-    : wall_(wall),
-      field_(settings.own_field.value_or(0)),
-      key_(settings.wall_key(wall)),
-      grid_(settings.grid()),
-      law_(settings.law(wall)),
-      formula_(term_of_wall(settings, settings.walls.at(wall))),
-      is_linear_(is_linear_wall(settings, settings.walls.at(wall))),
-      coldest_(settings.walls.at(wall).emissivity ? absolute_zero(settings) - 1e-6 : -HUGE_VAL),
-      faces_(law_.kind == WallKind::periodic ? 0 : grid_.faces(wall / 2)) {}
-
-Surface::Face Surface::hold(const CellStates& cells, int i, const BatchFormula::Place& place,
-                            double time) const {
-  const int axis = wall_ / 2;
-  const double held = formula_.at(place, time, 0).value;
-  const Substance& substance = cells.substance(i);
-  const BatchFormula& formula = substance.conductivity[axis % substance.conductivity.size()];
-  double conductivity = cells.conductivity(axis)[i];
-  if (formula.uses_temperature())
-    conductivity =
-        (conductivity +
-         formula.at(cells.places[i], time, substance.phase.level(held), cells.fields_at(i)).value) /
-        2;
-  const double conductance = law_.coupling(std::max(conductivity, 0.0), grid_.spacing[axis], 0);
-  return {law_.holds_at_ghost ? (held + cells.temperature[i]) / 2 : held,
-          conductance * (held - cells.temperature[i]), conductance};
-}
-
-Surface::Face Surface::exchange(const CellStates& cells, int i, const BatchFormula::Place& place,
-                                double time) const {
-  const double inner =
-      std::max(2 * cells.conductivity(wall_ / 2)[i] / grid_.spacing[wall_ / 2], 1e-150);
-  const double own = cells.temperature[i];
-  // Newton's method, within a bracket. A value that is not finite counts as past the root.
-  double rise = 0;
-  double low = -HUGE_VAL;
-  double high = HUGE_VAL;
-  std::optional<double> last_good;
-  for (int iteration = 0; iteration < 300; ++iteration) {
-    const auto [inflow, slope] = formula_.at(place, time, own + rise);
-    if (!std::isfinite(inflow) && !last_good) break;
-    const bool is_below = std::isfinite(inflow) ? inflow > inner * rise : rise < last_good;
-    (is_below ? low : high) = rise;
-    if (std::isfinite(inflow)) last_good = rise;
-    const double outer = std::max(-slope, -inner / 2);
-    const double move = (inflow - inner * rise) / (inner + outer);
-    const double rounding = 1e-12 * (std::abs(own) + std::abs(rise));
-    if (is_linear_ || std::abs(move) <= rounding)
-      return {own + rise + move, inflow - outer * move, inner * outer / (inner + outer)};
-    // A formula that jumps holds the surface there.
-    if (high - low <= rounding && std::isfinite(formula_.at(place, time, own + low).value +
-                                                formula_.at(place, time, own + high).value))
-      return {own + rise, inner * rise, inner};
-    const bool is_inside =
-        rise + move > low && rise + move < high && (iteration < 20 || std::isinf(high - low));
-    rise = is_inside ? rise + move : (low + high) / 2;
-  }
-  return {own, NAN};
-}
-
-void Surface::update(const CellStates& cells, double time) {
-  for (std::int64_t number = 0; number < std::ssize(faces_); ++number) {
-    const Cell cell = grid_.cell_at(wall_, number);
-    const int i = field_ * cells.lattice.size() + cells.lattice.index(cell);
-    const BatchFormula::Place place = law_.event(grid_, wall_, cell, time).place;
-    faces_[number] = is_held() ? hold(cells, i, place, time) : exchange(cells, i, place, time);
-    if (faces_[number].temperature < coldest_) {
-      throw BadValue{fmt::format("{} is below absolute zero{}", key_, cells.describe(place, i))};
+Surfaces::Surfaces(const AnyBackend& backend, const Settings& settings) : grid_(settings.grid()) {
+  int count = 0;
+  for (int field = 0; field < settings.field_count(); ++field) {
+    const Settings own = settings.of_field(field);
+    for (int number = 0; number < 2 * grid_.dimensions; ++number) {
+      const Wall& wall = own.walls.at(number);
+      const int first = count;
+      if (wall.kind != WallKind::periodic) count += static_cast<int>(grid_.faces(number / 2));
+      keys_.push_back(own.wall_key(number));
+      views_.push_back(
+          {field,
+           number,
+           {first, count},
+           own.law(number),
+           formulas_.emplace_back(backend, BatchFormula(term_of_wall(own, wall))).on_device(),
+           is_linear_wall(own, wall),
+           wall.emissivity ? absolute_zero(own) - 1e-6 : -HUGE_VAL});
     }
-    if (std::isfinite(faces_[number].inflow)) continue;
-    throw BadValue{
-        fmt::format("{} gives no finite flow{}: its values must be finite, convection 0 or more, "
-                    "and emissivity from 0 to 1",
-                    key_, cells.describe(place, i))};
   }
+  device_views_ = {backend, views_};
+  faces_ = {backend, static_cast<std::size_t>(count)};
+}
+
+SurfaceFace Surfaces::beside(int field, int wall, const Cell& cell) const {
+  return faces_.at(views_[field * 2 * grid_.dimensions + wall].faces.begin +
+                   static_cast<int>(grid_.face_of(wall / 2, cell)));
+}
+
+bool Surfaces::set_level_of(int field) const {
+  return std::ranges::any_of(views_, [&](const SurfaceView& own) {
+    return own.field == field && (own.is_held() || own.formula.uses_temperature);
+  });
+}
+
+void Surfaces::update(const CellStates& cells, double time) {
+  const FirstFault fault = cells.backend.sum(
+      faces_.all(), UpdateFace{cells.view(), grid_, views(), faces_.data(), time});
+  if (!fault) return;
+  const auto own = std::ranges::find_if(
+      views_, [&](const SurfaceView& each) { return each.faces.contains(fault.index); });
+  const std::string& key = keys_[own - views_.begin()];
+  const Cell cell = grid_.cell_at(own->wall, fault.index - own->faces.begin);
+  const std::string place =
+      cells.describe(own->law.event(grid_, own->wall, cell, time).place, cells.lattice.index(cell));
+  if (faces_.at(fault.index).temperature < own->coldest)
+    throw BadValue{fmt::format("{} is below absolute zero{}", key, place)};
+  throw BadValue{
+      fmt::format("{} gives no finite flow{}: its values must be finite, convection 0 or more, "
+                  "and emissivity from 0 to 1",
+                  key, place)};
 }
 
 }  // namespace laplace::heat

@@ -53,15 +53,19 @@ std::string Settings::reading_name(const std::string& reading, int field) const 
   return fields.empty() ? reading : reading + "_" + fields.at(field).name;
 }
 
-bool Settings::has_simple_reactions() const {
-  if (fields.empty() || method != Method::forward_euler || !velocity.empty()) return false;
+bool Settings::has_simple_formulas() const {
+  if (beyond_linear.empty() || method != Method::forward_euler || !velocity.empty() ||
+      !regions.empty() || melts() || stores_peak || formulas.density || formulas.specific_heat ||
+      formulas.conductivity.size() > 1)
+    return false;
   for (int field = 0; field < field_count(); ++field) {
-    const Term diffusivity = expression(fields[field].diffusivity).term();
-    if (diffusivity.uses_space() || diffusivity.uses_time() || diffusivity.uses_state() ||
-        has_time_series(expression(fields[field].reaction).term()))
+    const Settings own = of_field(field);
+    const Term conducts = own.expression(own.first_conductivity()).term();
+    if (conducts.uses_space() || conducts.uses_time() || conducts.uses(Op::field) ||
+        has_time_series(own.expression(own.source).term()))
       return false;
-    for (int wall = 0; wall < most_walls; ++wall) {
-      if (!is_constant_and_linear(wall_of(field, wall), *this)) return false;
+    for (const Wall& wall : own.walls) {
+      if (!is_constant_and_linear(wall, own)) return false;
     }
   }
   return true;

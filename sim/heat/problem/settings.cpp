@@ -205,6 +205,15 @@ std::string Settings::beyond_constant_medium() const {
   return {};
 }
 
+bool Settings::has_only_a_moving_source() const {
+  const auto varies = [&](const Wall& wall) {
+    return term(wall.value).uses_time() || term(wall.coefficient).uses_time();
+  };
+  return method == Method::forward_euler && beyond_linear.empty() && dimensions() == 2 &&
+         regions.empty() && cell_count() <= INT32_MAX && !separate(term(source)) &&
+         std::ranges::none_of(walls, varies);
+}
+
 bool Settings::gives_flux(int wall) const {
   return walls.at(wall).kind == WallKind::flux && !term(walls.at(wall).value).is_zero();
 }

@@ -120,7 +120,8 @@ struct Settings {
   std::optional<double> step_tolerance;  // time.tolerance
   std::optional<int> order;              // of the explicit method, if it is not left to the problem
   std::vector<CoupledField> fields;
-  std::optional<int> own_field;  // see of_field()
+  std::optional<int> own_field;     // see of_field()
+  bool interprets_sources = false;  // on a GPU too, for a lesson
   bool stores_flux = false;
   bool stores_peak = false;
   // What it has that only the general stepper takes, as "radiation"; empty if nothing.
@@ -180,6 +181,10 @@ struct Settings {
   // The second is for beyond_linear. The first leaves out tables, rand() and step_tolerance.
   std::string find_general_physics() const;
   std::string find_beyond_linear() const;
+  // That of the cells in no region, along x.
+  Formula first_conductivity() const {
+    return formulas.conductivity.empty() ? conductivity : formulas.conductivity[0];
+  }
   // Entry 0 is for the cells in no region.
   std::vector<Material> materials() const;
   std::vector<Formula> sources() const;
@@ -190,12 +195,14 @@ struct Settings {
   bool is_uniform_2d() const { return beyond_uniform_2d().empty(); }
   // The same for a kernel that takes many steps a pass through a 2D medium or a uniform box.
   std::string beyond_constant_medium() const;
+  // Whether all that it has beyond a uniform 2D grid is a source that is no product f(x, y) g(t).
+  bool has_only_a_moving_source() const;
 
   // 1 for forward Euler. With a flow its error would act as a negative conductivity, with a
   // reaction it would grow, and it would miss a table's ramp. Those get 2, for Heun's method.
   int explicit_order() const;
-  // Whether it has fields that the stepper in reaction/ takes.
-  bool has_simple_reactions() const;
+  // Whether the stepper in reaction/ takes it.
+  bool has_simple_formulas() const;
 
   bool gives_flux(int wall) const;
 };

@@ -12,12 +12,15 @@ BandSweep<Real>::BandSweep(const ReactionProblem& problem, Range layers, int mos
       axis_(layer_axis(problem.grid)),
       rows_(axis_ == 2 ? problem.grid.cells[1] : 1),
       row_vectors_(divide_up(problem.grid.cells[0] + 1, lanes) + 1),
+      values_(problem.conducts_variably ? 2 * problem.fields : problem.fields),
+      field_stride_(std::ptrdiff_t{rows_} * row_vectors_ * lanes),
       tape_(problem.tape),
+      conductivity_tape_(problem.conductivities),
       most_stages_(most_steps * problem.order),
       factors_(problem.fields) {
   const std::size_t slots =
       problem.order == 1 ? 2 * most_stages_ + 3 : most_stages_ + 3 + 3 * most_steps;
-  rings_.resize(slots * problem.fields * rows_ * row_vectors_ + 1);
+  rings_.resize(slots * values_ * rows_ * row_vectors_ + 1);
 }
 
 // A result takes the place of a layer that has just been read for the last time, and so is in the
@@ -31,7 +34,7 @@ int BandSweep<Real>::slot_of(int stage, int layer) const {
 
 template <class Real>
 Real* BandSweep<Real>::row(int stage, int layer, int field, int y) {
-  const std::size_t ring = slot_of(stage, layer) * problem_.fields + field;
+  const std::size_t ring = slot_of(stage, layer) * values_ + field;
   return rings_[(ring * rows_ + y) * row_vectors_ + 1].values;
 }
 
@@ -59,13 +62,33 @@ void BandSweep<Real>::close_row(Real* values) const {
 }
 
 template <class Real>
+void BandSweep<Real>::find_conductivities(int stage, int layer, int y) {
+  const int length = problem_.grid.cells[0];
+  Real* const first = row(stage, layer, 0, y);
+  Real* const results = first + problem_.fields * field_stride_;
+  for (int begin = 0; begin < length; begin += RowTape<Real>::longest_run) {
+    const int count = std::min(RowTape<Real>::longest_run, length - begin);
+    std::array<const Real*, most_fields> fields{};
+    for (int field = 0; field < problem_.fields; ++field)
+      fields[field] = first + field * field_stride_ + begin;
+    conductivity_tape_.run(std::span(problem_.x).subspan(begin, count), fields);
+    for (int field = 0; field < problem_.fields; ++field)
+      std::copy_n(conductivity_tape_.output(field), count, results + field * field_stride_ + begin);
+  }
+  for (int field = 0; field < problem_.fields; ++field) {
+    widen(watched_[problem_.slope_cores + field], results + field * field_stride_, length);
+    close_row(results + field * field_stride_);
+  }
+}
+
+template <class Real>
 void BandSweep<Real>::load(const Real* in, int layer) {
   const Grid& grid = problem_.grid;
-  for (int field = 0; field < problem_.fields; ++field) {
-    for (int y = 0; y < rows_; ++y) {
+  for (int y = 0; y < rows_; ++y) {
+    for (int field = 0; field < problem_.fields; ++field) {
       Real* own = row(0, layer, field, y);
       std::copy_n(in + field * grid.count() + grid.index(first_cell(layer, y)), grid.cells[0], own);
-      if (problem_.may_have_pole) widen(before_[field], own, grid.cells[0]);
+      if (problem_.may_have_pole) widen(before(field), own, grid.cells[0]);
       close_row(own);
     }
   }
@@ -91,31 +114,22 @@ void BandSweep<Real>::store(Real* out, int stage, int layer) {
 }
 
 template <class Real>
-void BandSweep<Real>::set_factors(double dt) {
-  for (int field = 0; field < problem_.fields; ++field) {
-    const auto [core, scale, own, offset] = problem_.reactions[field];
-    factors_[field] = {Real(dt * offset), Real(dt * own), Real(dt * scale), {}};
-    for (int axis = 0; axis < problem_.grid.dimensions; ++axis) {
-      const double spacing = problem_.grid.spacing[axis];
-      factors_[field].shares.at(axis) =
-          Real(dt * problem_.diffusivities[field] / (spacing * spacing));
-    }
-  }
-}
-
-template <class Real>
 void BandSweep<Real>::add_walls(int field, const Cell& first, const Real* from, Real* to,
-                                double span) const {
+                                double dt) const {
   const Grid& grid = problem_.grid;
   for (int wall = 0; wall < 2 * grid.dimensions; ++wall) {
-    const std::vector<LinearFace>& faces = problem_.walls[field][wall];
+    const std::vector<LinearFace>& faces = problem_.unknowns[field].walls[wall];
     const int axis = wall / 2;
     const int end = wall % 2 * (grid.cells[axis] - 1);
     if (faces.empty() || (axis > 0 && first[axis] != end)) continue;
     const Range cells = axis == 0 ? Range{end, end + 1} : Range{0, grid.cells[0]};
     const LinearFace* face = &faces[grid.face_of(axis, first)];
-    const double scale = span / grid.spacing[axis];
-    for (int k = cells.begin; k < cells.end; ++k) to[k] += Real(scale * (face++)->inflow(from[k]));
+    const double scale = problem_.wall_scale(axis, dt);
+    for (int k = cells.begin; k < cells.end; ++k, ++face) {
+      const double share =
+          problem_.conducts_variably ? face->share(from[problem_.fields * field_stride_ + k]) : 1;
+      to[k] += Real(scale * (face->inflow(from[k]) * share));
+    }
   }
 }
 
@@ -147,67 +161,64 @@ void BandSweep<Real>::update_row(int stage, int layer, int y, const Timeline& ti
     tape_.set_row(place[1], place[2], times.after(problem_.order == 2 ? stage / 2 : stage - 1));
   }
   const StageRun<Real> whole = whole_row(stage, layer, y);
-  const std::ptrdiff_t field_stride = std::ptrdiff_t{rows_} * row_vectors_ * lanes;
   for (int begin = 0; begin < whole.count; begin += RowTape<Real>::longest_run) {
     const int count = std::min(RowTape<Real>::longest_run, whole.count - begin);
     std::array<const Real*, most_fields> fields{};
     for (int field = 0; field < problem_.fields; ++field)
-      fields[field] = whole.cells + field * field_stride + begin;
+      fields[field] = whole.cells + field * field_stride_ + begin;
     tape_.run(std::span(problem_.x).subspan(begin, count), fields);
     for (int core = 0; core < problem_.slope_cores; ++core)
-      widen(cores_[core], tape_.output(core), tape_.is_uniform(core) ? 1 : count);
+      widen(watched_[core], tape_.output(core), tape_.is_uniform(core) ? 1 : count);
     for (int field = 0; field < problem_.fields; ++field) {
       const auto own = [&](auto* cells) {
-        return cells != nullptr ? cells + field * field_stride + begin : nullptr;
+        return cells != nullptr ? cells + field * field_stride_ + begin : nullptr;
       };
       const auto [south, north, back, front] = whole.beside;
       take_stage(StageRun<Real>{&factors_[field],
                                 fields[field],
                                 {own(south), own(north), own(back), own(front)},
-                                tape_.output(problem_.reactions[field].core),
+                                tape_.output(problem_.unknowns[field].reaction.core),
                                 own(whole.start),
                                 own(whole.out),
-                                count});
+                                count,
+                                (values_ - problem_.fields) * field_stride_});
     }
   }
   for (int field = 0; field < problem_.fields; ++field) {
-    Real* own = whole.out + field * field_stride;
-    add_walls(field, first, whole.cells + field * field_stride, own,
+    Real* own = whole.out + field * field_stride_;
+    add_walls(field, first, whole.cells + field * field_stride_, own,
               is_second_stage(stage) ? times.dt / 2 : times.dt);
-    if (problem_.may_have_pole) widen(after_[field], own, whole.count);
+    if (problem_.may_have_pole) widen(after(field), own, whole.count);
     close_row(own);
   }
 }
 
 template <class Real>
-SweepResult BandSweep<Real>::run(const Real* in, Real* out, int steps, const Timeline& times) {
-  const int stages = steps * problem_.order;
+SweepResult BandSweep<Real>::run(const Real* in, Real* out, int stages, const Timeline& times) {
   [[maybe_unused]] const SubnormalsFlushed flushed;
   is_finite_ = true;
-  cores_.assign(problem_.slope_cores, {});
-  before_.assign(problem_.may_have_pole ? problem_.fields : 0, {});
-  after_ = before_;
-  set_factors(times.dt);
+  watched_.assign(problem_.count_watched(), {});
+  for (int field = 0; field < problem_.fields; ++field)
+    factors_[field] = problem_.factors<Real>(field, times.dt);
   // Each stage is one layer behind the one before.
   for (int lead = layers_at(stages).begin; lead < layers_.end + stages; ++lead) {
     if (layers_at(stages).contains(lead)) load(in, lead);
     with_widest_vectors([&] {
-      for (int stage = 1; stage <= stages; ++stage) {
+      for (int stage = 0; stage <= stages; ++stage) {
         if (!layers_at(stages - stage).contains(lead - stage)) continue;
-        for (int y = 0; y < rows_; ++y) update_row(stage, lead - stage, y, times);
+        for (int y = 0; y < rows_; ++y) {
+          if (stage > 0) update_row(stage, lead - stage, y, times);
+          if (problem_.conducts_variably) find_conductivities(stage, lead - stage, y);
+        }
       }
       if (layers_.contains(lead - stages)) store(out, stages, lead - stages);
     });
   }
-  const auto over_lanes = [](const LaneBounds<Real>& own) {
+  std::vector<Bounds> bounds(watched_.size());
+  std::ranges::transform(watched_, bounds.begin(), [](const LaneBounds<Real>& own) {
     return Bounds{std::ranges::min(own.low), std::ranges::max(own.high)};
-  };
-  std::vector<Bounds> cores(cores_.size());
-  std::ranges::transform(cores_, cores.begin(), over_lanes);
-  SweepResult result{problem_.bound_slopes(cores), is_finite_};
-  std::ranges::transform(before_, result.before.begin(), over_lanes);
-  std::ranges::transform(after_, result.after.begin(), over_lanes);
-  return result;
+  });
+  return problem_.result_from(bounds, is_finite_);
 }
 
 template class BandSweep<float>;

@@ -6,26 +6,10 @@
 #pragma once
 
 #include "sim/core/expr/row_tape.hpp"
-#include "sim/core/timeline.hpp"
-#include "sim/heat/reaction/jacobian_bounds.hpp"
 #include "sim/heat/reaction/reaction_problem.hpp"
 #include "sim/heat/reaction/row_loops.hpp"
 
 namespace laplace::heat {
-
-struct SweepResult {
-  JacobianBounds slopes;  // in all the states that a stage began from
-  bool is_finite = true;
-  // Of each field at the start, and after any stage. Only where there may be a pole.
-  std::array<Bounds, most_fields> before{}, after{};
-
-  SweepResult operator+(const SweepResult& other) const {
-    SweepResult both{slopes + other.slopes, is_finite && other.is_finite};
-    std::ranges::transform(before, other.before, both.before.begin(), std::plus());
-    std::ranges::transform(after, other.after, both.after.begin(), std::plus());
-    return both;
-  }
-};
 
 // A 1D grid is a single layer.
 inline int layer_axis(const Grid& grid) {
@@ -38,7 +22,7 @@ class BandSweep {
   // The problem outlives it.
   BandSweep(const ReactionProblem& problem, Range layers, int most_steps);
 
-  SweepResult run(const Real* in, Real* out, int steps, const Timeline& times);
+  SweepResult run(const Real* in, Real* out, int stages, const Timeline& times);
 
  private:
   static constexpr int lanes = vector_bytes / sizeof(Real);
@@ -47,16 +31,19 @@ class BandSweep {
   };
 
   int slot_of(int stage, int layer) const;
-  // Of one field. It has a cell before its first, and one after its last.
+  // Of one field, or past those of a conductivity. It has a cell before its first, and one after
+  // its last.
   Real* row(int stage, int layer, int field, int y);
+  LaneBounds<Real>& before(int field) { return watched_.end()[field - 2 * problem_.fields]; }
+  LaneBounds<Real>& after(int field) { return watched_.end()[field - problem_.fields]; }
   bool is_second_stage(int stage) const { return problem_.order == 2 && stage % 2 == 0; }
   Cell first_cell(int layer, int y) const;
   Range layers_at(int stages_left) const;
   void close_row(Real* values) const;
+  void find_conductivities(int stage, int layer, int y);
   void load(const Real* in, int layer);
   void store(Real* out, int stage, int layer);
-  void set_factors(double dt);
-  void add_walls(int field, const Cell& first, const Real* from, Real* to, double span) const;
+  void add_walls(int field, const Cell& first, const Real* from, Real* to, double dt) const;
   StageRun<Real> whole_row(int stage, int layer, int y);
   void update_row(int stage, int layer, int y, const Timeline& times);
 
@@ -65,11 +52,13 @@ class BandSweep {
   int axis_;         // across the layers
   int rows_;         // in a layer
   int row_vectors_;  // from one row to the next
-  RowTape<Real> tape_;
+  int values_;       // of a cell
+  std::ptrdiff_t field_stride_;
+  RowTape<Real> tape_, conductivity_tape_;
   int most_stages_;
   std::vector<Vector> rings_;
   std::vector<StageFactors<Real>> factors_;  // of each field
-  std::vector<LaneBounds<Real>> cores_, before_, after_;
+  std::vector<LaneBounds<Real>> watched_;
   bool is_finite_ = true;
 };
 

@@ -3,57 +3,116 @@
 // before it, however the run is cut into passes, bands and slabs.
 #include "sim/heat/reaction/reaction_stepper.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
-#include "sim/heat/problem/walls.hpp"
-#include "sim/heat/reaction/band_sweep.hpp"
+#include "sim/heat/reaction/reaction_readings.hpp"
+#include "sim/heat/reaction/sweeps.hpp"
 
 namespace laplace::heat {
 namespace {
 
-int count_bands(const HostSetup& setup) {
-  const Settings& settings = setup.settings;
-  if (settings.dimensions() == 1) return 1;
-  const int ranks = setup.placement.ranks->count();
-  return std::min(threads_for(4 * settings.cell_count() / ranks, setup.placement.threads),
-                  settings.layers() / ranks);
-}
-
-// As many as keep the stages' layers in the second cache, and the bands' overlap small.
-int count_steps_in_pass(const HostSetup& setup) {
-  constexpr std::int64_t cache_bytes = 524'288;
-  const Settings& settings = setup.settings;
-  const Ranks& ranks = *setup.placement.ranks;
-  const int layers = settings.dimensions() == 1 ? 1 : settings.layers();
-  const std::int64_t ring_bytes = 2 * settings.cell_count() / layers * settings.field_count() *
-                                  static_cast<int>(bytes_of(setup.placement.precision));
-  std::int64_t stages = std::min<std::int64_t>(cache_bytes / ring_bytes, 32);
-  if (layers > 1)
-    stages = std::min<std::int64_t>(stages, layers / ranks.count() / count_bands(setup) / 8);
-  return std::max(
-      static_cast<int>(ranks.min(static_cast<double>(stages))) / settings.explicit_order(), 1);
-}
-
 template <class Real>
-class ReactionStepper final : public HostFields<Real> {
+class ReactionStepper final : public SlabFields<Real> {
  public:
-  ReactionStepper(const HostSetup& setup, int steps_in_pass)
-      : HostFields<Real>(setup, steps_in_pass * setup.settings.explicit_order()),
+  ReactionStepper(const SlabSetup& setup, int most_stages)
+      : SlabFields<Real>(setup, most_stages),
         problem_(slab_),
-        steps_in_pass_(steps_in_pass),
-        next_(values_.size()) {
-    const Range own = problem_.grid.dimensions == 1 ? Range{0, 1} : slab_.own_layers();
-    const int count = count_bands(setup);
-    bands_.reserve(count);
-    for (int band = 0; band < count; ++band)
-      bands_.emplace_back(problem_, Share{band, count}.of(own), steps_in_pass);
-    results_.resize(count);
-    if (!try_steps(1, {0, setup.time}).is_finite) throw InputError(find_fault(setup.time));
+        readings_(problem_, slab_, this->backend_),
+        sweeps_(make_sweeps<Real>(problem_, slab_, this->backend_, most_stages)),
+        steps_in_pass_(static_cast<int>(slab_.ranks().min(sweeps_->steps_in_pass()))),
+        next_(values_),
+        spare_(values_) {
+    if (std::isinf(rate_of(try_steps(1, {0, setup.time}))))
+      throw InputError(readings_.find_fault(values_, next_, setup.time));
   }
 
+  std::optional<int> best_stride() const override { return steps_in_pass_; }
+
+  // A failure leaves the field as it was.
   double advance(std::int64_t steps, const Timeline& times) override {
-    const WallStopwatch stopwatch;
+    this->stopwatch_->start();
+    spare_has_start_ = false;
+    try {
+      take_steps(steps, times);
+    } catch (...) {
+      if (spare_has_start_) values_.swap(spare_);
+      throw;
+    }
+    return this->stopwatch_->stop();
+  }
+
+  // The cells will come near the values of the walls that are held.
+  double rate_to_follow(double time) override {
+    SweepResult now = try_steps(1, {0, time});
+    for (int field = 0; field < problem_.fields; ++field)
+      now.conductivities.at(field).include(problem_.unknowns[field].conductivity_at_walls);
+    return std::max(rate_of(now), now.slopes.rate_to_follow_swings(problem_.fields));
+  }
+
+  Powers powers(double time) override { return readings_.powers(values_, selected_, time); }
+
+  // Of one stage, which is no longer than is safe.
+  Audit audit(const Timeline& times) override {
+    const double time = times.after(0);
+    const double per_kelvin = problem_.capacity * problem_.grid.volume();
+    const Summary before = this->summary();
+    Audit audit{readings_.powers(values_, selected_, time), per_kelvin * before.sum.value(), NAN};
+    const double dt = std::min(times.dt, 1 / rate_of(try_steps(1, {0, time})));
+    if (!try_stages(1, {dt, time}).is_finite) return audit;
+    const WideSum change = this->summarise(next_).sum + WideSum{-before.sum.high, -before.sum.low};
+    const double held = per_kelvin * std::max(-before.min, before.max) *
+                        static_cast<double>(slab_.settings().cell_count());
+    audit.imbalance = std::abs(per_kelvin * change.value() - dt * audit.powers.net()) /
+                      std::max(held + dt * audit.powers.gross, 1e-300);
+    return audit;
+  }
+
+  std::optional<double> conductivity_at(int /*axis*/, const Cell& cell) const override {
+    return this->from_owners({cell},
+                             [&](const Cell& own) { return conductivity_for(value_at(own)); })[0];
+  }
+
+  std::optional<double> surface_temperature(int wall, const Cell& cell) const override {
+    return this->from_owners({cell}, [&](const Cell& own) {
+      const double value = value_at(own);
+      double conductivity = conductivity_for(value);
+      if (const auto& faces = problem_.unknowns[selected_].walls.at(wall); !faces.empty()) {
+        const LinearFace& face = faces[problem_.grid.face_of(wall / 2, own)];
+        if (face.is_held) conductivity = face.share(conductivity) / 2;
+      }
+      return value + readings_.inflow(values_, selected_, wall, own) *
+                         problem_.grid.spacing[wall / 2] / (2 * conductivity);
+    })[0];
+  }
+
+ private:
+  using SlabFields<Real>::slab_;
+  using SlabFields<Real>::values_;
+  using SlabFields<Real>::selected_;
+
+  double value_at(const Cell& own) const { return values_.at(this->index_of(own)); }
+  double conductivity_for(double value) const {
+    return std::max(problem_.unknowns[selected_].conductivity.at({}, 0, value).value, 1e-100);
+  }
+
+  SweepResult try_stages(int stages, const Timeline& times) {
+    return slab_.total(sweeps_->run(values_.data(), next_.data(), stages, times));
+  }
+  SweepResult try_steps(int steps, const Timeline& times) {
+    return try_stages(steps * problem_.order, times);
+  }
+  double rate_of(const SweepResult& result) const { return problem_.safe_rate(result); }
+
+  void accept() {
+    values_.swap(next_);
+    if (!std::exchange(spare_has_start_, true)) next_.swap(spare_);
+    slab_.exchange(values_);
+  }
+
+  void take_steps(std::int64_t steps, const Timeline& times) {
     for (std::int64_t done = 0; done < steps; this->pause_if_due()) {
       const auto count = static_cast<int>(std::min<std::int64_t>(steps_in_pass_, steps - done));
       if (count > 1 && single_steps_left_ == 0) {
@@ -70,74 +129,6 @@ class ReactionStepper final : public HostFields<Real> {
       single_steps_left_ = take_step(times.skipping(done++)) ? std::max(single_steps_left_ - 1, 0)
                                                              : 4 * steps_in_pass_;
     }
-    return stopwatch.seconds();
-  }
-
-  double rate_to_follow(double time) override {
-    const SweepResult now = try_steps(1, {0, time});
-    return std::max(rate_of(now), now.slopes.rate_to_follow_swings(problem_.fields));
-  }
-
-  std::optional<Powers> powers(double /*time*/) override {
-    Powers powers;
-    for (int wall = 0; wall < 2 * problem_.grid.dimensions; ++wall) {
-      WideSum flow;
-      for (const Cell& cell : slab_.cells_beside(wall)) flow = flow + WideSum{inflow(wall, cell)};
-      powers.walls.at(wall) =
-          slab_.total(flow).value() * problem_.grid.volume() / problem_.grid.spacing[wall / 2];
-    }
-    return powers;
-  }
-
-  Audit audit(const Timeline& times) override {
-    return {powers(times.after(0)).value_or(Powers{}), NAN, NAN};
-  }
-
-  std::optional<double> conductivity_at(int /*axis*/, const Cell& /*cell*/) const override {
-    return diffusivity();
-  }
-
-  std::optional<double> surface_temperature(int wall, const Cell& cell) const override {
-    return this->from_owners({cell}, [&](const Cell& own) {
-      return values_[this->index_of(own)] +
-             inflow(wall, own) * problem_.grid.spacing[wall / 2] / (2 * diffusivity());
-    })[0];
-  }
-
- private:
-  using HostFields<Real>::slab_;
-  using HostFields<Real>::values_;
-  using HostFields<Real>::selected_;
-
-  double diffusivity() const { return std::max(problem_.diffusivities[selected_], 1e-100); }
-
-  double inflow(int wall, const Cell& cell) const {
-    const Grid& grid = problem_.grid;
-    const int axis = wall / 2;
-    const double own = values_[this->index_of(cell)];
-    if (const auto& faces = problem_.walls[selected_].at(wall); !faces.empty())
-      return faces[grid.face_of(axis, cell)].inflow(own);
-    Cell beyond = cell;
-    beyond[axis] = inside(cell[axis] + 2 * (wall % 2) - 1, grid.cells[axis], grid.wraps[axis]);
-    return problem_.diffusivities[selected_] * (values_[this->index_of(beyond)] - own) /
-           grid.spacing[axis];
-  }
-
-  SweepResult try_steps(int steps, const Timeline& times) {
-    const auto count = static_cast<int>(bands_.size());
-    parallel_for(count, count, [&](std::int64_t band) {
-      results_[band] = bands_[band].run(values_.data(), next_.data(), steps, times);
-    });
-    return slab_.total(std::accumulate(results_.begin(), results_.end(), SweepResult{}));
-  }
-
-  double rate_of(const SweepResult& result) const {
-    return result.is_finite ? result.slopes.safe_rate(problem_.diffusion_rates) : INFINITY;
-  }
-
-  void accept() {
-    values_.swap(next_);
-    slab_.exchange(values_);
   }
 
   // Returns whether it needed no substeps.
@@ -171,65 +162,30 @@ class ReactionStepper final : public HostFields<Real> {
 
   [[noreturn]] void fail(double now, double rate) const {
     if (!std::isfinite(rate))
-      throw RunError(fmt::format("at t = {:.6g}, {}", now, find_fault(now)));
+      throw RunError(
+          fmt::format("at t = {:.6g}, {}", now, readings_.find_fault(values_, next_, now)));
     throw RunError(
         fmt::format("at t = {:.6g}, the explicit method is stable only up to dt = {:.3g}. Unless a "
                     "field grows without limit, use a smaller --dt, or method = \"implicit\"",
                     now, 1 / rate));
   }
 
-  // After a step that has not stayed finite. A reaction that is not finite before it is named
-  // first.
-  std::string find_fault(double time) const {
-    for (const std::vector<Real>* state : {&values_, &next_}) {
-      for (const std::string& fault : slab_.ranks().gather_texts(find_own_fault(*state, time))) {
-        if (!fault.empty()) return fault;
-      }
-    }
-    return "a field is not finite";
-  }
-
-  std::string find_own_fault(const std::vector<Real>& state, double time) const {
-    const Grid& grid = problem_.grid;
-    RowTape<Real> tape(problem_.tape);
-    for (int i = slab_.own_cells().begin; i < slab_.own_cells().end; ++i) {
-      const auto place = grid.centre(grid.cell_in_row(i % grid.cells[0], i / grid.cells[0]));
-      std::array<const Real*, most_fields> fields{};
-      for (int field = 0; field < problem_.fields; ++field)
-        fields.at(field) = &state[field * grid.count() + i];
-      tape.set_row(place[1], place[2], time);
-      tape.run(std::span(place).first(1), fields);
-      for (int field = 0; field < problem_.fields; ++field) {
-        const auto [core, scale, own, offset] = problem_.reactions[field];
-        if (std::isfinite(scale * *tape.output(core) + own * *fields.at(field) + offset)) continue;
-        std::string text = fmt::format("heat.fields.{}.reaction {} finite at {}", field,
-                                       &state == &values_ ? "is not" : "does not stay",
-                                       describe_place({place}, grid.dimensions));
-        for (int k = 0; k < problem_.fields; ++k) {
-          text += fmt::format(", {}{} = {:.6g}", k == 0 ? "where " : "",
-                              slab_.settings().fields[k].name, values_[k * grid.count() + i]);
-        }
-        return text;
-      }
-    }
-    return {};
-  }
-
   ReactionProblem problem_;
+  ReactionReadings<Real> readings_;
+  std::unique_ptr<Sweeps<Real>> sweeps_;
   int steps_in_pass_;
   int single_steps_left_ = 0;  // before a pass is worth another try
-  std::vector<Real> next_;
-  std::vector<BandSweep<Real>> bands_;
-  std::vector<SweepResult> results_;
+  DeviceArray<Real> next_, spare_;
+  bool spare_has_start_ = false;  // of this call of advance()
 };
 
 }  // namespace
 
-std::unique_ptr<HostStepper> make_reaction_stepper(const HostSetup& setup) {
-  const int steps = count_steps_in_pass(setup);
+std::unique_ptr<FormulaStepper> make_reaction_stepper(const SlabSetup& setup) {
+  const int stages = count_most_stages(setup.settings, setup.placement);
   if (setup.placement.precision == Precision::float32)
-    return std::make_unique<ReactionStepper<float>>(setup, steps);
-  return std::make_unique<ReactionStepper<double>>(setup, steps);
+    return std::make_unique<ReactionStepper<float>>(setup, stages);
+  return std::make_unique<ReactionStepper<double>>(setup, stages);
 }
 
 }  // namespace laplace::heat

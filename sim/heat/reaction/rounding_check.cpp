@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include <fmt/format.h>
+
 #include "sim/heat/general/general_stepper.hpp"
 
 namespace laplace::heat {
@@ -12,7 +14,8 @@ constexpr int trial_steps = 4;
 Field after_trial(const Field& start, Precision precision, const Settings& settings,
                   Placement placement, const Timeline& times) {
   placement.precision = precision;
-  const auto stepper = make_host_stepper(start, settings, placement, times.after(0));
+  placement.kernel.name = "direct";  // which is quicker to compile
+  const auto stepper = make_formula_stepper(start, settings, placement, times.after(0));
   stepper->advance(trial_steps, times);
   return stepper->field();
 }
@@ -33,8 +36,7 @@ double distance(const Field& a, const Field& b, int field, const Ranks& ranks) {
   return total;
 }
 
-}  // namespace
-
+// For each field, as a mean over the cells. It is 0 where the loss is a small share of the change.
 std::vector<double> estimate_rounding_drift(const Field& fields, const Settings& settings,
                                             const Placement& placement, const Timeline& times) {
   constexpr double worrying_share = 0.01;
@@ -61,6 +63,26 @@ std::vector<double> estimate_rounding_drift(const Field& fields, const Settings&
     drifts[field] = trials * lost / static_cast<double>(settings.cell_count());
   }
   return drifts;
+}
+
+}  // namespace
+
+std::optional<std::string> find_stall(Stepper& stepper, std::span<const Summary> seen,
+                                      const Settings& settings, const Placement& placement,
+                                      const Timeline& times) {
+  // Fewer steps cannot lose enough to show.
+  if (placement.precision != Precision::float32 || times.taken < 256) return std::nullopt;
+  const std::vector<double> drifts =
+      estimate_rounding_drift(stepper.field(), settings, placement, times);
+  for (int field = 0; field < settings.field_count(); ++field) {
+    const auto [sum, low, high] = seen[field];
+    if (!(drifts[field] > std::max(1e-3 * (high - low), 1e-5 * std::max(-low, high)))) continue;
+    return fmt::format(
+        "single precision is stalling: a step changes {} by too little for floats to hold, and "
+        "it is already off by about {:.1g}. Use --precision double",
+        settings.fields.empty() ? "T" : settings.fields[field].name, drifts[field]);
+  }
+  return std::nullopt;
 }
 
 }  // namespace laplace::heat

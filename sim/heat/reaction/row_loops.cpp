@@ -17,7 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 template <class Real>
 using RowTag = hn::CappedTag<Real, vector_bytes / sizeof(Real)>;
 
-template <bool has_z, bool is_second, class Real>
+template <bool conducts_variably, bool has_z, bool is_second, class Real>
 HWY_INLINE void stage_loop(const StageRun<Real> run) {
   const RowTag<Real> d;
   const StageFactors<Real> factors = *run.factors;
@@ -28,9 +28,16 @@ HWY_INLINE void stage_loop(const StageRun<Real> run) {
     auto gain = hn::MulAdd(hn::Set(d, factors.own), centre, hn::Set(d, factors.offset));
     gain = hn::MulAdd(hn::Set(d, factors.scale), hn::Load(d, run.core + k), gain);
     const auto diffuse = [&](int axis, const Real* low, const Real* high) HWY_ATTR {
-      const auto sides = hn::Add(hn::LoadU(d, low + k), hn::LoadU(d, high + k));
-      gain =
-          hn::MulAdd(hn::Set(d, factors.shares[axis]), hn::MulAdd(minus_two, centre, sides), gain);
+      const auto below = hn::LoadU(d, low + k);
+      const auto above = hn::LoadU(d, high + k);
+      auto brought = hn::MulAdd(minus_two, centre, hn::Add(below, above));
+      if constexpr (conducts_variably) {
+        const std::ptrdiff_t at = run.to_conductivity + k;
+        const auto own = hn::Load(d, run.cells + at);
+        brought = hn::Sub(hn::Mul(hn::Add(own, hn::LoadU(d, high + at)), hn::Sub(above, centre)),
+                          hn::Mul(hn::Add(hn::LoadU(d, low + at), own), hn::Sub(centre, below)));
+      }
+      gain = hn::MulAdd(hn::Set(d, factors.shares[axis]), brought, gain);
     };
     diffuse(0, run.cells - 1, run.cells + 1);
     diffuse(1, run.beside[0], run.beside[1]);
@@ -42,11 +49,17 @@ HWY_INLINE void stage_loop(const StageRun<Real> run) {
   }
 }
 
-template <class Real>
+// It picks the loop's options one at a time.
+template <bool... known, class Real>
 HWY_INLINE void stage_of_any(const StageRun<Real>& run) {
-  if (run.beside[2] != nullptr)
-    return run.start != nullptr ? stage_loop<true, true>(run) : stage_loop<true, false>(run);
-  run.start != nullptr ? stage_loop<false, true>(run) : stage_loop<false, false>(run);
+  if constexpr (sizeof...(known) == 3) {
+    stage_loop<known...>(run);
+  } else {
+    const std::array options{run.to_conductivity != 0, run.beside[2] != nullptr,
+                             run.start != nullptr};
+    options[sizeof...(known)] ? stage_of_any<known..., true>(run)
+                              : stage_of_any<known..., false>(run);
+  }
 }
 
 template <class Real>

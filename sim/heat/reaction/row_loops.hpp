@@ -4,18 +4,12 @@
 #include <array>
 #include <cmath>
 
+#include "sim/heat/generated/arguments.hpp"
+
 namespace laplace::heat {
 
 // All arrays begin on a boundary of this many bytes, and may be touched up to the next one.
 inline constexpr int vector_bytes = 64;
-
-// What a stage adds to a cell is
-//   offset + own · (the cell) + scale · core + Σ share · (the second difference along an axis).
-template <class Real>
-struct StageFactors {
-  Real offset, own, scale;
-  std::array<Real, 3> shares;
-};
 
 template <class Real>
 struct StageRun {
@@ -26,6 +20,7 @@ struct StageRun {
   const Real* start;  // of the step, in the second stage of Heun's method; or else null
   Real* out;
   int count;
+  std::ptrdiff_t to_conductivity;  // from the value of a cell; 0 if that is constant
 };
 
 // The least and the greatest value so far in each lane.

@@ -47,14 +47,19 @@ class ImplicitStepper final : public BackendField<Backend, double> {
 
   std::optional<Convergence> convergence() const override { return convergence_; }
 
+  Powers powers(double time) override {
+    Powers found = medium(time).powers(current_.data(), time);
+    if (steady_flows_) {
+      found.walls = *steady_flows_;
+      found.wall_rounding = 0;
+    }
+    return found;
+  }
+
   Audit audit(const Timeline& times) override {
     const double now = times.after(0);
-    Audit found{medium(now).powers(current_.data(), now), medium(now).stored(current_.data()).net};
+    Audit found{powers(now), medium(now).stored(current_.data()).net.value()};
     if (settings_.method == Method::steady) {
-      if (steady_flows_) {
-        found.powers.walls = *steady_flows_;
-        found.powers.wall_rounding = 0;
-      }
       found.imbalance =
           found.powers.gross == 0 ? 0 : std::abs(found.powers.net()) / found.powers.gross;
       return found;
@@ -106,10 +111,10 @@ class ImplicitStepper final : public BackendField<Backend, double> {
       take_step(trial.data(), time, dt, [&](double then, double weight) {
         solver_.add_change(1, stage.data());
         const Powers powers = medium(then).powers(stage.data(), then);
-        brought = brought + Flow{weight * dt * powers.net(), weight * dt * powers.gross};
+        brought = brought + Flow{{weight * dt * powers.net()}, weight * dt * powers.gross};
       });
     });
-    return this->imbalance(current_.data(), trial.data(), brought.net, brought.gross);
+    return this->imbalance(current_.data(), trial.data(), brought.net.value(), brought.gross);
   }
 
   Pacer pacer_;

@@ -89,7 +89,7 @@ class BackendField : public Stepper {
   double imbalance(const Real* before, const Real* after, double brought, double gross) {
     const Flow stored = medium_->stored(after, before);
     const double scale = stored.gross + gross;
-    return scale == 0 ? 0 : std::abs(stored.net - brought) / scale;
+    return scale == 0 ? 0 : std::abs(stored.net.value() - brought) / scale;
   }
 
   Backend backend_;

@@ -6,19 +6,36 @@
 
 #include "sim/core/error.hpp"
 #include "sim/device/backend.hpp"
+#include "sim/heat/generated/moving_source.hpp"
 #include "sim/heat/problem/forcing.hpp"
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/steppers/cell_loops.hpp"
+#include "sim/heat/steppers/flow.hpp"
 
 namespace laplace::heat {
 
-// `gross` adds the sizes of the terms whose differences make up `net`.
-struct Flow {
-  double net = 0;
-  double gross = 0;
+// For each m³ of a cell. They are not yet rounded, so it does not show how ranks have shared them.
+struct Flows {
+  std::array<Flow, most_walls> walls{};
+  Flow source;
 
-  constexpr Flow operator+(const Flow& other) const {
-    return {net + other.net, gross + other.gross};
+  Flows operator+(const Flows& other) const {
+    Flows both{.source = source + other.source};
+    for (int wall = 0; wall < most_walls; ++wall)
+      both.walls.at(wall) = walls.at(wall) + other.walls.at(wall);
+    return both;
+  }
+
+  template <class Real>
+  Powers in_watts(double volume) const {
+    Powers found{.source = volume * source.net.value(), .gross = volume * source.gross};
+    for (int wall = 0; wall < most_walls; ++wall) {
+      const Flow& flow = walls.at(wall);
+      found.walls.at(wall) = volume * flow.net.value();
+      found.gross += volume * flow.gross;
+      found.wall_rounding += volume * flow.gross * std::numeric_limits<Real>::epsilon() / 4;
+    }
+    return found;
   }
 };
 
@@ -37,8 +54,9 @@ struct FlowThroughWall {
     const std::ptrdiff_t i = medium.grid.index(cell);
     const double inflow = medium.inflow(field, wall, cell, i, depth == 0);
     const Real* coupling = medium.walls[wall].coupling;
-    return {inflow, std::abs(inflow) +
-                        (coupling != nullptr ? std::abs(double{coupling[face]} * field[i]) : 0)};
+    return {
+        {inflow},
+        std::abs(inflow) + (coupling != nullptr ? std::abs(double{coupling[face]} * field[i]) : 0)};
   }
 };
 
@@ -47,8 +65,7 @@ struct Generated {
   Medium<Real> medium;
 
   LAPLACE_PORTABLE Flow operator()(const Cell& cell) const {
-    const double power = medium.generated(medium.grid.index(cell));
-    return {power, std::abs(power)};
+    return Flow::of(medium.generated(medium.grid.index(cell)));
   }
 };
 
@@ -64,7 +81,7 @@ struct Stored {
     const std::ptrdiff_t i = medium.grid.index(cell);
     const double capacity = capacities[medium.material(i)];
     const double temperature = field[i];
-    return {capacity * (before != nullptr ? temperature - before[i] : temperature),
+    return {{capacity * (before != nullptr ? temperature - before[i] : temperature)},
             capacity * std::abs(temperature)};
   }
 };
@@ -87,6 +104,9 @@ class BackendMedium {
       source_ = Buffer<Real>(grid_.pitch * grid_.rows());
     }
     evaluate(false);
+    if (forcing_.cells_vary)
+      set_moving_sources_ = compile_moving_sources<Real>(settings, backend.launch());
+    if (set_moving_sources_) evaluate(true);
     if (!std::isfinite(generated().gross)) {
       throw InputError("a source is not finite in every cell, or is too large for this precision");
     }
@@ -95,39 +115,57 @@ class BackendMedium {
   bool couplings_vary() const { return forcing_.couplings_vary; }
   const double* capacities() { return capacities_.data(); }
 
+  // As of the last call of at().
+  Medium<Real> view() {
+    Medium<Real> medium{grid_,
+                        static_cast<int>(inverse_capacities_.size()),
+                        regions_.data(),
+                        {},
+                        inverse_capacities_.data(),
+                        {},
+                        source_.data(),
+                        gains_.data()};
+    for (int axis = 0; axis < 3; ++axis) medium.couplings[axis] = kind_couplings_[axis].data();
+    for (int wall = 0; wall < most_walls; ++wall) {
+      const WallProgram& program = forcing_.walls[wall];
+      const bool is_coupled =
+          program.law.kind == WallKind::temperature || program.law.kind == WallKind::convection;
+      medium.walls[wall] = {is_coupled ? couplings_.data() + program.first_face : nullptr,
+                            values_.data() + program.first_face, program.gives_heat};
+    }
+    return medium;
+  }
+
   // With its walls and sources as they are then. Only queues work.
   Medium<Real> at(double time) {
     if (std::exchange(time_, time) != time) evaluate(true);
     return view();
   }
 
-  // Through the faces that are `depth` cells in from a wall, in watts.
+  // Through the faces that are `depth` cells in from a wall.
   Flow inward(const Real* field, int wall, int depth, double time) {
     const auto chunks =
         backend_.chunk_sums(divide_up<std::int64_t>(grid_.faces(wall / 2), chunk_size),
                             FlowThroughWall<Real>{at(time), field, wall, depth});
-    const Flow sum = std::accumulate(chunks.begin(), chunks.end(), Flow{});
-    return {grid_.volume() * sum.net, grid_.volume() * sum.gross};
+    return std::accumulate(chunks.begin(), chunks.end(), Flow{});
   }
 
-  Powers powers(const Real* field, double time) {
+  Flows flows(const Real* field, double time) {
     at(time);
-    const Flow source = generated();
-    Powers found{.source = grid_.volume() * source.net, .gross = grid_.volume() * source.gross};
-    for (int wall = 0; wall < 2 * grid_.dimensions; ++wall) {
-      const Flow flow = inward(field, wall, 0, time);
-      found.walls.at(wall) = flow.net;
-      found.gross += flow.gross;
-      found.wall_rounding += flow.gross * std::numeric_limits<Real>::epsilon() / 4;
-    }
+    Flows found{.source = generated()};
+    for (int wall = 0; wall < 2 * grid_.dimensions; ++wall)
+      found.walls.at(wall) = inward(field, wall, 0, time);
     return found;
+  }
+  Powers powers(const Real* field, double time) {
+    return flows(field, time).template in_watts<Real>(grid_.volume());
   }
 
   // In joules.
   Flow stored(const Real* field, const Real* before = nullptr) {
     const Flow sum =
         sum_over_cells(backend_, grid_, Stored<Real>{view(), capacities(), field, before});
-    return {grid_.volume() * sum.net, grid_.volume() * sum.gross};
+    return {{grid_.volume() * sum.net.value()}, grid_.volume() * sum.gross};
   }
 
  private:
@@ -158,26 +196,6 @@ class BackendMedium {
                        grid_.cells[0], grid_.cells[0], grid_.rows());
   }
 
-  Medium<Real> view() {
-    Medium<Real> medium{grid_,
-                        static_cast<int>(inverse_capacities_.size()),
-                        regions_.data(),
-                        {},
-                        inverse_capacities_.data(),
-                        {},
-                        source_.data(),
-                        gains_.data()};
-    for (int axis = 0; axis < 3; ++axis) medium.couplings[axis] = kind_couplings_[axis].data();
-    for (int wall = 0; wall < most_walls; ++wall) {
-      const WallProgram& program = forcing_.walls[wall];
-      const bool is_coupled =
-          program.law.kind == WallKind::temperature || program.law.kind == WallKind::convection;
-      medium.walls[wall] = {is_coupled ? couplings_.data() + program.first_face : nullptr,
-                            values_.data() + program.first_face, program.gives_heat};
-    }
-    return medium;
-  }
-
   void evaluate(bool only_varying) {
     if (!only_varying || forcing_.faces_or_gains_vary) {
       backend_.for_each(
@@ -186,6 +204,7 @@ class BackendMedium {
                               programs_.data(), conductivities_.data(), couplings_.data(),
                               values_.data(), gains_.data(), time_, only_varying});
     }
+    if (set_moving_sources_) return set_moving_sources_(regions_.data(), source_.data(), time_);
     // A short row would not repay the walk over its formula.
     if (only_varying && forcing_.cells_vary && !backend_.launch().device.is_cuda() &&
         grid_.cells[0] >= 16) {
@@ -215,6 +234,7 @@ class BackendMedium {
   Buffer<Real> values_;
   Buffer<Real> gains_;
   Buffer<Real> source_;
+  SetMovingSources<Real> set_moving_sources_;
   double time_;
 };
 

@@ -24,6 +24,14 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
         next_(this->grid_size()) {
     if (!is_uniform_2d_) medium(setup.time);
     for (int wall = 0; is_uniform_2d_ && wall < std::ssize(ghosts_); ++wall) upload_wall(wall);
+    if (kernel_.features != Features::constant_medium || !settings_.has_only_a_moving_source())
+      return;
+    moving_source_ = compile_moving_source_pass<Real>(settings_, backend_.launch());
+    launch_medium_ = kernel_table().find("direct").launch_medium;
+  }
+
+  std::optional<int> best_stride() const override {
+    return moving_source_.queue ? std::optional(moving_source_.best_steps) : std::nullopt;
   }
 
   double advance(std::int64_t steps, const Timeline& times) override {
@@ -32,11 +40,13 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
     return stopwatch_->stop();
   }
 
+  Powers powers(double time) override { return medium(time).powers(current_.data(), time); }
+
   Audit audit(const Timeline& times) override {
     auto& whole = medium(times.after(0));
     const Powers powers = whole.powers(current_.data(), times.after(0));
     launch_pass(1, times);
-    return {powers, whole.stored(current_.data()).net,
+    return {powers, whole.stored(current_.data()).net.value(),
             this->imbalance(current_.data(), next_.data(), times.dt * powers.net(),
                             times.dt * powers.gross)};
   }
@@ -81,8 +91,9 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
   // Follows the queued steps, and is complete on return.
   void copy(Real* to, const Real* from, std::size_t count) { backend_.copy(to, from, count); }
 
-  double power_inward(int wall, int depth, const Timeline& times) {
-    return medium(times.after(0)).inward(current_.data(), wall, depth, times.after(0)).net;
+  Flows flows(double time) { return medium(time).flows(current_.data(), time); }
+  Flow flow_inward(int wall, int depth, double time) {
+    return medium(time).inward(current_.data(), wall, depth, time);
   }
 
  private:
@@ -91,6 +102,12 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
   int launch_pass(std::int64_t steps, const Timeline& times) {
     constexpr int longest_pass = 144;
     const auto most = static_cast<int>(std::min<std::int64_t>(steps, longest_pass));
+    if (moving_source_.queue) {
+      // The walls do not change, and the pass works out the source by itself.
+      return moving_source_.queue(
+          {medium(0).view(), current_.data(), next_.data(), static_cast<Real>(times.dt)}, most,
+          times);
+    }
     return is_uniform_2d_ ? kernel_.launch(uniform_sweep(times.dt), most, backend_.launch())
                           : launch_medium_(medium_sweep(times), most, backend_.launch());
   }
@@ -137,6 +154,7 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
   std::unique_ptr<Stopwatch> stopwatch_;
   const Kernel& kernel_;
   std::function<LaunchMediumSweep> launch_medium_;
+  MovingSourcePass<Real> moving_source_;
   bool is_uniform_2d_;
   Buffer next_;
   std::array<Buffer, 4> wall_offsets_;

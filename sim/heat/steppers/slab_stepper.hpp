@@ -58,17 +58,26 @@ class SlabStepper final : public Stepper {
     return values;
   }
 
-  Audit audit(const Timeline& times) override {
-    Audit own = slab_.audit(times);
+  Powers powers(double time) override {
+    Flows own = slab_.flows(time);
     fill_outboxes();
     fill_seams([] {});
     for (Seam& seam : seams_) {
       const int side = seam.neighbour.side;
       const int wall = 2 * whole_.last_axis() + side;
       const bool closes_ring = side == 0 ? own_.begin == 0 : own_.end == whole_.layers();
-      if (closes_ring) own.powers.walls.at(wall) = seam.grid.power_inward(wall, depth_, times);
+      if (closes_ring) own.walls.at(wall) = seam.grid.flow_inward(wall, depth_, time);
     }
-    return total(own);
+    return total(own).template in_watts<Real>(whole_.volume());
+  }
+
+  Audit audit(const Timeline& times) override {
+    Audit whole{powers(times.after(0))};
+    for (const Audit& part : ranks_.gather(slab_.audit(times))) {
+      whole.energy += part.energy;
+      whole.imbalance = std::max(whole.imbalance, part.imbalance);
+    }
+    return whole;
   }
 
   RoundingLoss rounding_loss(const Timeline& times) override {

@@ -46,7 +46,7 @@ std::unique_ptr<Stepper> make_stepper(const Field& field, const Settings& settin
                                       const Pacing& pacing) {
   const Kernel& kernel = kernel_table().find(placement.kernel.name);
   if (!settings.beyond_linear.empty())
-    return make_host_stepper(field, settings, placement, time, pacing);
+    return make_formula_stepper(field, settings, placement, time, pacing);
   check_walls(settings, time);
   const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_stepper)
                                                : make_backend_stepper<CpuBackend>;

@@ -55,17 +55,6 @@ struct Audit {
   // What a step stores less what comes in, over all the heat in the body. For a steady state, the
   // net power over the gross.
   double imbalance = 0;
-
-  // Of two parts of a body.
-  Audit operator+(const Audit& other) const {
-    Audit sum{powers, energy + other.energy, std::max(imbalance, other.imbalance)};
-    for (int wall = 0; wall < most_walls; ++wall)
-      sum.powers.walls.at(wall) += other.powers.walls.at(wall);
-    sum.powers.source += other.powers.source;
-    sum.powers.gross += other.powers.gross;
-    sum.powers.wall_rounding += other.powers.wall_rounding;
-    return sum;
-  }
 };
 
 struct Convergence {
@@ -87,6 +76,8 @@ class Stepper {
 
   // Waits for the device, and returns the device time.
   virtual double advance(std::int64_t steps, const Timeline& times) = 0;
+  // advance() is quickest on a multiple of this many steps, where the kernel does not say.
+  virtual std::optional<int> best_stride() const { return std::nullopt; }
   // For the steady method: replaces the field with the steady state. Returns the device time.
   virtual double settle() { return 0; }
   // The worst of the solves in the last step, or since one that was not trusted.
@@ -94,6 +85,7 @@ class Stepper {
 
   virtual Summary summary() = 0;
   virtual std::vector<double> values_at(const std::vector<Cell>& cells) = 0;
+  virtual Powers powers(double time) = 0;
   // Tries the next step, and leaves the field as it was.
   virtual Audit audit(const Timeline& times) = 0;
   // Means over the cells, of sizes taken tile by tile so that unbiased noise cancels.
@@ -102,7 +94,6 @@ class Stepper {
 
   // The general stepper knows what the Settings alone cannot tell. The last two are as of the last
   // call of powers().
-  virtual std::optional<Powers> powers(double /*time*/) { return std::nullopt; }
   virtual std::optional<double> mean_liquid() { return std::nullopt; }
   virtual std::optional<double> conductivity_at(int /*axis*/, const Cell& /*cell*/) const {
     return std::nullopt;

@@ -73,7 +73,8 @@ void DiagnosticsFile::read_earlier_rows(const path& file, std::int64_t last_step
       bytes_kept_ = bytes_read;
     } else if (const std::string header = bare_header(line); header == whole_header) {
       commas = reading_count_ + 1;
-    } else if (header.ends_with(",lz") && whole_header.starts_with(header)) {
+    } else if ((header.ends_with(",lz") && whole_header.starts_with(header)) ||
+               whole_header.starts_with(fmt::format("{},{}left", header, heat_flow_prefix))) {
       commas = std::ranges::count(header, ',');
     }
   }

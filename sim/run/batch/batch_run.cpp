@@ -190,6 +190,8 @@ Json summarise_run(const Simulation& simulation, const Diagnostics& readings, co
   for (const Reading& reading : readings) {
     const std::string& name = reading.name;
     const double value = reading.value;
+    // A wall or a source may be undefined at the very end, where no step needs it.
+    if (!std::isfinite(value) && simulation.scene().heat() != nullptr) continue;
     if (name.starts_with(probe_prefix)) {
       report["probes"][name.substr(probe_prefix.size())] = value;
     } else if (name.starts_with(heat_flow_prefix)) {

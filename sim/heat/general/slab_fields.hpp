@@ -1,7 +1,6 @@
-// What the steppers on the host share: a slab's fields, and looking at them.
+// What the steppers of formulas share: a slab's fields on any device, and looking at them.
 #pragma once
 
-#include "sim/device/cpu/backend.hpp"
 #include "sim/heat/general/general_stepper.hpp"
 #include "sim/heat/general/slab.hpp"
 #include "sim/heat/steppers/cell_loops.hpp"
@@ -9,7 +8,7 @@
 
 namespace laplace::heat {
 
-struct HostSetup {
+struct SlabSetup {
   const Field& field;
   const Settings& settings;
   const Placement& placement;
@@ -18,23 +17,28 @@ struct HostSetup {
 };
 
 template <class Real>
-class HostFields : public HostStepper {
+struct Summarise {
+  const Real* values;
+
+  LAPLACE_PORTABLE Summary operator()(int i) const { return {{values[i]}, values[i], values[i]}; }
+};
+
+template <class Real>
+class SlabFields : public FormulaStepper {
  public:
-  HostFields(const HostSetup& setup, int halo_layers)
-      : slab_(setup.settings, *setup.placement.ranks, halo_layers),
-        values_(slab_.widen(std::get<std::vector<Real>>(setup.field.values))),
-        backend_(setup.placement),
+  SlabFields(const SlabSetup& setup, int halo_layers)
+      : backend_(setup.placement),
+        stopwatch_(backend_.make_stopwatch()),
+        slab_(setup.settings, *setup.placement.ranks, halo_layers),
+        values_(slab_.widen(backend_, std::get<std::vector<Real>>(setup.field.values))),
         pacing_(setup.pacing) {}
 
   void select(int field) final { selected_ = field; }
 
-  Summary summary() final {
-    const Grid own = own_grid();
-    return slab_.total(sum_over_cells(backend_, own, SummariseCell<Real>{own, own_values()}));
-  }
+  Summary summary() final { return summarise(values_); }
 
   std::vector<double> values_at(const std::vector<Cell>& cells) final {
-    return from_owners(cells, [&](const Cell& own) { return values_[index_of(own)]; });
+    return from_owners(cells, [&](const Cell& own) { return values_.at(index_of(own)); });
   }
 
   Field field() override {
@@ -48,19 +52,23 @@ class HostFields : public HostStepper {
     const Grid own = own_grid();
     const GridLayout layout = layout_of(own, summary());
     frame.layout = layout;
-    backend_.fill_frame(frame, std::int64_t{layout.width} * layout.height * layout.depth,
+    backend_.fill_frame(frame, layout.width * layout.height * layout.depth,
                         DrawTexel<Real>{own, own_values(), layout});
   }
 
   void paint(const Stroke& stroke) final {
     const Brush brush(stroke, slab_.settings());
-    backend_.for_each(brush.cells(), PaintCell<Real>{brush, own_values(), slab_.grid().pitch});
+    backend_.for_each(static_cast<int>(brush.cells()),
+                      PaintCell<Real>{brush, own_values(), slab_.grid().pitch});
   }
 
  protected:
-  // In the selected field.
+  // These two are of the selected field.
   int index_of(const Cell& cell) const {
     return static_cast<int>(selected_ * slab_.grid().count() + slab_.grid().index(cell));
+  }
+  Summary summarise(const DeviceArray<Real>& values) const {
+    return slab_.total(backend_.sum(slab_.own_cells(selected_), Summarise<Real>{values.data()}));
   }
 
   // Takes cells of the whole grid. The rank that owns one calls `read` with its own number for it.
@@ -77,12 +85,15 @@ class HostFields : public HostStepper {
 
   void pause_if_due() {
     if (!pacing_.between_slices || since_pause_.seconds() < pacing_.slice_seconds) return;
+    backend_.wait();
     pacing_.between_slices();
     since_pause_.start();
   }
 
+  AnyBackend backend_;
+  std::unique_ptr<Stopwatch> stopwatch_;
   Slab slab_;
-  std::vector<Real> values_;
+  DeviceArray<Real> values_;
   int selected_ = 0;
 
  private:
@@ -91,9 +102,8 @@ class HostFields : public HostStepper {
     own.cells[own.last_axis()] = slab_.own_layers().size();
     return own;
   }
-  Real* own_values() { return &values_[slab_.own_cells(selected_).begin]; }
+  Real* own_values() { return values_.data() + slab_.own_cells(selected_).begin; }
 
-  CpuBackend backend_;
   Pacing pacing_;
   WallStopwatch since_pause_;
 };
