@@ -51,7 +51,6 @@ int bench_formulas_command(const BenchOptions& options) {
       settings.push_back({"compute.precision", precision});
       settings.insert(settings.end(), physics.settings.begin(), physics.settings.end());
       const Scene scene = io::parse_scene("[heat]", "the benchmark", settings);
-      if (name_of(scene.compute.precision) != precision) continue;
       io::Start start = io::load_start({scene});
       Simulation simulation(start.scene, std::move(start.state), start.placement);
       const double seconds = time_steps(simulation, effort).timing.median;

@@ -158,7 +158,7 @@ TEST_F(Bench, NamesTheCauseOfBadInput) {
 
 TEST_F(Bench, TimesEachKindOfFormula) {
   const auto rows = json("bench --formulas --cells 16 --seconds 0.01 --device cpu")["results"];
-  ASSERT_EQ(rows.size(), 7) << "a conductivity that varies has no single precision";
+  ASSERT_EQ(rows.size(), 8);
   for (const auto& row : rows)
     EXPECT_NEAR(row["rate"].get<double>() * row["median_ms"].get<double>(), 256e3, 1e-6) << row;
 }

@@ -1,4 +1,6 @@
 // The kernels that are generated from heat's formulas, and the general stepper on a GPU.
+#include <regex>
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -63,9 +65,8 @@ constexpr auto moving_sources = std::to_array<const char*>({
                  { where = "y < 0.1", source = "1e9 * min(x, t)" }])toml"});
 
 std::string formula_scene(std::string problem, std::string_view cells) {
-  const bool is_line = cells.find(',') == std::string_view::npos;
-  for (std::size_t at = 0; is_line && (at = problem.find(" y")) != std::string::npos;)
-    problem[at + 1] = 'x';
+  if (cells.find(',') == std::string_view::npos)
+    problem = std::regex_replace(problem, std::regex(" y"), " x");
   return fmt::format("tables.steep = [[0, 1], [0.5, 1.1], [1, 2]]\n[heat]\ncells = [{}]\n{}", cells,
                      problem);
 }
@@ -259,10 +260,11 @@ TEST_F(FormulasOnGpu, GeneralOnesAgreeWithTheCpuByEveryMethod) {
     for (const auto& [cells, velocity] :
          {std::pair{"40", "[1]"}, {"37, 22", "[1, 'sin(x + t)']"}, {"9, 6, 7", "[1, 0, -0.3]"}}) {
       std::string text = formula_scene(problem, cells);
-      if (const std::size_t at = text.find("VELOCITY"); at != std::string::npos)
-        text.replace(at, 8, velocity);
+      text = std::regex_replace(text, std::regex("VELOCITY"), velocity);
       for (const std::string method : {"explicit", "implicit", "steady"}) {
         SCOPED_TRACE(text + method);
+        // It comes last, and has no time.
+        if (method == "steady") text = std::regex_replace(text, std::regex(R"(\bt\b)"), "1");
         const auto start = [&](const char* device) {
           Simulation simulation = start_scene(text, {{"compute.device", device},
                                                      {"heat.method", method},

@@ -15,6 +15,14 @@ PROGRAM = Path(lp.__file__).with_name("laplace")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "gpu: needs an NVIDIA GPU")
+    config.addinivalue_line("markers", "many_steps: of so few cells that a GPU would take minutes")
+
+
+def pytest_collection_modifyitems(items):
+    def is_too_slow(item):
+        return item.get_closest_marker("gpu") and item.get_closest_marker("many_steps")
+
+    items[:] = [item for item in items if not is_too_slow(item)]
 
 
 def pytest_runtest_setup(item):
@@ -89,4 +97,6 @@ def cloud():
 @pytest.fixture
 def on_each_device(device, monkeypatch):
     """Makes that device the default of every Simulation in the test."""
-    monkeypatch.setattr(lp.Simulation, "__init__", partialmethod(lp.Simulation.__init__, device=device))
+    monkeypatch.setattr(
+        lp.Simulation, "__init__", partialmethod(lp.Simulation.__init__, device=device)
+    )

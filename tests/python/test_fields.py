@@ -34,6 +34,7 @@ def gray_scott(cells, spell="{}", dt=0.5, **more):
 
 
 @each_method
+@pytest.mark.many_steps
 def test_a_wave_of_two_fields_rotates(method, spell):
     kappa, radius, omega = np.pi / 10, 0.9493703, 1.0986960
     u = field("u", spell.format(1), f"{radius} * cos({kappa} * x)")
@@ -51,6 +52,7 @@ def test_a_wave_of_two_fields_rotates(method, spell):
     ("n", "w", "rate"),
     [(1, -0.581898, 11.94062), (2, -0.197733, 20.74824), (3, -0.096878, -18.51420)],
 )
+@pytest.mark.many_steps
 def test_turing_modes_grow_at_their_rates(n, w, rate, method):
     mode = f"1e-6 * cos({n} * pi * x)"
     u = field("u", 1, f"1 + {mode}", "100 * (0.1 - u + u^2 * v)")
@@ -147,6 +149,7 @@ def test_eight_fields_decay_in_a_chain(method, spell):
 
 @each_method
 @pytest.mark.parametrize("unit", [1, 1e-9])
+@pytest.mark.many_steps
 def test_a_fast_equilibrium_diffuses_at_the_mean_rate(method, spell, unit):
     a = field("a", spell.format(1), "1 + cos(pi * x)", f"1e4 * (b / {unit} - a)")
     b = field("b", 0, f"{unit} * (1 + cos(pi * x))", f"1e4 * ({unit} * a - b)")
@@ -191,6 +194,7 @@ def test_a_steady_state_keeps_what_the_reactions_conserve():
     assert sim.fields["b"] == pytest.approx(2, abs=1e-7)
 
 
+@pytest.mark.many_steps
 def test_fields_with_no_steady_state_say_so():
     fields = [field("a", 1, 0, "3.6 * exp(b)"), field("b", 1, 0, "3.6 * exp(a)")]
     sim = medium([50], fields, method="steady", walls={"all": {"temperature": 0}})
@@ -199,6 +203,7 @@ def test_fields_with_no_steady_state_say_so():
 
 
 @pytest.mark.parametrize("method", ["explicit", "implicit", "steady"])
+@pytest.mark.many_steps
 def test_a_flow_carries_fields_as_they_react(method):
     a = field("a", 0, 0, "-a", walls={"left": {"temperature": 1}})
     b = field("b", 0, 0, "a", walls={"left": {"temperature": 0}})
@@ -359,6 +364,7 @@ def test_a_steady_state_may_be_nothing():
 
 @pytest.mark.filterwarnings("ignore:steps of dt")
 @each_stepper
+@pytest.mark.many_steps
 def test_the_automatic_step_follows_a_pulse_in_a_reaction(spell):
     reaction = "-1e-9 * u + (t > 10.101 && t < 10.111 ? 100 : 0)"
     sim = medium([4], [field("u", spell.format(0), 0, reaction)], {"until": 100})
@@ -367,6 +373,7 @@ def test_the_automatic_step_follows_a_pulse_in_a_reaction(spell):
 
 
 @each_stepper
+@pytest.mark.many_steps
 def test_the_automatic_step_follows_an_oscillation(spell):
     sim = medium([2], [field("u", spell.format(0), 1, "v"), field("v", 0, 0, "-u")], {"until": 400})
     sim.run()

@@ -46,6 +46,7 @@ def test_flux_convection_and_radiation_add_up_from_absolute_zero():
 
 
 @pytest.mark.parametrize(("method", "time"), [("explicit", {}), ("implicit", {"dt": 0.01})])
+@pytest.mark.many_steps
 def test_wilsons_square(method, time):
     walls = held(right=1, top=1) | {"left": {"flux": 1}, "bottom": {"flux": 1}}
     keys = {"conductivity": "1 + T / 2", "specific_heat": "1 + T / 2", "method": method}
@@ -70,6 +71,7 @@ WATER = {
 
 
 @each_method
+@pytest.mark.many_steps
 def test_water_freezes_as_neumann_has_it(method):
     sim = body([300], [0.3], [0.02, 0.05], walls=held(left=-20), method=method, **WATER)
     before = sim.diagnostics()["stored_heat"]
@@ -80,6 +82,7 @@ def test_water_freezes_as_neumann_has_it(method):
     assert before - found["stored_heat"] == pytest.approx(3.70237e7, rel=0.005)
 
 
+@pytest.mark.many_steps
 def test_water_freezes_round_a_line_sink_as_paterson_has_it():
     # A quarter of the plane, whose corner cell takes a quarter of the 100 W/m.
     keys = WATER | {"method": "implicit", "source": "-25 / 0.002^2 * (x < 0.002) * (y < 0.002)"}
@@ -93,6 +96,7 @@ def test_water_freezes_round_a_line_sink_as_paterson_has_it():
 
 @pytest.mark.parametrize("melting", [0, [-2, 1]])
 @pytest.mark.parametrize("cells", [[1000], [60, 20]])
+@pytest.mark.many_steps
 def test_a_front_may_cross_many_cells_in_a_step_with_no_heat_lost(cells, melting):
     keys = WATER | {"melting": melting, "method": "implicit", "walls": {"left": {"flux": -1000}}}
     sim = body(cells, [1] * len(cells), time={"dt": 12000}, **keys)
@@ -145,6 +149,7 @@ def test_a_flow_carries_a_front_at_second_order_and_stays_bounded(method, way):
 
 
 @each_method
+@pytest.mark.many_steps
 def test_a_flow_with_no_conduction_is_of_second_order(method):
     errors = []
     for n in (40, 80):
@@ -179,6 +184,7 @@ def outer_wall(table, time=None):
 
 
 @pytest.mark.parametrize(("time", "tolerance"), [({"dt": 600}, 0.002), ({"until": 2592000}, 0.02)])
+@pytest.mark.many_steps
 def test_a_wall_follows_a_table_of_the_weather(time, tolerance):
     sim = outer_wall({"points": DAY, "period": 24}, time)
     for hour, loss in [(0, 6.46677), (6, 6.82954), (12, 7.21384), (18, 6.68302)]:
@@ -206,6 +212,7 @@ def test_a_table_is_read_from_a_file_that_a_snapshot_no_longer_needs(text, colum
 
 
 @pytest.mark.parametrize(("method", "dt"), [("explicit", 0.001), ("implicit", 0.05)])
+@pytest.mark.many_steps
 def test_fishers_wave_keeps_its_shape(method, dt):
     keys = {"origin": [-40], "initial": "(1 + exp(x / sqrt(6)))^-2", "source": "T * (1 - T)"}
     sim = body([1200], [120], [15, 20, 25], {"dt": dt}, method=method, **keys)

@@ -28,12 +28,12 @@ amount = 0.5
 
 TEST_F(Lessons, TheBuiltInOnesComeInOrderAndOpenByName) {
   // The window numbers them, and course notes cite those numbers. So new ones go at the end.
-  EXPECT_THAT(
-      app::built_in_lessons(),
-      ElementsAre("threads", "parallel", "transfers", "coalescing", "tiling", "registers",
-                  "divergence", "occupancy", "reduction", "data-race", "precision", "thrust",
-                  "third-law", "many-steps", "stability", "tree", "grid", "errors", "timing",
-                  "barrier", "banks", "streams", "frameworks", "individual-steps", "ensembles"));
+  EXPECT_THAT(app::built_in_lessons(),
+              ElementsAre("threads", "parallel", "transfers", "coalescing", "tiling", "registers",
+                          "divergence", "occupancy", "reduction", "data-race", "precision",
+                          "thrust", "third-law", "many-steps", "stability", "tree", "grid",
+                          "errors", "timing", "barrier", "banks", "streams", "frameworks",
+                          "individual-steps", "ensembles", "compiling"));
   const app::Course course = app::open_course("tiling", {{"gravity.n", "300"}});
   EXPECT_EQ(course.lessons[course.first].source.scene.gravity()->n, 300);
   EXPECT_NE(course.lessons[course.first + 1].source.scene.gravity()->n, 300);
