@@ -430,3 +430,27 @@ def test_flat_cells_need_few_iterations(size):
     keys = {"conductivity": "1 + T", "method": "steady", "max_iterations": 25}
     sim = body([96, 96], size, [np.array(size) / 2], walls=ends, **keys)
     assert probes(sim) == pytest.approx([2.5**0.5 - 1], abs=1e-4)
+
+
+@pytest.mark.parametrize("outputs", [[], ["peak"]])
+def test_a_conductivity_below_zero_at_a_held_wall_is_refused(outputs):
+    with pytest.raises(ValueError, match=r"heat.conductivity is -0.5 .*at x = 0.*heat.walls.left"):
+        body([4], [1], conductivity="1 - T", walls=held(left=1.5), outputs=outputs)
+
+
+def test_a_surface_with_no_conductivity_has_the_temperature_of_the_air():
+    wall = {"left": {"convection": 5, "ambient": 1}}
+    assert probes(body([4], [1], [0], conductivity="T^3", walls=wall)) == pytest.approx([1])
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"source": "1e40 * exp(-28000 / T)", "initial": 300, "conductivity": 1e-9},
+        {"source": "exp(-((x - 5000001) / 0.03)^2) - T / 1e9", "origin": [5e6], "conductivity": 1e-9},
+    ],
+)
+def test_a_source_that_floats_cannot_hold_is_warned_of(keys):
+    scene = {"heat": {"cells": [200], "size": [2]} | keys, "time": {"dt": 0.005}}
+    with pytest.warns(Warning, match="Use --precision double"):
+        lp.Simulation(scene, precision="single").run(until=1)

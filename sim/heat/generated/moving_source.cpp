@@ -73,11 +73,30 @@ SweepCode code_of_pass(const Settings& settings, Precision precision) {
   return code;
 }
 
+bool has_extreme_number(const Term& term) {
+  return (term.op == Op::constant && term.value != 0 &&
+          std::abs(std::log10(std::abs(term.value))) > 25) ||
+         std::ranges::any_of(term.operands, has_extreme_number);
+}
+
+// Floats must tell places apart well within a cell, and have room for products.
+bool suits_floats(const Settings& settings) {
+  const auto is_far_off = [](const Axis& axis) {
+    return std::abs(axis.origin) + axis.size > 1e5 * axis.spacing();
+  };
+  return std::ranges::none_of(settings.axes, is_far_off) &&
+         std::ranges::none_of(settings.sources(), [&](const Formula& source) {
+           return has_extreme_number(settings.term(source));
+         });
+}
+
 // A formula that is too long stays with the interpreter.
 std::optional<SweepCode> try_code(SweepCode (*make)(const Settings&, Precision),
                                   const Settings& settings,
                                   const Launch& launch) {
-  if (settings.interprets_sources || !compiles_formulas(launch.device))
+  if (settings.interprets_sources ||
+      (launch.precision == Precision::float32 && !suits_floats(settings)) ||
+      !compiles_formulas(launch.device))
     return std::nullopt;
   try {
     return make(settings, launch.precision);

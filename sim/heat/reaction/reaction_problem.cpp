@@ -47,6 +47,12 @@ void add_wall(Unknown& unknown, const Settings& own, int number, bool conducts_v
     const double conductivity = unknown.conductivity.at({}, 0, outside).value;
     LinearFace face = make_face(law, grid.spacing[number / 2], outside, coefficient(at), flux(at),
                                 std::max(conductivity, 0.0));
+    if (face.is_held && conductivity < 0) {
+      throw InputError(
+          fmt::format("{} is {:.6g} at {}, where {} holds {:.6g}: it must be 0 or more",
+                      unknown.conductivity_key, conductivity, describe_place(at, grid.dimensions),
+                      own.wall_key(number), outside));
+    }
     if (!conducts_variably) {
       const double share = face.share(conductivity);
       face = {share * face.input, share * face.conductance, 0, false};

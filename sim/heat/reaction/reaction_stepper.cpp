@@ -81,6 +81,10 @@ class ReactionStepper final : public SlabFields<Real> {
       double conductivity = conductivity_for(value);
       if (const auto& faces = problem_.unknowns[selected_].walls.at(wall); !faces.empty()) {
         const LinearFace& face = faces[problem_.grid.face_of(wall / 2, own)];
+        // Which holds with no conductivity too.
+        if (!face.is_held && face.outer > 0)
+          return value + face.inflow(value) * problem_.grid.spacing[wall / 2] /
+                             (2 * (conductivity + face.outer));
         if (face.is_held) conductivity = face.share(conductivity) / 2;
       }
       return value + readings_.inflow(values_, selected_, wall, own) *
