@@ -17,6 +17,7 @@ dependencies:
   - ninja
   - pkg-config
   # The solvers and their files
+  - assimp
   - cli11
   - fmt
   - hdf5 * nompi*

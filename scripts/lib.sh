@@ -14,7 +14,7 @@ is_headless=
 build_packages=(
   ccache cmake g++ ninja-build pkg-config
   libcli11-dev libfmt-dev libhdf5-dev libhwy-dev libmuparser-dev libpng-dev libtomlplusplus-dev
-  libssl-dev libtiff-dev libzip-dev
+  libassimp-dev libssl-dev libtiff-dev libzip-dev
   nlohmann-json3-dev zlib1g-dev libgmock-dev libgtest-dev librapidcheck-dev
   libboost-context-dev liblzf-dev libyaml-cpp-dev
 )

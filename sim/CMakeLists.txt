@@ -99,7 +99,7 @@ add_library(laplace_io STATIC ${sources})
 target_link_libraries(laplace_io
   PUBLIC laplace_run
   PRIVATE laplace_assets hdf5::hdf5 hdf5::hdf5_hl Iconv::Iconv PNG::PNG
-    PkgConfig::lzf PkgConfig::yaml PkgConfig::zip TIFF::TIFF ZLIB::ZLIB)
+    PkgConfig::assimp PkgConfig::lzf PkgConfig::yaml PkgConfig::zip TIFF::TIFF ZLIB::ZLIB)
 
 laplace_find_sources(sources check/* check/*/*)
 if(LAPLACE_HAS_CUDA)

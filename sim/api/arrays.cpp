@@ -54,7 +54,8 @@ gravity::Bodies read_bodies(const gravity::ArrayBodies& arrays) {
   return bodies;
 }
 
-heat::Field read_temperatures(const ArrayView& array, std::string_view name) {
+heat::Field read_temperatures(const ArrayView& array, std::string_view name,
+                              std::span<const double> solid) {
   if (array.axes == 0 || array.size() == 0) {
     throw InputError(fmt::format(
         "temperature has the shape {}, and must have (nx,), (ny, nx) or (nz, ny, nx), with no 0",
@@ -67,6 +68,9 @@ heat::Field read_temperatures(const ArrayView& array, std::string_view name) {
                     array.shape_text(), format_count(heat::max_cells_per_axis)));
   }
   std::vector<double> values = read_to_host(array);
+  for (std::size_t i = 0; i < solid.size(); ++i) {
+    if (solid[i] == 0) values.at(i) = 0;  // which the stepper ignores
+  }
   const auto bad = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
   if (bad != values.end()) {
     std::vector<std::int64_t> place(array.axes);

@@ -21,6 +21,7 @@ std::vector<Vec3> read_vectors(const ArrayView& rows);
 gravity::Bodies read_bodies(const gravity::ArrayBodies& arrays);
 
 // From (nx,), (ny, nx) or (nz, ny, nx), in double precision.
-heat::Field read_temperatures(const ArrayView& array, std::string_view name = "temperature");
+heat::Field read_temperatures(const ArrayView& array, std::string_view name = "temperature",
+                              std::span<const double> solid = {});
 
 }  // namespace laplace

@@ -147,8 +147,9 @@ void ScriptedSimulation::assign(std::string_view name, const ArrayView& values) 
   if (auto* field = std::get_if<heat::Field>(&now.matter)) {
     heat::Settings settings = *scene().heat();
     require_shape(name, values, shape_of_grid(settings));
-    const heat::Field given = io::fit_initial_field(
-        read_temperatures(values, name), std::string(name), settings, placement().precision);
+    const heat::Field given =
+        io::fit_initial_field(read_temperatures(values, name, field->solid), std::string(name),
+                              settings, placement().precision);
     field->visit_field(number_of_field(*field, name), [&]<class Real>(std::span<Real> cells) {
       std::ranges::copy(std::get<std::vector<Real>>(given.values), cells.begin());
     });

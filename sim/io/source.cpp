@@ -15,6 +15,7 @@
 #include "sim/io/files.hpp"
 #include "sim/io/grids/initial_field.hpp"
 #include "sim/io/grids/named_arrays.hpp"
+#include "sim/io/grids/region_files.hpp"
 #include "sim/io/hdf5.hpp"
 #include "sim/io/series/run_folder.hpp"
 #include "sim/io/snapshot/snapshot.hpp"
@@ -88,22 +89,13 @@ void require_same_size(const Scene& scene, const State& state, const path& snaps
                                describe_size(scene)));
 }
 
-// `stored` is the state of a snapshot of this very scene, which has its own copy of a regions_file.
+// `stored` is the state of a snapshot of this very scene, or null.
 void load_heat_files(Scene& scene, const State* stored, const Placement& placement) {
-  const Ranks& ranks = *placement.ranks;
   auto* heat = std::get_if<heat::Settings>(&scene.problem);
   if (heat == nullptr) return;
   read_table_files(heat->tables, scene.folder);
-  if (heat->regions_file.empty()) return locate_regions(*heat, placement.threads, ranks);
-  const path file = scene.folder / heat->regions_file;
-  const State state = stored != nullptr ? *stored : read_snapshot(file, Verify::values, ranks);
-  const auto* field = std::get_if<heat::Field>(&state.matter);
-  if (field == nullptr || field->regions.empty() ||
-      field->cells() != own_slab(*heat, ranks.share()).grid().cells) {
-    throw InputError(fmt::format("heat.regions_file: {} has no /Heat/Region of {}", file.string(),
-                                 describe_size(scene)));
-  }
-  set_regions(*heat, field->regions, ranks);
+  load_regions(*heat, scene.folder,
+               stored != nullptr ? &std::get<heat::Field>(stored->matter) : nullptr, placement);
 }
 
 void require_same_fields(const Scene& scene, const State& state, const path& file) {
@@ -182,7 +174,11 @@ void refuse_to_replace_input(const Source& source, const path& output) {
       heat != nullptr && std::ranges::any_of(heat->tables, [&](const auto& entry) {
         return !entry.second->file.empty() && is_output(source.scene.folder / entry.second->file);
       });
-  if (!holds_regions && !holds_table && !is_output(input_file(source)) &&
+  const bool holds_mesh =
+      heat != nullptr && std::ranges::any_of(heat->regions, [&](const heat::Region& region) {
+        return !region.mesh.empty() && is_output(source.scene.folder / region.mesh);
+      });
+  if (!holds_regions && !holds_table && !holds_mesh && !is_output(input_file(source)) &&
       std::ranges::none_of(component_files(source), is_output))
     return;
   throw InputError(fmt::format(
@@ -219,6 +215,7 @@ Start load_start(const Source& source, const Ranks& ranks) {
   Scene scene = source.scene;
   auto* gravity = std::get_if<gravity::Settings>(&scene.problem);
   auto* heat = std::get_if<heat::Settings>(&scene.problem);
+  if (heat != nullptr && source.snapshot.empty()) read_label_file(*heat, scene.folder);
   if (heat != nullptr) require_slabs(*heat, ranks.count());
   if (heat != nullptr && !heat->awaits_cells && heat->regions.empty()) check_dt(scene);
   State state;

@@ -12,7 +12,8 @@
 #include "sim/heat/problem/slabs.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/heat/reaction/rounding_check.hpp"
-#include "sim/run/solver.hpp"
+#include "sim/heat/shape/cut_cells.hpp"
+#include "sim/run/region_readings.hpp"
 
 namespace laplace {
 namespace {
@@ -86,6 +87,8 @@ class HeatSolver final : public Solver {
                         .value = audit.imbalance,
                         .is_column = false,
                         .may_be_missing = true});
+    if (has_named_solids(settings_))
+      add_region_readings(readings, read_regions(settings_, stepper_->field(), ranks_));
     flow_warning_ = check_flow_digits(audit.powers, summary);
     return readings;
   }
@@ -118,8 +121,19 @@ class HeatSolver final : public Solver {
 
   State state() override {
     heat::Field field = stepper_->field();
-    if (!settings_.regions_file.empty())
+    if (settings_.labels) {
+      field.regions = settings_.labels->numbers;
+    } else if (settings_.region_map &&
+               (!settings_.regions_file.empty() || settings_.stores_regions)) {
       field.regions = region_numbers(settings_, own_layers(settings_, ranks_.share()));
+    } else if (settings_.stores_regions) {
+      field.regions.resize(field.cell_count());
+    }
+    if (settings_.cut_cells) field.solid = settings_.cut_cells->solid;
+    for (int place = 0; place < std::ssize(settings_.regions); ++place) {
+      if (const heat::Triangles& mesh = settings_.regions[place].triangles)
+        field.meshes[place] = mesh;
+    }
     return {.matter = std::move(field)};
   }
 
@@ -192,6 +206,7 @@ class HeatSolver final : public Solver {
     for (int wall = 0; wall < 2 * settings_.dimensions(); ++wall)
       add(fmt::format("{}{}", heat_flow_prefix, heat::wall_names.at(wall)), powers.walls.at(wall));
     add("source_power", powers.source);
+    add_void_readings(readings, settings_, powers.voids);
   }
 
   [[noreturn]] void explain_breakdown(LongRange steps, const Timeline& times) const {

@@ -22,8 +22,9 @@ struct Reading {
   double value = 0;
   bool is_column = true;  // of diagnostics.csv; the others are only in the summary
   bool is_count = false;
-  bool may_be_missing = false;  // as NaN
-  std::string_view plot{};      // the window draws those with the same title together
+  bool may_be_missing = false;       // as NaN
+  std::string_view plot{};           // the window draws those with the same title together
+  std::vector<std::string> place{};  // the keys that lead to it in a run's summary, if not its name
 };
 
 // The readings whose names begin so are lists of their own in a run's summary.

@@ -10,11 +10,13 @@ namespace {
 
 constexpr std::size_t max_probes = 200;
 
+bool is_control(unsigned char letter) {
+  return letter < ' ';
+}
+
 Keys region_keys(heat::Region& region, const heat::Settings& settings) {
   Keys keys{
       text_key("name", region.name, "For messages and the window."),
-      formula_key("where", region.where, settings, Inputs::place, "True in its cells.")
-          .written_if(settings.regions_file.empty()),
       number_key("diffusivity", region.conductivity, Sign::positive, "Its own, with the body's ρc.")
           .then([&region, &settings](const TableReader& table) {
             if (settings.formulas.density || settings.formulas.specific_heat)
@@ -26,11 +28,32 @@ Keys region_keys(heat::Region& region, const heat::Settings& settings) {
           .replacing({"conductivity", "density", "specific_heat"})
           .written_if(false),
       formula_key("initial", region.initial, settings, Inputs::tables, "Its own."),
-      formula_key("source", region.source, settings, Inputs::liquid, "Its own.")};
+      formula_key("source", region.source, settings, Inputs::liquid, "Its own.")
+          .replacing({"power"}),
+      formula_key("power", region.power, settings, Inputs::time, "In W, spread evenly over it.")
+          .then([&region, &settings](const TableReader& table) {
+            if (settings.expression(*region.power).term().uses_space())
+              table.fail("power", "it is a total, so it cannot depend on the place: use `source`");
+          })
+          .excluding({"source"})
+          .replacing({"source"}),
+      flag_key("void", region.is_void, "It is not solved.")
+          .then([&region](const TableReader& table) {
+            for (const std::string& key : table.keys()) {
+              if (region.is_void &&
+                  std::ranges::count(split("name where box mesh scale label void surface", ' '),
+                                     key) == 0)
+                table.fail(key, "a void has no material, and is not solved");
+            }
+          })
+          .written_if(region.is_void),
+      surface_key(region, settings)};
   const Keys material =
       material_keys(std::array{&region.conductivity, &region.density, &region.specific_heat},
                     region.formulas, settings);
-  keys.insert(keys.begin() + 2, material.begin(), material.end());
+  keys.insert(keys.begin() + 1, material.begin(), material.end());
+  const Keys form = region_form_keys(region, settings);
+  keys.insert(keys.begin() + 1, form.begin(), form.end());
   return keys;
 }
 
@@ -38,8 +61,12 @@ void read_regions(const TableReader& heat, heat::Settings& settings) {
   for (const TableReader& table : heat.tables("regions", heat::max_regions)) {
     heat::Region region;
     read_keys(table, region_keys(region, settings));
-    if (!table.has("where") && !heat.has("regions_file"))
-      table.fail("where", R"(missing: write where = "x < 0.1")");
+    if (!table.has("where") && !region.box && region.mesh.empty() && !heat.has("regions_file"))
+      table.fail("where", R"(missing: write where = "x < 0.1", or give a box, a mesh or a label)");
+    if (region.is_void && (std::ranges::count(heat::wall_names, region.name) > 0 ||
+                           std::ranges::any_of(region.name, is_control)))
+      table.fail("name",
+                 "a void's heat flow goes by its name, which must be on one line, and no wall's");
     check_melting(table, region.formulas, settings);
     settings.regions.push_back(region);
     const heat::Material material = settings.materials().back();
@@ -89,7 +116,6 @@ void read_probes(const TableReader& heat, heat::Settings& settings) {
   for (const TableReader& table : heat.tables("probes", max_probes)) {
     heat::Probe probe;
     read_keys(table, probe_keys(probe, settings));
-    const auto is_control = [](unsigned char letter) { return letter < ' '; };
     if (probe.name.empty() || std::ranges::any_of(probe.name, is_control))
       table.fail("name", "a probe needs a name, on one line");
     if (std::ranges::count(settings.probes, probe.name, &heat::Probe::name) > 0)

@@ -8,14 +8,18 @@ namespace laplace::io {
 namespace {
 
 bool awaits_cells(const TableReader& table) {
-  return !table.has("cells") && table.has("initial_file");
+  return !table.has("cells") && !table.has("edges") &&
+         (table.has("initial_file") || table.has("regions_file"));
 }
 
-std::vector<heat::Axis> read_axes(const TableReader& table) {
+std::vector<heat::Axis> read_axes(const TableReader& table,
+                                  const std::array<std::vector<double>, 3>& edges) {
   std::vector<std::int64_t> cells = table.integers("cells", 1, heat::max_cells_per_axis);
   // The file gives the counts, and `size` says how many axes they are for, if not two.
   if (awaits_cells(table))
     cells.assign(table.has("size") ? table.numbers("size", Sign::any).size() : 2, 1);
+  for (std::size_t k = 0; !table.has("cells") && k < 3 && !edges.at(k).empty(); ++k)
+    cells.push_back(std::ssize(edges.at(k)) - 1);
   if (cells.empty() || cells.size() > 3) {
     table.fail("cells", "a grid needs one to three counts: cells = [512, 512], or --cells 512x512");
   }
@@ -36,6 +40,23 @@ std::vector<heat::Axis> read_axes(const TableReader& table) {
   std::vector<heat::Axis> axes(cells.size());
   for (std::size_t k = 0; k < axes.size(); ++k) {
     axes[k] = {static_cast<int>(cells[k]), size[k], origin[k]};
+  }
+  for (std::size_t k = 0; k < 3; ++k) {
+    const std::vector<double>& given = edges.at(k);
+    if (given.empty()) continue;
+    if (k >= axes.size())
+      table.fail("edges",
+                 fmt::format("a {}D grid has no {}: give `cells`, or the edges of every axis",
+                             axes.size(), "xyz"[k]));
+    const double length = given.back() - given.front();
+    const auto differs = [&](const char* key, double own, double other) {
+      return table.has(key) && std::abs(own - other) > 1e-9 * length;
+    };
+    if (differs("size", size[k], length) || differs("origin", origin[k], given.front()))
+      table.fail("edges",
+                 fmt::format("along {} they span {} to {}, and `origin` and `size` say otherwise",
+                             "xyz"[k], given.front(), given.back()));
+    axes[k] = {axes[k].cells, length, given.front()};
   }
   return axes;
 }
@@ -133,7 +154,7 @@ Keys heat_keys(heat::Settings& settings) {
   const bool has_file = !settings.initial_file.empty();
   const bool solves = settings.method != heat::Method::forward_euler;
   Keys keys{axes_key("cells", settings, &heat::Axis::cells, "How many cells the grid has.")
-                .written_if(!has_file || !settings.awaits_cells),
+                .written_if(!settings.awaits_cells),
             axes_key("size", settings, &heat::Axis::size, "The body's lengths."),
             axes_key("origin", settings, &heat::Axis::origin, "The body's low corner."),
             number_key("diffusivity", settings.conductivity, Sign::positive,
@@ -167,12 +188,12 @@ Keys heat_keys(heat::Settings& settings) {
                 .written_if(settings.source != Formula(0.0)),
             regions_key(settings).written_if(!settings.regions.empty()),
             path_key("regions_file", settings.regions_file,
-                     "A snapshot whose /Heat/Region takes the place of every where.")
+                     "A grid of the regions' labels, or a snapshot whose /Heat/Region takes the "
+                     "place of every where.")
                 .then([&settings](const TableReader& table) {
                   if (settings.regions.empty())
-                    table.fail(
-                        "regions_file",
-                        "it needs a snapshot's name, and the [[heat.regions]] that it numbers");
+                    table.fail("regions_file",
+                               "it needs a file's name, and the [[heat.regions]] that it numbers");
                 }),
             probes_key(settings).written_if(!settings.probes.empty()),
             outputs_key(settings),
@@ -188,6 +209,7 @@ Keys heat_keys(heat::Settings& settings) {
                     settings.formulas, settings);
   for (Key& key : material) key = std::move(key).written_if(settings.fields.empty());
   keys.insert(keys.begin() + 3, material.begin(), material.end());
+  std::ranges::move(grid_shape_keys(settings), std::back_inserter(keys));
   return keys;
 }
 
@@ -197,10 +219,12 @@ heat::Settings read_heat_table(const TableReader& table, const Parameters& param
       .awaits_cells = awaits_cells(table), .parameters = parameters, .tables = std::move(tables)};
   const Keys keys = heat_keys(settings);
   table.allow_only(names_in(keys));
-  settings.axes = read_axes(table);
+  settings.given_edges = read_edges(table);
+  settings.axes = read_axes(table, settings.given_edges);
   read_field_names(table, settings);
   read_keys(table, keys);
   check_periodic_walls(table, settings);
+  finish_shapes(table, settings);
   check_melting(table, settings.formulas, settings);
   if (!std::isnormal(settings.diffusivity())) {
     table.fail(table.has("diffusivity") ? "diffusivity" : "conductivity",

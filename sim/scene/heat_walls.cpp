@@ -119,6 +119,25 @@ Key field_walls_key(heat::CoupledField& field, const heat::Settings& settings) {
   return key_of_walls(field.walls, settings, "Its own, in place of those of [heat.walls].");
 }
 
+Key surface_key(heat::Region& region, const heat::Settings& settings) {
+  Key key = custom_key(
+      "surface", "table", "A void's condition, as of a wall. It is insulated by default.",
+      [&](const TableReader& table) {
+        if (!region.is_void) table.fail("surface", "it needs void = true");
+        region.surface = read_wall(table, "surface", settings);
+        if (region.surface.kind == WallKind::periodic)
+          table.fail("surface", "only a wall can be periodic");
+      },
+      [&](toml::table& table) {
+        toml::table condition = write_keys(wall_keys(region.surface, settings));
+        condition.is_inline(true);
+        if (region.is_void) table.insert("surface", condition);
+      });
+  Wall wall;
+  key.parts = describe_keys(wall_keys(wall, settings), "surface.");
+  return key;
+}
+
 void check_periodic_walls(const TableReader& table, const heat::Settings& settings) {
   const auto wraps = [&](int field, int wall) {
     return settings.wall_of(field, wall).kind == WallKind::periodic;

@@ -32,6 +32,7 @@ struct OutputSettings {
   std::optional<double> diagnostics_interval;
   double checkpoint_minutes = 15;
   bool gzip = false;
+  bool regions = false;
 };
 
 inline constexpr double max_zoom = 4096;

@@ -71,7 +71,9 @@ Keys output_keys(OutputSettings& output) {
               .replacing({"diagnostics_every"}),
           number_key("checkpoint_minutes", output.checkpoint_minutes, Sign::positive,
                      "Wall time between checkpoints."),
-          flag_key("gzip", output.gzip, "Compresses snapshots and checkpoints.")};
+          flag_key("gzip", output.gzip, "Compresses snapshots and checkpoints."),
+          flag_key("regions", output.regions, "Snapshots of heat hold each cell's region.")
+              .written_if(output.regions)};
 }
 
 Keys root_keys(Scene& scene) {
@@ -269,6 +271,8 @@ Scene parse_scene(std::string_view text, const std::string& origin, const Overri
   read_time_table(root.table("time"), scene);
   read_keys(root.table("compute"), compute_keys(scene.compute, kernels_for(scene)));
   read_keys(root.table("output"), output_keys(scene.output));
+  if (auto* heat = std::get_if<heat::Settings>(&scene.problem))
+    heat->stores_regions = scene.output.regions && heat->fields.empty();
   scene.view = read_view_table(root.table("view"), scene);
   if (scene.heat() != nullptr && !scene.takes_single_heat())
     scene.compute.precision = Precision::float64;

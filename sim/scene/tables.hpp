@@ -57,8 +57,17 @@ void read_field_names(const TableReader& table, heat::Settings& settings);
 Key coupled_fields_key(heat::Settings& settings);
 // After all of [heat] has been read.
 void check_periodic_walls(const TableReader& table, const heat::Settings& settings);
+// Of a void.
+Key surface_key(heat::Region& region, const heat::Settings& settings);
 Key regions_key(heat::Settings& settings);
 Key probes_key(heat::Settings& settings);
+
+// Those of [heat] that are read after the regions.
+Keys grid_shape_keys(heat::Settings& settings);
+Keys region_form_keys(heat::Region& region, const heat::Settings& settings);
+std::array<std::vector<double>, 3> read_edges(const TableReader& heat);
+// After all of [heat] has been read. It grades the axes.
+void finish_shapes(const TableReader& table, heat::Settings& settings);
 
 // What a formula may use besides the scene's coordinates. Each has what the one before has.
 enum class Inputs { place, tables, time, temperature, liquid, fields };

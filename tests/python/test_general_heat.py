@@ -447,7 +447,11 @@ def test_a_surface_with_no_conductivity_has_the_temperature_of_the_air():
     "keys",
     [
         {"source": "1e40 * exp(-28000 / T)", "initial": 300, "conductivity": 1e-9},
-        {"source": "exp(-((x - 5000001) / 0.03)^2) - T / 1e9", "origin": [5e6], "conductivity": 1e-9},
+        {
+            "source": "exp(-((x - 5000001) / 0.03)^2) - T / 1e9",
+            "origin": [5e6],
+            "conductivity": 1e-9,
+        },
     ],
 )
 def test_a_source_that_floats_cannot_hold_is_warned_of(keys):

@@ -33,6 +33,18 @@ void conduct_along(const Conduction& along, Range cells, int step, const Sums& i
   });
 }
 
+// Of the cells that are held. The two ends of a periodic axis are one face.
+std::vector<double> list_edges(const Settings& settings, int axis) {
+  const Grid grid = settings.grid();
+  const Axis& whole = settings.axes[axis];
+  const int first = axis == grid.last_axis() ? grid.first_layer : 0;
+  const bool wraps = grid.wraps[axis] || first < 0 || first + grid.cells[axis] > whole.cells;
+  std::vector<double> edges;
+  for (int face = first; face <= first + grid.cells[axis]; ++face)
+    edges.push_back(whole.edge(wraps ? wrap(face, whole.cells) : face));
+  return edges;
+}
+
 // On the CPU, where the faces that only conduct go a vector at a time.
 void add_row(const AddGains& gains, int row) {
   const BalanceView& balance = gains.balance;
@@ -81,10 +93,14 @@ Balance::Balance(const AnyBackend& backend, const Slab& slab)
   all_cells_ = {backend, entries};
   face_places_ = cells.places;
   std::fill_n(speeds_.begin(), 2 * grid_.dimensions, heating);
+  for (int axis = 0; axis < grid_.dimensions; ++axis)
+    edges_.at(axis) = {backend, list_edges(settings, axis)};
 }
 
 BalanceView Balance::view() const {
-  BalanceView own{cells.view(), grid_, surfaces_.views(), surfaces_.faces(), has_flow()};
+  BalanceView own{
+      cells.view(), grid_, surfaces_.views(), surfaces_.faces(), surfaces_.first_patch(),
+      has_flow()};
   std::ranges::transform(speeds_, own.speeds.begin(), &CellValues::data);
   std::ranges::transform(media_, own.media.begin(), &DeviceArray<int>::data);
   return own;
@@ -114,7 +130,7 @@ void Balance::update_velocity(double time) {
     double* const speeds = speeds_[wall].data();
     cells.backend.for_each_cell(
         heating.size(), grid_.cells,
-        PlaceFace{grid_, wall, slab_.settings().axes[axis].cells, face_places_.data()});
+        PlaceFace{wall, edges_.at(axis).data(), cells.places.data(), face_places_.data()});
     velocity_[axis].evaluate_at(all_cells_, {face_places_.data(), nullptr, speeds, nullptr}, time);
     if (const FirstFault fault = cells.backend.sum(heating.all(), CheckValue{speeds, -HUGE_VAL}))
       throw BadValue{"heat.velocity is not finite" +
@@ -148,13 +164,14 @@ void Balance::update_slab(const CellValues& levels, double time, StencilMatrix* 
   if (has_flow()) update_velocity(time);
   const AddGains gains{view(), heating.data(), exchanges_.data(),
                        fall != nullptr ? fall->view() : MatrixView{}};
-  if (cells.backend.is_gpu()) {
-    cells.backend.for_each(heating.size(), AtCell<AddGains>{grid_.cells, gains});
+  if (cells.backend.is_gpu() || cells.shape.view().is_cut()) {
+    cells.backend.for_each_cell(heating.size(), grid_.cells, gains);
   } else {
     parallel_for(cells.lattice.rows(),
                  all_threads_or_one(8LL * levels.size(), cells.backend.launch().threads),
                  [&](int row) { add_row(gains, row); });
   }
+  cells.shape.merge_groups(exchanges_);
   if (fall == nullptr) time_ = time;
   if (fall != nullptr) std::ranges::copy(cells.reaction_slopes, fall->reaction.begin());
 }

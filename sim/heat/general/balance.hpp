@@ -25,6 +25,8 @@ class Balance {
   JacobianBounds cross_slopes() const;
   Powers powers(int field = 0) const;
   double stored_heat() const;
+  std::vector<VoidReading> read_voids() const;
+  std::vector<double> read_probes() const;  // only of CutCells
   CellValues conducted_flux(int axis) const;
 
   // How far the rounding of the other fields may move this one, in a solve with that inertia.
@@ -54,7 +56,8 @@ class Balance {
   Surfaces surfaces_;
   std::vector<DeviceFormula> velocity_;
   std::optional<double> velocity_time_;
-  DeviceArray<int> all_cells_;  // these two only with a flow
+  DeviceArray<int> all_cells_;  // these three only with a flow
+  std::array<CellValues, 3> edges_;
   DeviceArray<Coordinates> face_places_;
   std::array<CellValues, most_walls> speeds_;
   std::array<DeviceArray<int>, 3> media_;

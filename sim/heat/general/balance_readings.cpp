@@ -61,7 +61,36 @@ Powers Balance::powers(int field) const {
   const OwnPart own = slab_.own_part();
   for (int wall = 0; wall < 2 * grid_.dimensions; ++wall)
     powers.walls.at(wall) = add_up(own.faces(wall), FindWallPower{view(), own, field, wall});
+  powers.voids = read_voids();
+  for (const VoidReading& each : powers.voids) powers.gross += each.gross;
   return powers;
+}
+
+std::vector<VoidReading> Balance::read_voids() const {
+  const Settings& settings = slab_.settings();
+  std::vector<VoidReading> readings;
+  for (int region = 1; region <= std::ssize(settings.regions); ++region) {
+    if (!settings.is_void(region)) continue;
+    const std::vector<SurfacePatch>& patches = settings.cut_cells->patches;
+    const SurfaceSum sum =
+        cells.backend.sum({0, static_cast<int>(patches.size())}, ReadPatch{view(), region});
+    VoidReading& own =
+        readings.emplace_back(VoidReading{region, sum.flow.net.value(), sum.flow.gross});
+    if (sum.coldest < 0) continue;
+    own.extremes = {
+        {{sum.low, patches[sum.coldest].place}, {sum.high, patches[sum.hottest].place}}};
+  }
+  return readings;
+}
+
+std::vector<double> Balance::read_probes() const {
+  std::vector<double> readings;
+  for (const std::vector<ProbeTerm>& terms : slab_.settings().cut_cells->probes) {
+    double& sum = readings.emplace_back();
+    for (const auto& [cell, weight, lengths] : terms)
+      sum += weight * cells.backend.sum({cell, cell + 1}, ExtendTemperature{view(), lengths});
+  }
+  return readings;
 }
 
 double Balance::stored_heat() const {

@@ -11,6 +11,7 @@ CellStates::CellStates(const AnyBackend& on, const Settings& settings)
     : backend(on),
       lattice{settings.dimensions(), settings.grid().cells, settings.grid().wraps,
               settings.field_count()},
+      shape(on, settings),
       names_(settings.fields.empty() ? std::vector<std::string>{"T"} : settings.field_names()),
       formulas_(settings.regions.size() + lattice.fields),
       hints_(on, lattice.count()) {
@@ -24,7 +25,7 @@ CellStates::CellStates(const AnyBackend& on, const Settings& settings)
     own_numbers[i] = settings.region_map ? settings.region_map->numbers[i] : lattice.field_of(i);
     cells_of[own_numbers[i]].push_back(i);
   }
-  places = {backend, centres};
+  places = {backend, settings.cut_cells ? settings.cut_cells->nodes : centres};
   numbers = {backend, own_numbers};
   level = temperature = temperature_slope = enthalpy = capacity = source = source_slope = zeros();
   std::vector<SubstanceView> views;
@@ -34,25 +35,20 @@ CellStates::CellStates(const AnyBackend& on, const Settings& settings)
                                ? substances.emplace_back(settings, number)
                                : substances.emplace_back(settings.of_field(number), 0),
                            formulas_[number]));
+    if (!settings.cut_cells || !substances.back().source) continue;
+    formulas_[number].source_cells = {backend, settings.cut_cells->parts[number].cells};
+    formulas_[number].source_volumes = {backend, settings.cut_cells->parts[number].volumes};
+    part_source_.fill(source);
   }
   substance_views_ = {backend, views};
   std::vector<const double*> addresses(factors_.size());
   std::ranges::transform(factors_, addresses.begin(), &CellValues::data);
   factor_addresses_ = {backend, addresses};
   conductivity_slope_ = conductivity_;
-  view_ = {lattice,
-           substance_views_.data(),
-           numbers.data(),
-           places.data(),
-           factor_addresses_.data(),
-           hints_.data(),
-           level.data(),
-           temperature.data(),
-           temperature_slope.data(),
-           enthalpy.data(),
-           capacity.data(),
-           source.data(),
-           source_slope.data()};
+  view_ = {lattice,         shape.view(),       substances[0].first_level, substance_views_.data(),
+           numbers.data(),  places.data(),      factor_addresses_.data(),  hints_.data(),
+           level.data(),    temperature.data(), temperature_slope.data(),  enthalpy.data(),
+           capacity.data(), source.data(),      source_slope.data()};
   for (int axis = 0; axis < 3; ++axis) {
     view_.conductivity.at(axis) = conductivity(axis).data();
     view_.conductivity_slope.at(axis) = conductivity_slope_[axis % conductivity_.size()].data();
@@ -121,9 +117,13 @@ void CellStates::update_enthalpy(const CellValues& levels) {
                              capacity.at(i) > 0 ? NAN : capacity.at(i), place)};
 }
 
+bool CellStates::is_current(const DeviceFormula& formula, double time) const {
+  return time_ && !formula.uses_temperature() && (!formula.uses_time() || time == time_);
+}
+
 bool CellStates::evaluate(DeviceFormula& formula, int number, CellValues& values,
                           CellValues& slopes, double time) {
-  if (time_ && !formula.uses_temperature() && (!formula.uses_time() || time == time_)) return false;
+  if (is_current(formula, time)) return false;
   formula.evaluate_at(
       formulas_[number].cells,
       {places.data(), level.data(), values.data(), slopes.data(), view_.fields_at(0)}, time);
@@ -141,6 +141,28 @@ void CellStates::require_valid(const CellValues& values, double least,
                              least == 0 ? ", and 0 or more" : "")};
 }
 
+// Returns whether they may have changed.
+bool CellStates::update_sources(double time) {
+  const auto is_outdated = [&](const Formulas& own) {
+    return own.source && !is_current(*own.source, time);
+  };
+  if (std::ranges::none_of(formulas_, is_outdated)) return false;
+  if (shape.view().is_cut()) source.clear(), source_slope.clear();
+  for (int number = 0; number < std::ssize(formulas_); ++number) {
+    Formulas& own = formulas_[number];
+    if (own.source && !shape.view().is_cut())
+      evaluate(*own.source, number, source, source_slope, time);
+    if (own.source_cells.empty()) continue;
+    auto& [values, slopes] = part_source_;
+    own.source->evaluate_at(own.source_cells,
+                            {places.data(), level.data(), values.data(), slopes.data()}, time);
+    backend.for_each(own.source_cells.size(),
+                     AddSource{view_, own.source_cells.data(), own.source_volumes.data(),
+                               values.data(), slopes.data()});
+  }
+  return true;
+}
+
 void CellStates::update(const CellValues& levels, double time) {
   update_enthalpy(levels);
   for (std::size_t axis = 0; axis < conductivity_.size(); ++axis) {
@@ -152,12 +174,7 @@ void CellStates::update(const CellValues& levels, double time) {
     }
     if (has_changed) require_valid(conductivity_[axis], 0, &Substance::conductivity_key);
   }
-  bool has_changed = false;
-  for (int number = 0; number < std::ssize(formulas_); ++number) {
-    if (auto& own = formulas_[number].source)
-      has_changed |= evaluate(*own, number, source, source_slope, time);
-  }
-  if (has_changed) require_valid(source, -HUGE_VAL, &Substance::source_key);
+  if (update_sources(time)) require_valid(source, -HUGE_VAL, &Substance::source_key);
   for (auto& [field, by, formula] : cross_terms_)
     evaluate(formula, by, unused_, reaction_slopes[field], time);
   time_ = time;

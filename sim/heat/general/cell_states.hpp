@@ -3,6 +3,7 @@
 
 #include "sim/heat/general/cells_view.hpp"
 #include "sim/heat/general/device_formula.hpp"
+#include "sim/heat/general/device_shape.hpp"
 #include "sim/heat/general/substance.hpp"
 
 namespace laplace::heat {
@@ -34,6 +35,7 @@ class CellStates {
 
   const AnyBackend& backend;
   Lattice lattice;
+  DeviceShape shape;
   std::vector<Substance> substances;
   DeviceArray<std::uint8_t> numbers;  // of each cell's region, or of its field
   DeviceArray<Coordinates> places;
@@ -44,6 +46,8 @@ class CellStates {
   // A substance's, on the backend.
   struct Formulas {
     DeviceArray<int> cells;
+    DeviceArray<int> source_cells;  // these two are its RegionPart
+    CellValues source_volumes;
     std::vector<DeviceFormula> conductivity;
     std::optional<DeviceFormula> source;
     std::vector<DeviceArray<IntegralPanel>> panels;
@@ -62,6 +66,8 @@ class CellStates {
   // Returns whether the values may have changed.
   bool evaluate(DeviceFormula& formula, int number, CellValues& values, CellValues& slopes,
                 double time);
+  bool is_current(const DeviceFormula& formula, double time) const;
+  bool update_sources(double time);
   void require_valid(const CellValues& values, double least, std::string Substance::* key);
 
   std::vector<std::string> names_;  // of the fields
@@ -70,7 +76,8 @@ class CellStates {
   DeviceArray<int> hints_;
   std::vector<CrossTerm> cross_terms_;
   CellValues unused_;
-  std::vector<CellValues> factors_;  // of each part of the enthalpy
+  std::array<CellValues, 2> part_source_;  // one region's values and slopes
+  std::vector<CellValues> factors_;        // of each part of the enthalpy
   DeviceArray<const double*> factor_addresses_;
   std::vector<CellValues> conductivity_, conductivity_slope_;
   CellsView view_{};

@@ -5,6 +5,7 @@
 #include "sim/heat/general/integral.hpp"
 #include "sim/heat/general/lattice.hpp"
 #include "sim/heat/general/phase.hpp"
+#include "sim/heat/general/shape_view.hpp"
 
 namespace laplace::heat {
 
@@ -17,9 +18,12 @@ struct SubstanceView {
   std::array<FormulaView, 3> conductivity;
 };
 
-// Slopes are by the level.
+// Slopes are by the level. The arrays of enthalpy, capacity and source hold those of a cell over
+// the volume of a mean one.
 struct CellsView {
   Lattice lattice;
+  ShapeView shape;
+  double void_level;  // which nothing reads, but the measures of all cells
   const SubstanceView* substances;
   const std::uint8_t* numbers;  // of each cell's region, or of its field
   const Coordinates* places;
@@ -47,18 +51,29 @@ struct CellsView {
   constexpr ValueAndSlope enthalpy_at(int i, double its_level) const {
     return add_local_parts(i, its_level, substance(i).uniform_part.at(its_level));
   }
-  // Only for the thread whose cell it is.
+  // As the arrays have it. Only for the thread whose cell it is.
   constexpr ValueAndSlope own_enthalpy_at(int i, double its_level) const {
-    return add_local_parts(i, its_level, substance(i).uniform_part.at(its_level, hints[i]));
+    const ValueAndSlope found =
+        add_local_parts(i, its_level, substance(i).uniform_part.at(its_level, hints[i]));
+    return shape.is_cut()
+               ? ValueAndSlope{shape.weight(i) * found.value, shape.weight(i) * found.slope}
+               : found;
+  }
+  // These, and the next two, are for each m³ of the cell's material.
+  constexpr double unit_enthalpy(int i) const {
+    return shape.is_cut() ? enthalpy[i] / shape.weight(i) : enthalpy[i];
+  }
+  constexpr double unit_capacity(int i) const {
+    return shape.is_cut() ? capacity[i] / shape.weight(i) : capacity[i];
   }
   // That of cell j, as if it were of the material at i.
   LAPLACE_PORTABLE double enthalpy_seen_from(int i, int j) const {
-    if (numbers[i] == numbers[j] && substance(i).local_part_count == 0) return enthalpy[j];
+    if (numbers[i] == numbers[j] && substance(i).local_part_count == 0) return unit_enthalpy(j);
     return enthalpy_at(i, phase(i).level(temperature[j], phase(j).liquid(level[j]))).value;
   }
   // Counted from T = 0.
   LAPLACE_PORTABLE double heat_in(int i) const {
-    return enthalpy[i] - enthalpy_at(i, phase(i).level(0)).value;
+    return unit_enthalpy(i) - enthalpy_at(i, phase(i).level(0)).value;
   }
 };
 
@@ -85,6 +100,21 @@ struct CheckValue {
 
   LAPLACE_PORTABLE FirstFault operator()(int i) const {
     return std::isfinite(values[i]) && values[i] >= least ? FirstFault{} : FirstFault{i};
+  }
+};
+
+// One region's part of the sources, in the cells that it fills some of.
+struct AddSource {
+  CellsView cells;
+  const int* indices;
+  const double* volumes;
+  const double* values;
+  const double* slopes;
+
+  LAPLACE_PORTABLE void operator()(int k) const {
+    const int i = indices[k];
+    cells.source[i] += volumes[k] * values[i];
+    cells.source_slope[i] += volumes[k] * slopes[i];
   }
 };
 
@@ -132,6 +162,11 @@ struct ConvertCell {
   double* liquid;  // null if nothing melts
 
   LAPLACE_PORTABLE void operator()(int i) const {
+    if (cells.shape.is_void(i)) {
+      if (task == Task::find_level) levels[i] = cells.void_level;
+      if (temperatures != nullptr && temperatures != levels) temperatures[i] = NAN;
+      return;
+    }
     const Phase phase = cells.phase(i);
     switch (task) {
       case Task::find_level:

@@ -43,6 +43,26 @@ struct Conduction {
     return {conductance * rise, slope(i, own_share, rise), slope(j, 1 - own_share, -rise),
             conductance};
   }
+
+  // The same through a face of CutCells.
+  LAPLACE_PORTABLE Gain through(int i, int j, double area, std::array<double, 2> lengths,
+                                double contact) const {
+    const bool is_plain_mean = medium[i] == medium[j];
+    const double own = std::max(is_plain_mean ? (k[i] + k[j]) / 2 : k[i], 1e-150);
+    const double other = std::max(is_plain_mean ? own : k[j], 1e-150);
+    const double resistance = lengths[0] / own + lengths[1] / other + contact;
+    const double conductance = area / resistance;
+    const double rise = temperature[j] - temperature[i];
+    const auto slope = [&](int cell, double length, double conductivity, double towards) {
+      const double share =
+          (is_plain_mean ? (lengths[0] + lengths[1]) / 2 : length) / conductivity / resistance;
+      return conductance *
+             std::max(temperature_slope[cell] - towards * share * k_slope[cell] / conductivity,
+                      0.0);
+    };
+    return {conductance * rise, slope(i, lengths[0], own, rise), slope(j, lengths[1], other, -rise),
+            conductance};
+  }
 };
 
 }  // namespace laplace::heat

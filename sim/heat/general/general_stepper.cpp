@@ -1,9 +1,13 @@
 #include "sim/heat/general/general_stepper.hpp"
 
+#include <numeric>
+
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
 #include "sim/heat/general/march.hpp"
+#include "sim/heat/general/reading_loops.hpp"
+#include "sim/heat/general/shape_picture.hpp"
 #include "sim/heat/general/slab_fields.hpp"
 #include "sim/heat/reaction/reaction_stepper.hpp"
 
@@ -30,6 +34,12 @@ class GeneralStepper final : public SlabFields<double> {
         balance_(backend_, slab_),
         march_(balance_, setup.settings, [this] { pause_if_due(); }),
         levels_(values_) {
+    if (const CutCells* cut = setup.settings.cut_cells.get()) {
+      volumes_ = balance_.cells.shape.view().volumes;
+      volume_scale_ = static_cast<double>(cut->volumes.size()) /
+                      std::accumulate(cut->volumes.begin(), cut->volumes.end(), 0.0);
+      picture_.emplace(backend_, setup.settings);
+    }
     if (setup.settings.melts())
       liquid_ = setup.field.liquid.empty() ? balance_.cells.zeros()
                                            : slab_.widen(backend_, setup.field.liquid);
@@ -91,6 +101,17 @@ class GeneralStepper final : public SlabFields<double> {
     return result;
   }
 
+  void draw(Frame& frame) override {
+    picture_ ? picture_->draw(frame, values_, summary()) : SlabFields::draw(frame);
+  }
+  void paint(const Stroke& stroke) override {
+    SlabFields::paint(in_cells(stroke, slab_.settings()));
+  }
+
+  std::optional<std::vector<double>> probes() const override {
+    return slab_.settings().cut_cells ? std::optional(balance_.read_probes()) : std::nullopt;
+  }
+
   std::optional<double> mean_liquid() override {
     if (liquid_.empty()) return std::nullopt;
     return summarise(present_liquid()).sum.value() /
@@ -126,7 +147,9 @@ class GeneralStepper final : public SlabFields<double> {
       return audit;  // a step past the end need not be possible
     }
     combine(change, {1, balance_.cells.enthalpy}, {-1, change});
-    const double gained = balance_.volume() * summarise(change).sum.value();
+    const double gained =
+        balance_.volume() *
+        slab_.total(backend_.sum(slab_.own_cells(), ScaleValue{change.data(), 1})).net.value();
     const double scale = balance_.volume() * slab_.total(held) + intake.gross +
                          (std::isfinite(audit.energy) ? std::abs(audit.energy) : 0);
     audit.imbalance = std::abs(gained - intake.net) / std::max(scale, 1e-300);
@@ -170,6 +193,7 @@ class GeneralStepper final : public SlabFields<double> {
     return stopwatch_->stop();
   }
 
+  std::optional<ShapePicture> picture_;
   Balance balance_;
   March march_;
   CellValues levels_;  // room to work in

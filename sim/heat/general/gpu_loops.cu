@@ -3,6 +3,7 @@
 #include "sim/heat/general/device_formula.hpp"
 #include "sim/heat/general/newton_loops.hpp"
 #include "sim/heat/general/reading_loops.hpp"
+#include "sim/heat/general/shape_picture.hpp"
 #include "sim/heat/general/slab_fields.hpp"
 #include "sim/heat/general/tile_factors.hpp"
 #include "sim/heat/reaction/field_reader.hpp"
@@ -35,6 +36,13 @@ template struct GpuSum<heat::FindWallPower>;
 template struct GpuSum<heat::FindHeat>;
 template struct GpuSum<heat::FindPush>;
 template struct GpuLoop<AtCell<heat::FindFlux>>;
+
+template struct GpuLoop<StoreElement<heat::DrawShapeTexel>>;
+template struct GpuLoop<heat::AddSource>;
+template struct GpuLoop<heat::MergeGroup>;
+template struct GpuSum<heat::LocateFace>;
+template struct GpuSum<heat::ReadPatch>;
+template struct GpuSum<heat::ExtendTemperature>;
 
 template struct GpuLoop<heat::AddInertia>;
 template struct GpuLoop<heat::MoveLevel>;

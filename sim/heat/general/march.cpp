@@ -70,6 +70,7 @@ void March::count(Intake* intake, double span) const {
 
 // Those that have the enthalpies in base_.
 void March::find_levels(CellValues& levels) {
+  balance_.cells.shape.merge_groups(base_);
   balance_.cells.find_levels(base_, levels);
   balance_.slab().exchange(levels);
 }

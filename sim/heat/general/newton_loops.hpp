@@ -26,6 +26,7 @@ struct MoveLevel {
   double* levels;
 
   LAPLACE_PORTABLE void operator()(int i) const {
+    if (cells.shape.is_void(i)) return;
     levels[i] = cells.phase(i).limit_move(levels[i], levels[i] + share * moves[i]);
   }
 };

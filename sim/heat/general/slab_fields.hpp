@@ -19,8 +19,14 @@ struct SlabSetup {
 template <class Real>
 struct Summarise {
   const Real* values;
+  const double* volumes;  // null if all are equal
+  double scale;           // which makes their mean 1
 
-  LAPLACE_PORTABLE Summary operator()(int i) const { return {{values[i]}, values[i], values[i]}; }
+  LAPLACE_PORTABLE Summary operator()(int i) const {
+    if (volumes == nullptr) return {{values[i]}, values[i], values[i]};
+    return volumes[i] > 0 ? Summary{{scale * volumes[i] * values[i]}, values[i], values[i]}
+                          : Summary{};
+  }
 };
 
 template <class Real>
@@ -48,7 +54,7 @@ class SlabFields : public FormulaStepper {
     return result;
   }
 
-  void draw(Frame& frame) final {
+  void draw(Frame& frame) override {
     const Grid own = own_grid();
     const GridLayout layout = layout_of(own, summary());
     frame.layout = layout;
@@ -56,7 +62,7 @@ class SlabFields : public FormulaStepper {
                         DrawTexel<Real>{own, own_values(), layout});
   }
 
-  void paint(const Stroke& stroke) final {
+  void paint(const Stroke& stroke) override {
     const Brush brush(stroke, slab_.settings());
     backend_.for_each(static_cast<int>(brush.cells()),
                       PaintCell<Real>{brush, own_values(), slab_.grid().pitch});
@@ -68,7 +74,8 @@ class SlabFields : public FormulaStepper {
     return static_cast<int>(selected_ * slab_.grid().count() + slab_.grid().index(cell));
   }
   Summary summarise(const DeviceArray<Real>& values) const {
-    return slab_.total(backend_.sum(slab_.own_cells(selected_), Summarise<Real>{values.data()}));
+    return slab_.total(backend_.sum(slab_.own_cells(selected_),
+                                    Summarise<Real>{values.data(), volumes_, volume_scale_}));
   }
 
   // Takes cells of the whole grid. The rank that owns one calls `read` with its own number for it.
@@ -95,6 +102,8 @@ class SlabFields : public FormulaStepper {
   Slab slab_;
   DeviceArray<Real> values_;
   int selected_ = 0;
+  const double* volumes_ = nullptr;  // see Summarise
+  double volume_scale_ = 1;
 
  private:
   Grid own_grid() const {

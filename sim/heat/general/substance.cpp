@@ -4,6 +4,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/heat/general/terms.hpp"
+#include "sim/heat/shape/cut_cells.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -89,6 +90,10 @@ Term Phase::in_level(const Term& term) const {
 }
 
 Substance::Substance(const Settings& settings, int region_number) {
+  if (settings.is_void(region_number)) {
+    *this = Substance({.axes = settings.axes}, 0);
+    return;
+  }
   const Region none;
   const Region& region = region_number > 0 ? settings.regions[region_number - 1] : none;
   const MaterialFormulas& own = region.formulas;
@@ -120,8 +125,10 @@ Substance::Substance(const Settings& settings, int region_number) {
   std::vector<Formula> along = has_own_conductivity ? own.conductivity : body.conductivity;
   if (along.empty()) along = {region.conductivity.value_or(settings.conductivity)};
   for (const Formula& formula : along) conductivity.emplace_back(phase.in_level(read(formula)));
-  source_key = key(region.source.has_value(), "source");
-  const Term generated = read(region.source.value_or(settings.source));
+  source_key = key(region.source || region.power, region.power ? "power" : "source");
+  Term generated = read(settings.sources()[region_number]);
+  if (region.power && settings.cut_cells)
+    generated = generated / number(settings.cut_cells->parts[region_number].total);
   if (!generated.is_zero()) source.emplace(phase.in_level(generated));
   may_have_pole = divides_by_state(generated);
 
@@ -147,6 +154,14 @@ Substance::Substance(const Settings& settings, int region_number) {
   // Near the temperatures of the run, where the formulas are sure to hold.
   const double first = settings.expression(region.initial.value_or(settings.initial))(middle);
   const double anchor = phase.level(std::isfinite(first) ? first : 0);
+  first_level = anchor;
+  const auto at_first = [&](const BatchFormula& formula) {
+    const double value = settings.fields.empty() ? formula.at(middle.place, 0, anchor).value : 1;
+    return std::isfinite(value) && value > 0 ? value : 1e-30;
+  };
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    first_conductivity.at(axis) = at_first(conductivity[axis % conductivity.size()]);
+  first_capacity = at_first(BatchFormula(phase.in_level(density * specific_heat)));
   Term uniform = number(0);
   for (const auto& [of_place, of_state] : products) {
     has_fixed_capacity = has_fixed_capacity && !of_state.uses_state();

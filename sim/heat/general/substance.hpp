@@ -25,6 +25,10 @@ struct Substance {
   std::vector<BatchFormula> conductivity;  // one, or one for each axis
   std::optional<BatchFormula> source;
   std::vector<EnthalpyPart> parts;
+  // In the middle of the grid, at the start.
+  double first_level = 0;
+  std::array<double, 3> first_conductivity{};
+  double first_capacity = 0;
   bool has_fixed_capacity = true;
   bool is_linear = false;
   bool may_have_pole = false;  // in its source

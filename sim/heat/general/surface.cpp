@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/heat/general/terms.hpp"
+#include "sim/heat/problem/walls.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -44,24 +45,32 @@ bool is_linear_wall(const Settings& settings, const Wall& wall) {
 
 }  // namespace
 
-Surfaces::Surfaces(const AnyBackend& backend, const Settings& settings) : grid_(settings.grid()) {
+Surfaces::Surfaces(const AnyBackend& backend, const Settings& settings)
+    : grid_(settings.grid()), walls_(2 * grid_.dimensions * settings.field_count()) {
   int count = 0;
+  const auto add = [&](const Settings& own, const Wall& wall, int number, std::string key) {
+    const int first = count;
+    if (number >= 0 && wall.kind != WallKind::periodic)
+      count += static_cast<int>(grid_.faces(number / 2));
+    keys_.push_back(std::move(key));
+    views_.push_back(
+        {own.own_field.value_or(0),
+         number,
+         {first, count},
+         number >= 0 ? own.law(number) : WallLaw{wall.kind},
+         formulas_.emplace_back(backend, BatchFormula(term_of_wall(own, wall))).on_device(),
+         is_linear_wall(own, wall),
+         wall.emissivity ? absolute_zero(own) - 1e-6 : -HUGE_VAL});
+  };
   for (int field = 0; field < settings.field_count(); ++field) {
     const Settings own = settings.of_field(field);
-    for (int number = 0; number < 2 * grid_.dimensions; ++number) {
-      const Wall& wall = own.walls.at(number);
-      const int first = count;
-      if (wall.kind != WallKind::periodic) count += static_cast<int>(grid_.faces(number / 2));
-      keys_.push_back(own.wall_key(number));
-      views_.push_back(
-          {field,
-           number,
-           {first, count},
-           own.law(number),
-           formulas_.emplace_back(backend, BatchFormula(term_of_wall(own, wall))).on_device(),
-           is_linear_wall(own, wall),
-           wall.emissivity ? absolute_zero(own) - 1e-6 : -HUGE_VAL});
-    }
+    for (int wall = 0; wall < 2 * grid_.dimensions; ++wall)
+      add(own, own.walls.at(wall), wall, own.wall_key(wall));
+  }
+  if (settings.cut_cells) {
+    for (std::size_t k = 0; k < settings.regions.size(); ++k)
+      add(settings, settings.regions[k].surface, -1, fmt::format("heat.regions.{}.surface", k));
+    count += static_cast<int>(settings.cut_cells->patches.size());
   }
   device_views_ = {backend, views_};
   faces_ = {backend, static_cast<std::size_t>(count)};
@@ -79,16 +88,20 @@ bool Surfaces::set_level_of(int field) const {
 }
 
 void Surfaces::update(const CellStates& cells, double time) {
-  const FirstFault fault = cells.backend.sum(
-      faces_.all(), UpdateFace{cells.view(), grid_, views(), faces_.data(), time});
+  const UpdateFace loop{cells.view(), grid_, views(), walls_, faces_.data(), time};
+  const FirstFault fault = cells.backend.sum(faces_.all(), loop);
   if (!fault) return;
-  const auto own = std::ranges::find_if(
-      views_, [&](const SurfaceView& each) { return each.faces.contains(fault.index); });
-  const std::string& key = keys_[own - views_.begin()];
-  const Cell cell = grid_.cell_at(own->wall, fault.index - own->faces.begin);
-  const std::string place =
-      cells.describe(own->law.event(grid_, own->wall, cell, time).place, cells.lattice.index(cell));
-  if (faces_.at(fault.index).temperature < own->coldest)
+  const FaceSite site = cells.backend.sum({fault.index, fault.index + 1}, LocateFace{loop}).site;
+  const std::string& key = keys_[site.surface];
+  const std::string place = cells.describe(site.place, site.cell);
+  const SurfaceFace face = faces_.at(fault.index);
+  if (views_[site.surface].is_held() && face.conductance < 0) {
+    throw BadValue{fmt::format("{} is {:.6g} at {}, where {} holds {:.6g}: it must be 0 or more",
+                               cells.substances[cells.numbers.at(site.cell)].conductivity_key,
+                               face.conductance, describe_place({site.place}, grid_.dimensions),
+                               key, face.temperature)};
+  }
+  if (face.temperature < views_[site.surface].coldest)
     throw BadValue{fmt::format("{} is below absolute zero{}", key, place)};
   throw BadValue{
       fmt::format("{} gives no finite flow{}: its values must be finite, convection 0 or more, "

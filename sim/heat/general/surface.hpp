@@ -17,6 +17,8 @@ class Surfaces {
   const SurfaceView* views() const { return device_views_.data(); }
   const SurfaceFace* faces() const { return faces_.data(); }
 
+  int first_patch() const { return views_[walls_ - 1].faces.end; }
+
   SurfaceFace beside(int field, int wall, const Cell& cell) const;
   bool are_linear() const { return std::ranges::all_of(views_, &SurfaceView::is_linear); }
   // Whether what any gives to that field depends on its value.
@@ -24,6 +26,7 @@ class Surfaces {
 
  private:
   Grid grid_;
+  int walls_;
   std::vector<std::string> keys_;
   std::vector<DeviceFormula> formulas_;
   std::vector<SurfaceView> views_;

@@ -13,7 +13,8 @@ struct SurfaceFace {
   double conductance = 0;  // how fast that falls as the cell warms, in W/m²K
 };
 
-// Of one field.
+// A wall of one field, or the surface of a region. The second has no faces of its own, since those
+// of all patches follow the walls' in one run.
 struct SurfaceView {
   int field;
   int wall;
@@ -26,49 +27,79 @@ struct SurfaceView {
   constexpr bool is_held() const { return law.kind == WallKind::temperature; }
 };
 
+// Where a face is, and what is behind it.
+struct FaceSite {
+  int surface;
+  int cell;
+  int axis;
+  double length;  // 0 if it is void
+  Coordinates place;
+};
+
 struct UpdateFace {
   CellsView cells;
   Grid grid;
   const SurfaceView* surfaces;
+  int walls;  // among those
   SurfaceFace* faces;
   double time;
 
-  LAPLACE_PORTABLE FirstFault operator()(int number) const {
-    const SurfaceView* own = surfaces;
-    while (number >= own->faces.end) ++own;
-    const Cell cell = grid.cell_at(own->wall, number - own->faces.begin);
-    const int i = own->field * cells.lattice.size() + cells.lattice.index(cell);
-    const Coordinates place = own->law.event(grid, own->wall, cell, time).place;
-    const SurfaceFace face = own->is_held() ? hold(*own, i, place) : exchange(*own, i, place);
-    faces[number] = face;
-    return face.temperature < own->coldest || !std::isfinite(face.inflow) ? FirstFault{number}
-                                                                          : FirstFault{};
+  constexpr int first_patch() const { return surfaces[walls - 1].faces.end; }
+
+  LAPLACE_PORTABLE FaceSite site_of(int number) const {
+    if (number >= first_patch()) {
+      const SurfacePatch& patch = cells.shape.patches[number - first_patch()];
+      return {walls + patch.region - 1, patch.cell, patch.wall / 2, patch.length, patch.place};
+    }
+    int k = 0;
+    while (number >= surfaces[k].faces.end) ++k;
+    const int wall = surfaces[k].wall;
+    const int axis = wall / 2;
+    const Cell cell = grid.cell_at(wall, number - surfaces[k].faces.begin);
+    const int i = surfaces[k].field * cells.lattice.size() + cells.lattice.index(cell);
+    FaceSite site{k, i, axis, cells.shape.area(wall, i) > 0 ? cells.shape.length(wall, i) : 0,
+                  surfaces[k].law.event(grid, wall, cell, time).place};
+    for (int other = 0; other < 3 && cells.shape.is_cut(); ++other) {
+      if (other != axis) site.place[other] = cells.places[i][other];
+    }
+    return site;
   }
 
-  LAPLACE_PORTABLE SurfaceFace hold(const SurfaceView& surface, int i,
-                                    const Coordinates& place) const {
-    const int axis = surface.wall / 2;
+  LAPLACE_PORTABLE FirstFault operator()(int number) const {
+    const FaceSite site = site_of(number);
+    if (site.length == 0) return {};
+    const SurfaceView& own = surfaces[site.surface];
+    const SurfaceFace face = own.is_held() ? hold(own, site) : exchange(own, site);
+    faces[number] = face;
+    return face.temperature < own.coldest || !std::isfinite(face.inflow) ? FirstFault{number}
+                                                                         : FirstFault{};
+  }
+
+  LAPLACE_PORTABLE SurfaceFace hold(const SurfaceView& surface, const FaceSite& site) const {
+    const int i = site.cell;
+    const int axis = site.axis;
+    const Coordinates& place = site.place;
     const double held = surface.formula.at(place, time, 0).value;
     const FormulaView& formula = cells.substance(i).conductivity[axis];
     double conductivity = cells.conductivity[axis][i];
-    if (formula.uses_temperature)
-      conductivity =
-          (conductivity +
-           formula.at(cells.places[i], time, cells.phase(i).level(held), cells.fields_at(i))
-               .value) /
-          2;
-    const double conductance =
-        surface.law.coupling(std::max(conductivity, 0.0), grid.spacing[axis], 0);
+    if (formula.uses_temperature) {
+      const double outer =
+          formula.at(cells.places[i], time, cells.phase(i).level(held), cells.fields_at(i)).value;
+      if (outer < 0) return {held, NAN, outer};
+      conductivity = (conductivity + outer) / 2;
+    }
+    const double conductance = surface.law.coupling(conductivity, 2 * site.length, 0);
     return {surface.law.holds_at_ghost ? (held + cells.temperature[i]) / 2 : held,
             conductance * (held - cells.temperature[i]), conductance};
   }
 
-  LAPLACE_PORTABLE SurfaceFace exchange(const SurfaceView& surface, int i,
-                                        const Coordinates& place) const {
-    const int axis = surface.wall / 2;
-    const double inner = std::max(2 * cells.conductivity[axis][i] / grid.spacing[axis], 1e-150);
+  LAPLACE_PORTABLE SurfaceFace exchange(const SurfaceView& surface, const FaceSite& site) const {
+    const int i = site.cell;
+    const double inner = std::max(cells.conductivity[site.axis][i] / site.length, 1e-150);
     const double own = cells.temperature[i];
-    const auto inflow_at = [&](double rise) { return surface.formula.at(place, time, own + rise); };
+    const auto inflow_at = [&](double rise) {
+      return surface.formula.at(site.place, time, own + rise);
+    };
     // Newton's method, within a bracket. A value that is not finite counts as past the root.
     double rise = 0;
     double low = -HUGE_VAL;
@@ -94,6 +125,19 @@ struct UpdateFace {
     }
     return {own, NAN};
   }
+};
+
+// The sum over one face is its site.
+struct LocateFace {
+  struct Found {
+    FaceSite site{};
+
+    constexpr Found operator+(const Found& other) const { return site.length > 0 ? *this : other; }
+  };
+
+  UpdateFace update;
+
+  LAPLACE_PORTABLE Found operator()(int number) const { return {update.site_of(number)}; }
 };
 
 }  // namespace laplace::heat

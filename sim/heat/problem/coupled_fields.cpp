@@ -54,9 +54,9 @@ std::string Settings::reading_name(const std::string& reading, int field) const 
 }
 
 bool Settings::has_simple_formulas() const {
-  if (beyond_linear.empty() || method != Method::forward_euler || !velocity.empty() ||
-      !regions.empty() || melts() || stores_peak || formulas.density || formulas.specific_heat ||
-      formulas.conductivity.size() > 1)
+  if (beyond_linear.empty() || is_shaped() || method != Method::forward_euler ||
+      !velocity.empty() || !regions.empty() || melts() || stores_peak || formulas.density ||
+      formulas.specific_heat || formulas.conductivity.size() > 1)
     return false;
   for (int field = 0; field < field_count(); ++field) {
     const Settings own = of_field(field);

@@ -10,6 +10,7 @@
 #include "sim/device/cpu/parallel.hpp"
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/problem/walls.hpp"
+#include "sim/heat/shape/cut_cells.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -34,15 +35,23 @@ void fill(std::span<Real> cells, const Settings& settings, int threads, bool onl
   for_each_centre(settings, initial_by_region(settings), threads,
                   [&](std::size_t index, const Event& at, std::vector<Expression>& initial) {
                     const int region = region_of(settings, index);
-                    if (!only_regions || has_own_initial(settings, region))
+                    if (settings.is_void(region)) {
+                      cells[index] = NAN;
+                    } else if (!only_regions || has_own_initial(settings, region)) {
                       cells[index] = static_cast<Real>(initial[region](at));
+                    }
                   });
 }
 
 template <class Real>
 void require_finite(std::span<Real> cells, const Settings& settings) {
   const auto bad =
-      std::ranges::find_if(cells, [](Real value) { return !std::isfinite(value); }) - cells.begin();
+      std::ranges::find_if(cells,
+                           [&](const Real& value) {
+                             return !std::isfinite(value) &&
+                                    !settings.is_void(region_of(settings, &value - cells.data()));
+                           }) -
+      cells.begin();
   if (bad == std::ssize(cells)) return;
   const Grid grid = settings.grid();
   const Event at{grid.centre(grid.cell_in_row(static_cast<int>(bad % grid.cells[0]),
@@ -106,6 +115,7 @@ void for_each_centre(
       Event at{grid.centre(grid.cell_in_row(0, static_cast<int>(row)))};
       for (int x = 0; x < grid.cells[0]; ++x) {
         at.place[0] = grid.origin[0] + (x + 0.5) * grid.spacing[0];
+        if (settings.cut_cells) at.place = settings.cut_cells->nodes[row * grid.cells[0] + x];
         visit(row * grid.cells[0] + x, at, copies[band]);
       }
     }
@@ -120,7 +130,8 @@ Field make_initial_field(const Settings& settings, const Placement& placement) {
   const auto is_plain = [&](const Formula& formula) {
     return settings.expression(formula).term().is_plain();
   };
-  const bool uses_gpu = placement.device.is_cuda() && settings.cell_count() > large &&
+  const bool uses_gpu = placement.device.is_cuda() && !settings.cut_cells &&
+                        settings.cell_count() > large &&
                         std::ranges::all_of(initial_by_region(settings), is_plain);
   if (uses_gpu) on_gpu(field, initial_by_region(settings), settings, placement);
   for (int k = 0; k < field.field_count(); ++k) {
@@ -161,6 +172,7 @@ Field resample(const Field& field, const Cell& cells, Precision precision) {
     result.stored_cells = field.stored_cells;
     result.liquid = field.liquid;
     result.peak = field.peak;
+    result.solid = field.solid;
   }
   std::visit(
       [&]<class Real>(std::vector<Real>& values) {

@@ -20,8 +20,10 @@ struct Field {
   std::vector<std::string> names;  // of coupled fields
   // RegionMap::numbers, where they cannot be worked out from the scene.
   std::vector<std::uint8_t> regions;
-  std::vector<double> liquid;        // each cell's share, where something melts
-  std::vector<double> peak;          // each cell's highest temperature so far, if that is asked for
+  std::vector<double> liquid;  // each cell's share, where something melts
+  std::vector<double> peak;    // each cell's highest temperature so far, if that is asked for
+  std::vector<double> solid;   // each cell's share, where there are voids. Those with none are NaN.
+  std::map<int, Triangles> meshes;   // by the place of their region in the scene
   std::optional<Cell> stored_cells;  // of the grid in the file, if this is only a slab of it
 
   Field() = default;

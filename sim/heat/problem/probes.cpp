@@ -150,6 +150,7 @@ class Interpolator {
 std::vector<double> read_probes(const Settings& settings, Stepper& stepper, double time,
                                 const Ranks& ranks) {
   if (settings.probes.empty()) return {};
+  if (auto own = stepper.probes()) return std::move(*own);
   std::vector<Stencil> stencils;
   std::vector<Cell> cells;
   for (const Probe& probe : settings.probes) {

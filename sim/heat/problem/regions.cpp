@@ -11,6 +11,8 @@
 #include "sim/device/cpu/parallel.hpp"
 #include "sim/heat/problem/slabs.hpp"
 #include "sim/heat/sampling/loads.hpp"
+#include "sim/heat/shape/cut_cells.hpp"
+#include "sim/heat/shape/grading.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -165,6 +167,7 @@ void set_regions(Settings& settings, std::vector<std::uint8_t> numbers, const Ra
 }
 
 void locate_regions(Settings& settings, int threads, const Ranks& ranks) {
+  if (settings.is_shaped()) return cut_cells(settings, threads);
   if (settings.regions.empty()) return;
   const Grid slab = own_slab(settings, ranks.share()).grid();
   const RegionShapes shapes(settings);
@@ -183,20 +186,29 @@ void locate_regions(Settings& settings, int threads, const Ranks& ranks) {
   }
 }
 
-void refit_regions(Settings& settings, int threads) {
-  if (settings.regions_file.empty()) return locate_regions(settings, threads);
-  const RegionMap& old = *settings.region_map;
-  const Grid grid = settings.grid();
+std::vector<std::uint8_t> stretch_regions(const RegionMap& old, const Cell& cells) {
+  if (cells == old.cells) return old.numbers;
+  const Grid grid{.cells = cells};
   std::vector<std::uint8_t> numbers;
   for (int row = 0; row < grid.rows(); ++row) {
-    for (int x = 0; x < grid.cells[0]; ++x) {
+    for (int x = 0; x < cells[0]; ++x) {
       Cell cell = grid.cell_in_row(x, row);
       for (int axis = 0; axis < 3; ++axis)
-        cell[axis] = static_cast<int>((cell[axis] + 0.5) * old.cells[axis] / grid.cells[axis]);
+        cell[axis] = static_cast<int>((cell[axis] + 0.5) * old.cells[axis] / cells[axis]);
       numbers.push_back(old.at(cell));
     }
   }
-  set_regions(settings, std::move(numbers));
+  return numbers;
+}
+
+void refit_regions(Settings& settings, int threads) {
+  if (settings.labels)
+    settings.labels = std::make_shared<RegionMap>(
+        RegionMap{settings.cells(), stretch_regions(*settings.labels, settings.cells())});
+  if (settings.is_shaped()) grade_axes(settings);
+  if (settings.regions_file.empty() || settings.is_shaped())
+    return locate_regions(settings, threads);
+  set_regions(settings, stretch_regions(*settings.region_map, settings.cells()));
 }
 
 }  // namespace laplace::heat

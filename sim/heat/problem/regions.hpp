@@ -47,6 +47,8 @@ std::vector<std::uint8_t> region_numbers(const Settings& settings, Range layers)
 std::vector<int> regions_at(const Settings& settings, const std::vector<Cell>& cells,
                             const Ranks& ranks);
 
+// The same picture on a grid of so many cells.
+std::vector<std::uint8_t> stretch_regions(const RegionMap& old, const Cell& cells);
 // After a change of size. A map that came from a file keeps its picture.
 void refit_regions(Settings& settings, int threads);
 

@@ -19,6 +19,12 @@ std::string find_unevenness(const Settings& settings) {
   return {};
 }
 
+std::vector<Wall> all_surfaces(const Settings& settings) {
+  std::vector<Wall> all(settings.walls.begin(), settings.walls.end());
+  for (const Region& region : settings.regions) all.push_back(region.surface);
+  return all;
+}
+
 bool has_formulas(const MaterialFormulas& formulas) {
   return !formulas.conductivity.empty() || formulas.density || formulas.specific_heat;
 }
@@ -52,14 +58,16 @@ void Settings::for_each_formula(const std::function<void(const std::string&, For
     visit_if(table + "density", own.density);
     visit_if(table + "specific_heat", own.specific_heat);
   };
-  const auto visit_wall = [&](const std::string& owner, int number, Wall& wall) {
-    const std::string table = fmt::format("{}walls.{}.", owner, wall_names.at(number));
+  const auto visit_surface = [&](const std::string& table, Wall& wall) {
     visit(table + std::array{"flux", "temperature", "ambient", ""}.at(static_cast<int>(wall.kind)),
           wall.value);
     visit(table + "convection", wall.coefficient);
     visit_if(table + "flux", wall.flux);
     visit_if(table + "emissivity", wall.emissivity);
     visit_if(table + "surroundings", wall.surroundings);
+  };
+  const auto visit_wall = [&](const std::string& owner, int number, Wall& wall) {
+    visit_surface(fmt::format("{}walls.{}.", owner, wall_names.at(number)), wall);
   };
   for (std::size_t k = 0; k < fields.size(); ++k) {
     const std::string table = fmt::format("heat.fields.{}.", k);
@@ -75,6 +83,9 @@ void Settings::for_each_formula(const std::function<void(const std::string&, For
     visit(fmt::format("heat.velocity.{}", axis), velocity[axis]);
   for (std::size_t k = 0; k < regions.size(); ++k) {
     visit_if(fmt::format("heat.regions.{}.source", k), regions[k].source);
+    visit_if(fmt::format("heat.regions.{}.power", k), regions[k].power);
+    if (regions[k].is_void)
+      visit_surface(fmt::format("heat.regions.{}.surface.", k), regions[k].surface);
     visit_material(fmt::format("heat.regions.{}.", k), regions[k].formulas);
   }
   for (int wall = 0; wall < most_walls; ++wall) visit_wall("heat.", wall, walls.at(wall));
@@ -91,7 +102,7 @@ std::vector<Term> Settings::loads() const {
   }
   std::vector<Formula> all = sources();
   all.insert(all.end(), velocity.begin(), velocity.end());
-  for (const Wall& wall : walls) {
+  for (const Wall& wall : all_surfaces(*this)) {
     all.insert(all.end(), {wall.value, wall.coefficient, wall.flux.value_or(0.0),
                            wall.emissivity.value_or(0.0), wall.surroundings.value_or(0.0)});
   }
@@ -107,7 +118,7 @@ std::string Settings::find_general_physics() const {
   if (!velocity.empty()) return "a velocity";
   if (has_formulas(formulas) || std::ranges::any_of(regions, has_formulas, &Region::formulas))
     return "a material that varies";
-  for (const Wall& wall : walls) {
+  for (const Wall& wall : all_surfaces(*this)) {
     if (wall.emissivity) return "radiation";
     if (wall.flux) return "a flux and convection on one wall";
   }
@@ -115,7 +126,34 @@ std::string Settings::find_general_physics() const {
                                                          : "";
 }
 
+std::string Settings::find_shaping() const {
+  if (has_voids()) return "a void";
+  if (symmetry != Symmetry::cartesian) return "a radius for x";
+  if (grades_itself || !std::ranges::all_of(given_edges, &std::vector<double>::empty))
+    return "a graded grid";
+  if (!contacts.empty()) return "a contact resistance";
+  if (std::ranges::any_of(regions, &Region::is_integrated))
+    return "a region with a box, a mesh or a power";
+  const auto lacks_label = [](const Region& own) { return !own.label; };
+  return has_labels() && std::ranges::any_of(regions, lacks_label)
+             ? "regions both with and without a label"
+             : "";
+}
+
+std::string Settings::region_name(int region_number) const {
+  if (region_number == 0) return "body";
+  const std::string& name = regions[region_number - 1].name;
+  return name.empty() ? fmt::format("region_{}", region_number - 1) : name;
+}
+
+std::string Settings::region_key(int region_number) const {
+  if (region_number == 0) return "the body";
+  const std::string& name = regions[region_number - 1].name;
+  return fmt::format("heat.regions.{}{}", region_number - 1, name.empty() ? "" : " (" + name + ")");
+}
+
 std::string Settings::find_beyond_linear() const {
+  if (std::string shaping = find_shaping(); !shaping.empty()) return shaping;
   if (std::string physics = find_general_physics(); !physics.empty()) return physics;
   if (!std::ranges::all_of(loads(), &Term::is_plain))
     return "a table or rand() in a wall or a source";
@@ -173,7 +211,8 @@ std::vector<Material> Settings::materials() const {
 
 std::vector<Formula> Settings::sources() const {
   std::vector<Formula> all{source};
-  for (const Region& region : regions) all.push_back(region.source.value_or(source));
+  for (const Region& region : regions)
+    all.push_back(region.is_void ? 0.0 : region.power.value_or(region.source.value_or(source)));
   return all;
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "sim/core/expr/expression.hpp"
+#include "sim/heat/problem/axis.hpp"
 #include "sim/heat/problem/wall_law.hpp"
 
 namespace laplace::heat {
@@ -18,20 +19,6 @@ namespace laplace::heat {
 inline constexpr std::int64_t max_cells_per_axis = 100'000'000;
 // A cell's region fits a byte, with 0 for none.
 inline constexpr std::size_t max_regions = 255;
-
-struct Axis {
-  int cells = 1;
-  double size = 1;
-  double origin = 0;
-
-  double spacing() const { return size / cells; }
-  double centre(int cell) const { return origin + (cell + 0.5) * spacing(); }
-  std::vector<double> centres() const {
-    std::vector<double> all(cells);
-    for (int cell = 0; cell < cells; ++cell) all[cell] = centre(cell);
-    return all;
-  }
-};
 
 struct Wall {
   WallKind kind = WallKind::flux;
@@ -55,6 +42,12 @@ struct MaterialFormulas {
   std::optional<std::array<double, 2>> melting;  // the solidus and the liquidus
 };
 
+// The low and the high corner.
+using Box = std::array<std::array<double, 3>, 2>;
+
+// Nine coordinates for each triangle.
+using Triangles = std::shared_ptr<const std::vector<float>>;
+
 // What it leaves out comes from the Settings.
 struct Region {
   std::string name;
@@ -65,6 +58,25 @@ struct Region {
   std::optional<Formula> initial;
   std::optional<Formula> source;
   MaterialFormulas formulas;
+
+  // Each of these three takes the place of `where`.
+  std::optional<Box> box;
+  std::filesystem::path mesh;
+  std::optional<int> label;  // in the regions_file
+  double scale = 1;          // of the mesh
+  Triangles triangles;       // once the scene is loaded
+
+  std::optional<Formula> power;  // in all, in place of a source
+  bool is_void = false;
+  Wall surface;  // of a void
+
+  // Whether the share of each cell that it fills counts, and not only the cell's centre.
+  bool is_integrated() const { return box || !mesh.empty() || power || is_void; }
+};
+
+struct Contact {
+  std::array<std::string, 2> between;  // as Settings::region_name
+  double resistance = 0;
 };
 
 // One of several unknowns that take the temperature's place.
@@ -95,7 +107,11 @@ enum class Method { forward_euler, implicit, steady };
 
 enum class TemperatureUnit { unknown, celsius, kelvin };
 
+// With the last two, x is the radius.
+enum class Symmetry { cartesian, cylindrical, spherical };
+
 struct RegionMap;
+struct CutCells;
 
 // A scene's [heat] table.
 struct Settings {
@@ -122,6 +138,7 @@ struct Settings {
   std::vector<CoupledField> fields;
   std::optional<int> own_field;     // see of_field()
   bool interprets_sources = false;  // on a GPU too, for a lesson
+  bool stores_regions = false;      // output.regions
   bool stores_flux = false;
   bool stores_peak = false;
   // What it has that only the general stepper takes, as "radiation"; empty if nothing.
@@ -131,6 +148,14 @@ struct Settings {
   std::filesystem::path regions_file;           // if set, it stands in for every `where`
   std::shared_ptr<const RegionMap> region_map;  // if there are regions, once the scene is loaded
   std::vector<Probe> probes;
+
+  Symmetry symmetry = Symmetry::cartesian;
+  bool grades_itself = false;
+  std::array<std::vector<double>, 3> given_edges{};
+  std::vector<Contact> contacts;
+  // Where it is shaped, once the scene is loaded. The first has the regions_file's numbers.
+  std::shared_ptr<const RegionMap> labels;
+  std::shared_ptr<const CutCells> cut_cells;
 
   Method method = Method::forward_euler;
   double tolerance = 1e-10;  // of a solve: its last residual over its first
@@ -178,6 +203,24 @@ struct Settings {
   void for_each_formula(const std::function<void(const std::string&, Formula&)>& visit);
   // Those of the sources, the walls and the velocity, and all that fields have.
   std::vector<Term> loads() const;
+  // What it has beyond equal, whole cells of one material each, as "a void"; empty if nothing.
+  std::string find_shaping() const;
+  bool is_shaped() const { return !find_shaping().empty(); }
+  bool has_voids() const { return std::ranges::any_of(regions, &Region::is_void); }
+  bool has_labels() const {
+    return std::ranges::any_of(regions, [](const Region& own) { return own.label.has_value(); });
+  }
+  bool is_void(int region_number) const {
+    return region_number > 0 && regions[region_number - 1].is_void;
+  }
+  // Its own, or "body" for number 0, or "region_3" for the scene's regions.3.
+  std::string region_name(int region_number) const;
+  // Whether each region's `where` tells all of its form.
+  bool has_only_wheres() const {
+    return regions_file.empty() && std::ranges::none_of(regions, &Region::is_integrated);
+  }
+  // For messages: "heat.regions.0 (air)".
+  std::string region_key(int region_number) const;
   // The second is for beyond_linear. The first leaves out tables, rand() and step_tolerance.
   std::string find_general_physics() const;
   std::string find_beyond_linear() const;

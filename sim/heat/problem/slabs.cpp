@@ -17,6 +17,9 @@ constexpr int thinnest_slab = 2;
 
 void require_slabs(const Settings& settings, int ranks) {
   if (ranks == 1) return;
+  if (settings.is_shaped())
+    throw InputError(fmt::format("heat with {} does not run on several ranks: start only one",
+                                 settings.find_shaping()));
   if (settings.method != Method::forward_euler) {
     throw InputError(fmt::format("the {} method does not run on several ranks: start only one",
                                  settings.method == Method::steady ? "steady" : "implicit"));

@@ -58,7 +58,8 @@ Term term_where(Term condition, Term chosen, Term otherwise) {
 void add_sources(const Settings& settings, std::vector<Load>& loads) {
   const RegionShapes shapes(settings);
   const auto has_own = [&](std::size_t material) {
-    return material > 0 && settings.regions[material - 1].source;
+    return material > 0 &&
+           (settings.regions[material - 1].source || settings.regions[material - 1].power);
   };
   const std::vector<Formula> sources = settings.sources();
   for (std::size_t own = 0; own < sources.size(); ++own) {
@@ -68,24 +69,18 @@ void add_sources(const Settings& settings, std::vector<Load>& loads) {
       return Term{Op::constant, (has_own(material) ? material : 0) == own ? 1.0 : 0.0};
     });
     // Painted regions have no shape but their cells.
-    if (settings.regions_file.empty() && place.op != Op::constant)
-      term = term_where(place, term, {});
+    if (settings.has_only_wheres() && place.op != Op::constant) term = term_where(place, term, {});
     loads.push_back({own == 0 ? settings.key_prefix() + (settings.own_field ? "reaction" : "source")
-                              : fmt::format("heat.regions.{}.source", own - 1),
+                              : fmt::format("heat.regions.{}.{}", own - 1,
+                                            settings.regions[own - 1].power ? "power" : "source"),
                      LoadKind::heat, term, shapes.box_around(own)});
   }
 }
 
-void add_wall(const Settings& settings, int index, std::vector<Load>& loads) {
-  const Wall& wall = settings.walls.at(index);
-  Cell cell{};
-  cell.at(index / 2) = index % 2 == 0 ? 0 : settings.axes[index / 2].cells - 1;
-  const double at = settings.law(index).event(settings.grid(), index, cell, 0).place.at(index / 2);
-  EventBox box = body_box(settings);
-  box.at(index / 2) = {at, at};
+void add_surface(const Settings& settings, const Wall& wall, const std::string& table,
+                 const EventBox& box, std::vector<Load>& loads) {
   const auto add = [&](std::string_view key, LoadKind kind, const Formula& formula) {
-    loads.push_back(
-        {fmt::format("{}.{}", settings.wall_key(index), key), kind, settings.term(formula), box});
+    loads.push_back({fmt::format("{}.{}", table, key), kind, settings.term(formula), box});
   };
   if (wall.kind == WallKind::flux) add("flux", LoadKind::heat, wall.value);
   if (wall.kind == WallKind::temperature) add("temperature", LoadKind::temperature, wall.value);
@@ -93,6 +88,15 @@ void add_wall(const Settings& settings, int index, std::vector<Load>& loads) {
   if (wall.flux) add("flux", LoadKind::heat, *wall.flux);
   add("ambient", LoadKind::temperature, wall.value);
   add("convection", LoadKind::coefficient, wall.coefficient);
+}
+
+void add_wall(const Settings& settings, int index, std::vector<Load>& loads) {
+  Cell cell{};
+  cell.at(index / 2) = index % 2 == 0 ? 0 : settings.axes[index / 2].cells - 1;
+  const double at = settings.law(index).event(settings.grid(), index, cell, 0).place.at(index / 2);
+  EventBox box = body_box(settings);
+  box.at(index / 2) = {at, at};
+  add_surface(settings, settings.walls.at(index), settings.wall_key(index), box, loads);
 }
 
 }  // namespace
@@ -105,6 +109,9 @@ std::vector<Load> varying_loads(const Settings& settings) {
   std::vector<Load> loads;
   add_sources(settings, loads);
   for (int wall = 0; wall < 2 * settings.dimensions(); ++wall) add_wall(settings, wall, loads);
+  for (std::size_t k = 0; k < settings.regions.size(); ++k)
+    add_surface(settings, settings.regions[k].surface, fmt::format("heat.regions.{}.surface", k),
+                body_box(settings), loads);
   std::erase_if(loads,
                 [](const Load& load) { return !load.term.uses_space() && !load.term.uses_time(); });
   return loads;
@@ -114,9 +121,8 @@ RegionShapes::RegionShapes(const Settings& settings)
     : settings_(settings), conditions_{Term{Op::constant, 1}}, cells_{all_cells(settings)} {
   for (const Region& region : settings.regions) {
     conditions_.push_back(settings.term(region.where));
-    cells_.push_back(settings.regions_file.empty()
-                         ? shrink_to_condition(settings, conditions_.back())
-                         : all_cells(settings));
+    cells_.push_back(settings.has_only_wheres() ? shrink_to_condition(settings, conditions_.back())
+                                                : all_cells(settings));
   }
 }
 

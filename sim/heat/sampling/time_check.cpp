@@ -60,7 +60,8 @@ double temperature_near(const Event& at, const Settings& settings, const Field& 
     temperature = field.at(cell[0], cell[1], settings.own_field.value_or(0) * field.nz + cell[2]);
   }
   ranks.add_up({&temperature, 1});
-  return temperature;
+  // In a void.
+  return std::isnan(temperature) ? settings.expression(settings.initial)(at) : temperature;
 }
 
 }  // namespace

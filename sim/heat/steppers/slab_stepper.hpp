@@ -73,9 +73,10 @@ class SlabStepper final : public Stepper {
 
   Audit audit(const Timeline& times) override {
     Audit whole{powers(times.after(0))};
-    for (const Audit& part : ranks_.gather(slab_.audit(times))) {
-      whole.energy += part.energy;
-      whole.imbalance = std::max(whole.imbalance, part.imbalance);
+    const Audit own = slab_.audit(times);
+    for (const auto& [energy, imbalance] : ranks_.gather(std::array{own.energy, own.imbalance})) {
+      whole.energy += energy;
+      whole.imbalance = std::max(whole.imbalance, imbalance);
     }
     return whole;
   }

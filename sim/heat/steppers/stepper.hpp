@@ -35,16 +35,31 @@ struct RoundingLoss {
   }
 };
 
+// Of the surface of a void.
+struct VoidReading {
+  int region;
+  double power;  // into the body
+  double gross;
+  // The coldest and the hottest point. They are NaN if it touches nothing.
+  struct Point {
+    double temperature = NAN;
+    std::array<double, 3> place{NAN, NAN, NAN};
+  };
+  std::array<Point, 2> extremes{};
+};
+
 // In watts into the body; in 2D for each metre of depth, and in 1D for each square metre.
 struct Powers {
   std::array<double, most_walls> walls{};
   double source = 0;
   double gross = 0;          // the sizes of the terms behind these, which rounding is relative to
   double wall_rounding = 0;  // how far the rounding of the field may move the walls' flows
+  std::vector<VoidReading> voids{};
 
   double net() const {
     double sum = source;
     for (const double wall : walls) sum += wall;
+    for (const VoidReading& own : voids) sum += own.power;
     return sum;
   }
 };
@@ -94,6 +109,7 @@ class Stepper {
 
   // The general stepper knows what the Settings alone cannot tell. The last two are as of the last
   // call of powers().
+  virtual std::optional<std::vector<double>> probes() const { return std::nullopt; }
   virtual std::optional<double> mean_liquid() { return std::nullopt; }
   virtual std::optional<double> conductivity_at(int /*axis*/, const Cell& /*cell*/) const {
     return std::nullopt;

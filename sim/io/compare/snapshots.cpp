@@ -58,16 +58,25 @@ void tally_labels(Tally& tally, const JoinedDataset& found, const JoinedDataset&
   });
 }
 
-void tally_numbers(Tally& tally, const JoinedDataset& found, const JoinedDataset& reference) {
+// `solid` is the reference's share of each cell, if it has voids.
+void tally_numbers(Tally& tally, const JoinedDataset& found, const JoinedDataset& reference,
+                   const JoinedDataset* solid) {
   for_each_block(reference.shape(), [&](const Shape& start, const Shape& extent) {
     const std::vector<double> a = found.read_reals(start, extent);
     const std::vector<double> b = reference.read_reals(start, extent);
-    for (std::size_t k = 0; k < b.size(); ++k) tally.add(a[k], b[k]);
+    const std::vector<double> shares =
+        solid != nullptr ? solid->read_reals(start, extent) : std::vector<double>();
+    for (std::size_t k = 0; k < b.size(); ++k) {
+      const bool is_void =
+          solid != nullptr && shares[k] == 0 && std::isnan(a[k]) && std::isnan(b[k]);
+      is_void ? tally.add(0, 0) : tally.add(a[k], b[k]);
+    }
   });
 }
 
 Difference compare_datasets(const std::string& name, const JoinedDataset& found,
-                            const JoinedDataset& reference, Tolerance tolerance) {
+                            const JoinedDataset& reference, Tolerance tolerance,
+                            const std::optional<JoinedDataset>& solid) {
   if (found.shape() != reference.shape())
     return shapes_differ(name, found.shape(), reference.shape());
   const bool is_text = reference.type() == Type::text;
@@ -83,7 +92,8 @@ Difference compare_datasets(const std::string& name, const JoinedDataset& found,
              (!found.is_real() && !reference.is_real())) {
     tally_labels(tally, found, reference);
   } else {
-    tally_numbers(tally, found, reference);
+    tally_numbers(tally, found, reference,
+                  solid && solid->shape() == reference.shape() ? &*solid : nullptr);
   }
   return tally.result(name, reference.shape());
 }
@@ -156,7 +166,11 @@ std::vector<Difference> compare_snapshots(const path& found, const path& referen
       const auto conflict = unit_conflict(a.unit_of(dataset), b.unit_of(dataset));
       all.push_back(conflict ? Difference{.name = name, .problem = *conflict}
                              : compare_datasets(name, a.dataset(dataset), b.dataset(dataset),
-                                                options.tolerance_for(name)));
+                                                options.tolerance_for(name),
+                                                b.datasets.contains("Heat/Solid") &&
+                                                        b.datasets.contains("Heat/Temperature")
+                                                    ? std::optional(b.dataset("Heat/Solid"))
+                                                    : std::nullopt));
     } catch (const hdf5::Error& error) {
       throw InputError(fmt::format("cannot read {} from {} and {}: {}", dataset, found.string(),
                                    reference.string(), error.what()));

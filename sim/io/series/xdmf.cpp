@@ -87,6 +87,21 @@ std::string flat_grid_items(const std::string& file, const Item& cells, std::str
       as_box, cells.bytes, data_item(file, cells));
 }
 
+std::string describe_graded_mesh(const std::array<heat::Axis, 3>& axes) {
+  std::string items;
+  for (const heat::Axis& axis : axes) {
+    items += fmt::format(
+        R"(          <DataItem Dimensions="{}" NumberType="Float" Precision="8" Format="XML">{}</DataItem>
+)",
+        axis.cells + 1, fmt::join(axis.all_edges(), " "));
+  }
+  return fmt::format(R"(        <Topology TopologyType="3DRectMesh" Dimensions="{} {} {}"/>
+        <Geometry GeometryType="VXVYVZ">
+{}        </Geometry>
+)",
+                     axes[2].cells + 1, axes[1].cells + 1, axes[0].cells + 1, items);
+}
+
 // Everything is in z, y, x order. A flat grid is one cell thick, since readers put a mesh that is
 // really 2D in the y-z plane.
 std::string describe_grid(const std::string& file, const heat::Settings& settings,
@@ -108,10 +123,14 @@ std::string describe_grid(const std::string& file, const heat::Settings& setting
   };
   if (settings.fields.empty()) add("Temperature", precision);
   for (const heat::CoupledField& field : settings.fields) add(field.name, precision);
+  if (settings.has_voids()) add("Solid", Precision::float64);
+  if (settings.stores_regions) add("Region", Precision::float32);
   if (settings.melts()) add("Liquid", Precision::float64);
   if (settings.stores_peak) add("Peak", Precision::float64);
   for (std::size_t k = 0; settings.stores_flux && k < shape.size(); ++k)
     add(flux_name(k), Precision::float64);
+  if (std::ranges::any_of(settings.axes, &heat::Axis::is_graded))
+    return describe_graded_mesh({x, y, z}) + attributes;
   return fmt::format(R"(        <Topology TopologyType="3DCoRectMesh" Dimensions="{} {} {}"/>
         <Geometry GeometryType="ORIGIN_DXDYDZ">
           <DataItem Dimensions="3" NumberType="Float" Precision="8" Format="XML">{} {} {}</DataItem>

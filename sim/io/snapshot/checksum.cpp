@@ -71,6 +71,8 @@ std::uint32_t state_checksum(const State& state, std::string_view scene_text, co
     crc.add_slabs(field.regions, ranks);
     crc.add_slabs(field.liquid, ranks);
     crc.add_slabs(field.peak, ranks);
+    crc.add_slabs(field.solid, ranks);
+    for (const auto& [place, triangles] : field.meshes) crc.add(*triangles);
   }
   for (const auto& [name, values] : state.integrator_memory) {
     crc.add(std::string_view(name));

@@ -137,10 +137,25 @@ heat::Field read_field(const Group& group, const Ranks& ranks) {
     read_slab(open_shaped(group, "Liquid", shape), share, hdf5::Type::float64, field.liquid.data());
     require_all(field.liquid, "Liquid", [](double value) { return value >= 0 && value <= 1; });
   }
+  if (names.empty() && group.has("Solid")) {
+    field.solid.resize(field.cell_count());
+    read_slab(open_shaped(group, "Solid", shape), share, hdf5::Type::float64, field.solid.data());
+  }
+  for (int place = 0; names.empty() && place < static_cast<int>(heat::max_regions); ++place) {
+    const std::string name = fmt::format("Mesh{}", place);
+    if (!group.has(name)) continue;
+    field.meshes[place] = std::make_shared<std::vector<float>>(group.dataset(name).read<float>());
+    require_all(*field.meshes[place], name, [](float value) { return std::isfinite(value); });
+  }
   const auto read_finite = [&]<class Real>(const std::string& name, std::span<Real> cells) {
     read_slab(open_shaped(group, name, shape), share, hdf5::type_of<Real>, cells.data());
     require_all(
-        cells, name, [](Real value) { return std::isfinite(value); }, layers.begin * layer_size);
+        cells, name,
+        [&](const Real& value) {
+          return std::isfinite(value) ||
+                 (!field.solid.empty() && field.solid[&value - cells.data()] == 0);
+        },
+        layers.begin * layer_size);
   };
   if (group.has("Peak")) {
     field.peak.resize(field.cell_count());
@@ -161,7 +176,12 @@ void verify_structure(const Group& root, const std::string& text) {
   }
   for (std::size_t index = 0; index < scene.heat()->axes.size(); ++index) {
     const std::string name = std::string("Heat/") + "xyz"[index];
-    if (root.dataset(name).read<double>() != scene.heat()->axes[index].centres())
+    const heat::Axis& axis = scene.heat()->axes[index];
+    // Another machine may round the logarithms of a graded one otherwise.
+    const auto agree = [&](double a, double b) {
+      return std::abs(a - b) <= (axis.is_graded() ? 1e-12 * axis.size : 0);
+    };
+    if (!std::ranges::equal(root.dataset(name).read<double>(), axis.centres(), agree))
       throw hdf5::Error(name + " is not the grid's");
   }
 }

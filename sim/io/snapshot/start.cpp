@@ -16,7 +16,8 @@ using std::filesystem::path;
 using SettingTexts = std::map<std::string, std::string>;
 
 bool names_an_input_file(std::string_view key) {
-  return key == "gravity.file" || key == "heat.initial_file" || key == "heat.regions_file";
+  return key == "gravity.file" || key == "heat.initial_file" || key == "heat.regions_file" ||
+         (key.starts_with("heat.regions.") && (key.ends_with(".mesh") || key.ends_with(".label")));
 }
 
 bool shapes_only_the_start(std::string_view key) {
@@ -52,7 +53,8 @@ bool is_parameter_of_the_start(std::string_view key, const SettingTexts& setting
 
 void refuse_new_input(const Overrides& overrides, const Scene& stored, std::string_view state) {
   // The stored scene has only a file's name, and has no `where` for painted regions.
-  const bool is_painted = stored.heat() != nullptr && !stored.heat()->regions_file.empty();
+  const bool is_painted = stored.heat() != nullptr && !stored.heat()->regions_file.empty() &&
+                          !stored.heat()->has_labels();
   for (const Override& change : overrides) {
     if (names_an_input_file(change.key) || (is_painted && change.key.ends_with(".where")))
       refuse_ignored(change.key, state);

@@ -34,6 +34,7 @@ void for_each_grid(const heat::Settings& settings, const State& state, const Ran
   std::vector<std::vector<double>> flux;
   if (settings.stores_flux) flux = heat::conducted_flux(field, settings, state.clock.time, ranks);
   if (!field.regions.empty()) visit("Region", std::span(field.regions), false);
+  if (!field.solid.empty()) visit("Solid", std::span(field.solid), false);
   if (!field.liquid.empty()) visit("Liquid", std::span(field.liquid), false);
   if (!field.peak.empty()) visit("Peak", std::span(field.peak), false);
   for (std::size_t axis = 0; axis < flux.size(); ++axis)
@@ -60,9 +61,13 @@ void write_field(const Group& file, const heat::Settings& settings, const State&
     hdf5::Dataset dataset = write_slabs(group, name, shape, cells, ranks);
     if (has_scales) scaled.push_back(std::move(dataset));
   });
+  for (const auto& [place, triangles] : std::get<heat::Field>(state.matter).meshes)
+    group.add_dataset(fmt::format("Mesh{}", place), *triangles);
   for (unsigned index = 0; index < shape.size(); ++index) {
     const std::string name(1, "xyz"[index]);
     const hdf5::Dataset centres = group.add_dataset(name, settings.axes[index].centres());
+    if (settings.axes[index].is_graded())
+      group.add_dataset(name + "_edges", settings.axes[index].edges);
     for (const hdf5::Dataset& dataset : scaled)
       dataset.attach_scale(centres, name, shape.size() - 1 - index);
   }

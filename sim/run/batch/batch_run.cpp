@@ -192,7 +192,11 @@ Json summarise_run(const Simulation& simulation, const Diagnostics& readings, co
     const double value = reading.value;
     // A wall or a source may be undefined at the very end, where no step needs it.
     if (!std::isfinite(value) && simulation.scene().heat() != nullptr) continue;
-    if (name.starts_with(probe_prefix)) {
+    if (!reading.place.empty()) {
+      Json* entry = &report;
+      for (const std::string& key : reading.place) entry = &(*entry)[key];
+      *entry = value;
+    } else if (name.starts_with(probe_prefix)) {
       report["probes"][name.substr(probe_prefix.size())] = value;
     } else if (name.starts_with(heat_flow_prefix)) {
       report["heat_flow"][name.substr(heat_flow_prefix.size())] = value;

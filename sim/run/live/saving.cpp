@@ -44,7 +44,10 @@ void start_from_file(Scene& scene, const fs::path& file) {
   heat.initial_file = file;
   heat.initial_range.reset();
   if (!heat.regions_file.empty()) heat.regions_file = file;
-  for (heat::Region& region : heat.regions) region.initial.reset();
+  for (heat::Region& region : heat.regions) {
+    region.initial.reset();
+    if (!region.mesh.empty()) region.mesh = file;
+  }
 }
 
 // The saved scene counts time from 0, so its formulas must start from where they are now.

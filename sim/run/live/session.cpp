@@ -107,6 +107,7 @@ void Session::load(const io::Source& source) {
   is_untouched_ = io::input_file(source_).empty() && io::component_files(source_).empty() &&
                   (status_.is_gravity() || status_.scene.heat()->regions_file.empty());
   status_.can_resize = is_untouched_ && !ensemble_ &&
+                       (status_.is_gravity() || !status_.scene.heat()->is_shaped()) &&
                        (!status_.is_gravity() || !status_.scene.gravity()->lists_its_bodies());
   status_.trails = {};
   extend_trails();

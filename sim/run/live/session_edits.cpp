@@ -104,7 +104,8 @@ void Session::paint(const heat::Stroke& stroke) {
 
 void Session::paint_material(const heat::Stroke& stroke, const std::string& material) {
   require_live();
-  if (status_.is_gravity() || status_.scene.is_volume() || !status_.scene.heat()->fields.empty())
+  if (status_.is_gravity() || status_.scene.is_volume() || !status_.scene.heat()->fields.empty() ||
+      status_.scene.heat()->is_shaped() || status_.scene.heat()->has_labels())
     return;
   Scene scene = status_.scene;
   auto& settings = std::get<heat::Settings>(scene.problem);
