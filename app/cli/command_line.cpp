@@ -57,28 +57,33 @@ std::string list_choices() {
 }
 
 // Overrides are collected as they are parsed, so that of two for one key the later wins.
+void add_setting(CLI::App& command, const char* flag, const char* value, const std::string& help,
+                 const std::function<void(const std::string&)>& take) {
+  command.add_option_function<std::string>(flag, take, help)
+      ->type_name(value)
+      ->trigger_on_parse()
+      ->group("Scene settings");
+}
+
+void add_shortcut(CLI::App& command, const Shortcut& shortcut, io::Overrides& overrides) {
+  add_setting(command, shortcut.flag, shortcut.value, shortcut.help,
+              [&overrides, key = shortcut.key](const std::string& text) {
+                overrides.push_back({key, text});
+              });
+}
+
 void add_overrides(CLI::App& command, io::Overrides& overrides) {
-  const auto add = [&](const char* flag, const char* value, const std::string& help,
-                       const std::function<void(const std::string&)>& take) {
-    command.add_option_function<std::string>(flag, take, help)
-        ->type_name(value)
-        ->trigger_on_parse()
-        ->group("Scene settings");
-  };
-  add("--set", "KEY=VALUE", "Any scene key, as often as needed", [&](const std::string& text) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos) {
-      throw InputError(fmt::format("--set {}: write KEY=VALUE, as in --set time.dt=0.01", text));
-    }
-    overrides.push_back({std::string(trim(std::string_view(text).substr(0, equals))),
-                         std::string(trim(std::string_view(text).substr(equals + 1)))});
-  });
-  for (const Shortcut& shortcut : shortcuts) {
-    add(shortcut.flag, shortcut.value, shortcut.help,
-        [&overrides, key = shortcut.key](const std::string& text) {
-          overrides.push_back({key, text});
-        });
-  }
+  add_setting(command, "--set", "KEY=VALUE", "Any scene key, as often as needed",
+              [&](const std::string& text) {
+                const std::size_t equals = text.find('=');
+                if (equals == std::string::npos) {
+                  throw InputError(
+                      fmt::format("--set {}: write KEY=VALUE, as in --set time.dt=0.01", text));
+                }
+                overrides.push_back({std::string(trim(std::string_view(text).substr(0, equals))),
+                                     std::string(trim(std::string_view(text).substr(equals + 1)))});
+              });
+  for (const Shortcut& shortcut : shortcuts) add_shortcut(command, shortcut, overrides);
 }
 
 void add_json(CLI::App& command, bool& json) {
@@ -143,6 +148,7 @@ class CommandLine {
     add_run();
     add_potential();
     add_export();
+    add_conductivity();
     add_diff();
     add_bench();
     add_verify();
@@ -241,6 +247,10 @@ class CommandLine {
         .add_option("--max-wall", run_.max_wall,
                     "Stop with a checkpoint after, say, 1h30m or 30:00")
         ->type_name("TIME");
+    command
+        .add_flag("--refine{3}", run_.grids,
+                  "Solve heat on 3 grids, or with =N on N, and estimate each reading's error")
+        ->excludes("--resume");
     command.add_flag_callback(
         "--gzip", [this] { run_.overrides.push_back({"output.gzip", "true"}); },
         "Compress the snapshots");
@@ -265,6 +275,32 @@ class CommandLine {
     add_scene_options(command, export_, "A .csv or .txt file, or for bodies .hdf5");
     command.add_flag("--elements", export_.as_elements, "Orbital elements about the first body");
     command.get_option("--out")->required();
+  }
+
+  void add_conductivity() {
+    CLI::App& command =
+        add("conductivity", "Effective conductivity and tortuosity of a labelled volume",
+            conductivity_command, conductivity_);
+    command.add_option("VOLUME", conductivity_.volume, "A picture or a volume of whole numbers")
+        ->required();
+    command
+        .add_option("--phase", conductivity_.phases,
+                    "A label's conductivity (default: 0 for the label 0, and 1 for the rest)")
+        ->type_name("LABEL=K")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    command.add_option("--axes", conductivity_.axes, "Only these, as x or xz")->type_name("NAMES");
+    command
+        .add_option("--tolerance", conductivity_.tolerance,
+                    "As a share of the result (default 1e-4)")
+        ->type_name("X");
+    for (const Shortcut& shortcut : shortcuts) {
+      if (shortcut.key == std::string_view("compute.device") ||
+          shortcut.key == std::string_view("compute.threads"))
+        add_shortcut(command, shortcut, conductivity_.overrides);
+    }
+    add_json(command, conductivity_.json);
   }
 
   void add_diff() {
@@ -449,6 +485,7 @@ class CommandLine {
   RunOptions run_;
   PotentialOptions potential_;
   ExportOptions export_;
+  ConductivityOptions conductivity_;
   DiffOptions diff_;
   BenchOptions bench_;
   VerifyOptions verify_;

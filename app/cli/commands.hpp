@@ -16,6 +16,7 @@ int render_lesson_command(const RenderOptions& options);
 int run_command(const RunOptions& options);
 int potential_command(const PotentialOptions& options);
 int export_command(const ExportOptions& options);
+int conductivity_command(const ConductivityOptions& options);
 int diff_command(const DiffOptions& options);
 int bench_command(const BenchOptions& options);
 int bench_lessons_command(const BenchOptions& options);

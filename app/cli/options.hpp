@@ -19,7 +19,17 @@ struct RunOptions : SceneOptions {
   bool no_snapshots = false;
   bool resume = false;
   std::string max_wall;
+  int grids = 0;  // of --refine, or 0
   const Ranks* ranks = &Ranks::alone();
+};
+
+struct ConductivityOptions {
+  std::string volume;
+  std::vector<std::string> phases;
+  std::string axes;
+  double tolerance = 1e-4;
+  io::Overrides overrides;
+  bool json = false;
 };
 
 struct PotentialOptions : SceneOptions {

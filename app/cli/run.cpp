@@ -45,6 +45,22 @@ std::string describe_result(const Json& report, std::string_view unit) {
       entries.push_back(fmt::format("{} {:.9g}", name, value.get<double>()));
     if (!entries.empty()) text += fmt::format("\n{}: {}", title, fmt::join(entries, ", "));
   }
+  const Json surfaces = report.value("surfaces", Json::object());
+  for (const auto& [name, own] : surfaces.items())
+    text += fmt::format("\nthe surface of {}: from {:.6g} to {:.6g}", name,
+                        own["min"].get<double>(), own["max"].get<double>());
+  return text;
+}
+
+std::string describe_refinement(const Json& refinement) {
+  constexpr std::string_view row = "{:<36}{:>16}{:>12}{:>8}{:>16}\n";
+  std::string text = fmt::format(row, "reading", "finest grid", "error", "order", "extrapolated");
+  const auto number = [](const Json& value, int digits) {
+    return value.is_null() ? "" : fmt::format("{:.{}g}", value.get<double>(), digits);
+  };
+  for (const auto& [name, own] : refinement["readings"].items())
+    text += fmt::format(row, name, number(own["values"].back(), 8), number(own["error"], 2),
+                        number(own["order"], 2), number(own["extrapolated"], 8));
   return text;
 }
 
@@ -54,19 +70,21 @@ int run_command(const RunOptions& options) {
   StopRequest stop(options.max_wall.empty() ? std::nullopt
                                             : std::optional(parse_duration(options.max_wall)));
   std::optional<Progress> progress;
-  const RunResult result = run({options, options.no_snapshots, options.resume, options.ranks},
-                               {.messages = write_message,
-                                .on_start =
-                                    [&](Moment start, const End& end) {
-                                      stop.catch_signals();
-                                      progress.emplace(start, end, end.unit);
-                                    },
-                                .on_progress =
-                                    [&](Moment now) {
-                                      stop.note_progress();
-                                      if (progress) progress->update(now);
-                                    },
-                                .should_stop = [&] { return stop.pending().has_value(); }});
+  const RunRequest request{options, options.no_snapshots, options.resume, options.ranks};
+  const RunCallbacks callbacks{.messages = write_message,
+                               .on_start =
+                                   [&](Moment start, const End& end) {
+                                     stop.catch_signals();
+                                     progress.emplace(start, end, end.unit);
+                                   },
+                               .on_progress =
+                                   [&](Moment now) {
+                                     stop.note_progress();
+                                     if (progress) progress->update(now);
+                                   },
+                               .should_stop = [&] { return stop.pending().has_value(); }};
+  const RunResult result =
+      options.grids == 0 ? run(request, callbacks) : refine(request, options.grids, callbacks);
 
   const std::optional<Stop> stopped =
       result.end == RunEnd::stopped ? stop.pending(*options.ranks) : std::nullopt;
@@ -85,6 +103,8 @@ int run_command(const RunOptions& options) {
     }
   }
   if (options.json) print(json_text(result.summary));
+  if (!options.json && result.summary.contains("refinement"))
+    print(describe_refinement(result.summary["refinement"]));
   return stopped ? stopped->exit_status : exit_success;
 }
 

@@ -104,9 +104,11 @@ void Pointer::describe_cell(Model& model) {
     coordinates.push_back(fmt::format(
         "{} = {:.3g}", "xyz"[k], settings.axes[k].origin + (*place)[k] * settings.axes[k].size));
   }
-  std::vector lines{
-      fmt::format("{} = {:.5g}", model.status.shown_name(), stage.temperature_at(*place)),
-      fmt::format("{}", fmt::join(coordinates, ", "))};
+  const double value = stage.temperature_at(*place);
+  std::vector lines{std::isnan(value)
+                        ? "no value here"
+                        : fmt::format("{} = {:.5g}", model.status.shown_name(), value),
+                    fmt::format("{}", fmt::join(coordinates, ", "))};
   if (stage.view().owners && stage.ownership().is_known())
     lines.push_back(stage.ownership().describe_cell(*place));
   if (!model.status.replay && !model.status.scene.is_volume()) {

@@ -118,6 +118,7 @@ std::span<const ReferenceProblem> reference_problems() {
     std::vector<ReferenceProblem> problems = built_in_problems();
     std::ranges::move(dynamics_problems(), std::back_inserter(problems));
     std::ranges::move(general_heat_problems(), std::back_inserter(problems));
+    std::ranges::move(shape_problems(), std::back_inserter(problems));
     return problems;
   }();
   return all;

@@ -43,6 +43,7 @@ Finder coordinate(int body, int axis);
 gravity::Bodies bodies_of(Simulation& simulation);
 
 std::vector<ReferenceProblem> general_heat_problems();
+std::vector<ReferenceProblem> shape_problems();
 // Of planets, encounters, fields and ensembles.
 std::vector<ReferenceProblem> dynamics_problems();
 

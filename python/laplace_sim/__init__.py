@@ -16,6 +16,7 @@ import os as _os
 from . import _core, testing
 from ._catalogue import devices, scene_keys, scenes
 from ._check import Finding, Report, check
+from ._conductivity import conductivity
 from ._ensemble import ensemble
 from ._exercise import Exercise, exercise, exercises
 from ._forces import accelerations, accelerations_and_jerks, potential
@@ -35,6 +36,7 @@ __all__ = [
     "accelerations",
     "accelerations_and_jerks",
     "check",
+    "conductivity",
     "devices",
     "ensemble",
     "exercise",

@@ -73,6 +73,9 @@ def settings(keys: Mapping[str, Any] | None, keywords: Mapping[str, Any] | None,
 def forces(
     masses: object, positions: object, wants_potential: bool, as_numpy: bool, settings: Settings, /
 ) -> Any: ...
+def conductivity(
+    labels: object, phases: dict[float, float], axes: str, tolerance: float, settings: Settings, /
+) -> dict[str, Any]: ...
 def compare(
     found: _Path,
     reference: _Path,

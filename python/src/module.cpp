@@ -1,4 +1,5 @@
 // laplace_sim._core, which the package's Python wraps.
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 #include <omp.h>
@@ -7,6 +8,7 @@
 #include "python/src/bindings.hpp"
 #include "python/src/call.hpp"
 #include "python/src/values.hpp"
+#include "sim/api/conductivity.hpp"
 #include "sim/api/diff.hpp"
 #include "sim/api/forces.hpp"
 #include "sim/core/build.hpp"
@@ -49,6 +51,19 @@ nb::object forces(nb::handle masses, nb::handle positions, bool wants_potential,
                      position.view().place, as_numpy);
 }
 
+// `labels` is a path as bytes, or an array.
+nb::object conductivity(nb::handle labels, const std::map<double, double>& phases,
+                        const std::string& axes, double tolerance, const io::Overrides& overrides) {
+  ConductivityRequest request{{}, phases, axes, tolerance, overrides, Call::should_stop};
+  std::optional<InputArray> array;
+  if (nb::isinstance<nb::bytes>(labels)) {
+    request.labels = text_of(labels);
+  } else {
+    request.labels = array.emplace("labels", labels).view();
+  }
+  return to_python(without_gil([&] { return compute_conductivity(request); }));
+}
+
 // The tolerances are as on the command line.
 nb::tuple compare(nb::handle found, nb::handle reference, const std::string& atol,
                   const std::string& rtol, const std::string& scale,
@@ -88,6 +103,7 @@ nb::object list_devices() {
 void bind_functions(nb::module_& module) {
   module.def("settings", overrides_of, nb::arg().none(), nb::arg().none());
   module.def("forces", forces);
+  module.def("conductivity", conductivity);
   module.def("compare", compare);
   module.def("scenes", io::built_in_scenes);
   module.def("scene_keys", list_scene_keys);

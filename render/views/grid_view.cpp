@@ -22,17 +22,16 @@ void GridView::load_owners(const OwnerPatch& patch) {
   owned_ = patch.region;
 }
 
-void GridView::load_regions(Size size, const std::vector<std::uint8_t>& numbers) {
-  glBindTexture(GL_TEXTURE_2D, regions_.name());
+void GridView::load_shape(const ShapeMap& map) {
+  glBindTexture(GL_TEXTURE_2D, shape_.name());
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, size.width, size.height, 0, GL_RED, GL_UNSIGNED_BYTE,
-               numbers.data());
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RG8, map.size.x, map.size.y, 0, GL_RG, GL_UNSIGNED_BYTE,
+               map.texels.data());
 }
 
 void GridView::draw(const GridLayout& layout, const gl::Area& area, const GridLook& look) const {
-  const bool is_annotated = look.shows_owners || look.shows_regions || look.isotherm_spacing > 0;
+  const bool is_annotated =
+      look.shows_owners || look.shows_regions || look.shows_voids || look.isotherm_spacing > 0;
   const gl::Program& program = is_annotated ? annotated_ : plain_;
   const glm::dvec2 extent = look.region.high - look.region.low;
   area.select();
@@ -52,7 +51,9 @@ void GridView::draw(const GridLayout& layout, const gl::Area& area, const GridLo
         program.uniform("to_isotherms"), 1,
         glm::value_ptr(isotherms_from_texels(layout.low, layout.high, look.isotherm_spacing)));
     glUniform1i(program.uniform("shows_regions"), look.shows_regions ? 1 : 0);
-    program.bind("regions", 3, regions_);
+    glUniform1i(program.uniform("shows_voids"), look.shows_voids ? 1 : 0);
+    glUniform3fv(program.uniform("background"), 1, glm::value_ptr(look.background));
+    program.bind("shape", 3, shape_);
     glUniform1f(program.uniform("line_width"), area.line_width);
     glUniform1i(program.uniform("shows_owners"), look.shows_owners ? 1 : 0);
     program.bind("owners", 2, owners_);

@@ -22,7 +22,7 @@ class GridView {
     field_.load(texels, {layout.width, layout.height});
   }
   void load_owners(const OwnerPatch& patch);
-  void load_regions(Size size, const std::vector<std::uint8_t>& numbers);
+  void load_shape(const ShapeMap& map);
   void draw(const GridLayout& layout, const gl::Area& area, const GridLook& look) const;
 
  private:
@@ -33,7 +33,7 @@ class GridView {
   gl::FloatTexture field_;
   gl::Object owners_ = gl::make_texture();
   Region owned_;
-  gl::Object regions_ = gl::make_texture();
+  gl::Object shape_ = gl::make_texture();
   gl::Object empty_array_{gl::Kind::vertex_array};
 };
 

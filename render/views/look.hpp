@@ -53,12 +53,26 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
+// A grid's regions and voids, in equal texels.
+struct ShapeMap {
+  struct Texel {
+    std::uint8_t solid;  // its share, of 255
+    std::uint8_t region;
+  };
+
+  glm::ivec3 size{0};
+  std::vector<Texel> texels;
+  bool has_voids = false;
+};
+
 struct GridLook {
   Region region;
   ValueRange range;
   double isotherm_spacing = 0;  // if set, its multiples are drawn
   bool shows_owners = false;
   bool shows_regions = false;
+  bool shows_voids = false;
+  glm::vec3 background{};
 };
 
 struct VolumeLook {
@@ -70,6 +84,7 @@ struct VolumeLook {
   float brightness = 1;
   int slice = 3;  // the axis that it is across, or 3 for none
   float slice_at = 0.5F;
+  bool is_solid = false;  // drawn as a lit body, and not as a haze
 };
 
 }  // namespace laplace::render

@@ -17,8 +17,8 @@ class Renderer {
 
   // On return the frames' memory may be reused.
   void show(const Frames& frames, bool is_volume);
-  void show_regions(Size size, const std::vector<std::uint8_t>& numbers) {
-    grid_view_.load_regions(size, numbers);
+  void show_shape(const ShapeMap& map, bool is_volume) {
+    is_volume ? volume_view_.load_shape(map) : grid_view_.load_shape(map);
   }
   void show_owners(const OwnerPatch& patch) { grid_view_.load_owners(patch); }
 

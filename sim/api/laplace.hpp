@@ -4,6 +4,7 @@
 // failure on the way a RunError. Its other entrances are:
 //
 //   sim/api/scripted_simulation.hpp, forces.hpp   what Python and C are faces on
+//   sim/api/conductivity.hpp     the effective conductivity of a labelled volume
 //   sim/api/ensemble.hpp         an ensemble with its results
 //   sim/api/diff.hpp, check.hpp  comparing results, and checking a student's kernel
 //   sim/run/live/worker.hpp      a run that takes commands while it goes
@@ -23,6 +24,10 @@ namespace laplace {
 
 // Runs a scene to its end, or resumes it, and writes its folder.
 RunResult run(const RunRequest& request, const RunCallbacks& callbacks = {});
+
+// Runs a heat scene on so many grids, each with twice the cells along every axis. The result and
+// the folder are the finest's, and the summary also has the `refinement` of each reading.
+RunResult refine(const RunRequest& request, int grids, const RunCallbacks& callbacks = {});
 
 struct PotentialRequest : SceneRequest {
   bool only_potential = false;

@@ -32,7 +32,7 @@ std::shared_ptr<void> AnyBackend::allocate(std::size_t bytes) const {
 #if LAPLACE_HAS_CUDA
   if (is_gpu()) {
     std::shared_ptr<void> memory = cuda::allocate(bytes);
-    clear(memory.get(), bytes);
+    fill(memory.get(), {}, bytes);
     return memory;
   }
 #endif
@@ -40,12 +40,13 @@ std::shared_ptr<void> AnyBackend::allocate(std::size_t bytes) const {
   return {storage, storage->data()};
 }
 
-void AnyBackend::clear(void* memory, std::size_t bytes) const {
+void AnyBackend::fill(void* memory, std::byte value, std::size_t bytes) const {
 #if LAPLACE_HAS_CUDA
   if (is_gpu())
-    return cuda::check(cudaMemsetAsync(memory, 0, bytes, launch_.stream), "clearing memory");
+    return cuda::check(cudaMemsetAsync(memory, static_cast<int>(value), bytes, launch_.stream),
+                       "filling memory");
 #endif
-  std::memset(memory, 0, bytes);
+  std::memset(memory, static_cast<int>(value), bytes);
 }
 
 void AnyBackend::copy(void* to, const void* from, std::size_t bytes) const {

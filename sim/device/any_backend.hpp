@@ -58,7 +58,7 @@ class AnyBackend {
 
   // Full of zeros.
   std::shared_ptr<void> allocate(std::size_t bytes) const;
-  void clear(void* memory, std::size_t bytes) const;
+  void fill(void* memory, std::byte value, std::size_t bytes) const;
   // Between host and device, either way. It only queues the work.
   void copy(void* to, const void* from, std::size_t bytes) const;
   void wait() const;
@@ -175,7 +175,7 @@ class DeviceArray {
   Range all() const { return {0, size()}; }
 
   void clear() {
-    if (!empty()) backend_->clear(data(), size_ * sizeof(T));
+    if (!empty()) backend_->fill(data(), {}, size_ * sizeof(T));
   }
   void write(int first, std::span<const T> values) {
     if (values.empty()) return;

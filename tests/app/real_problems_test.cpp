@@ -26,7 +26,7 @@ TEST_F(RealProblems, VerifyPassesOnEachDevice) {
     const auto is_on_device = [&](const auto& each) {
       return each["device"].template get<std::string>().starts_with(device);
     };
-    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), 61);
+    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), 71);
   }
 }
 

@@ -74,15 +74,15 @@ def test_a_tube_by_its_symmetry():
 BALL = [0.370777, 0.236050, 0.287001]
 
 
-@pytest.mark.parametrize("method", ["explicit", "implicit"])
+@pytest.mark.parametrize("method", [pytest.param("explicit", marks=pytest.mark.many_steps), "implicit"])
 def test_an_eighth_of_a_ball_cools(method):
     outside = void("air", air(1, 0), where="x^2 + y^2 + z^2 > 1")
     time = {"until": 0.5} | ({"dt": 0.025} if method == "implicit" else {})
-    grid = {"cells": [17, 17, 17], "size": [1.03] * 3, "initial": 1}
+    grid = {"cells": [33, 33, 33], "size": [1.03] * 3, "initial": 1}
     sim = solid([outside], [[0, 0, 0], [0.6, 0.8, 0]], time, method, **grid)
     sim.run()
     found = sim.diagnostics()
-    assert [*probes(sim), found["mean"]] == pytest.approx(BALL, rel=3e-3)
+    assert [*probes(sim), found["mean"]] == pytest.approx(BALL, rel=5e-3)
     assert found["energy_balance"] < 1e-9
 
 

@@ -142,18 +142,27 @@ void draw_bar_curve(const GridRectangle& rectangle, render::ValueRange range,
   constexpr int samples = 200;
   const Box& box = rectangle.box();
   const Sheen sheen(box);
-  std::array<ImVec2, samples> points;
+  std::vector<ImVec2> points;
+  const auto end_curve = [&] {
+    const auto count = static_cast<int>(points.size());
+    sheen.canvas.AddPolyline(points.data(), count, IM_COL32_BLACK, 0, em() / 3.5F);
+    sheen.canvas.AddPolyline(points.data(), count, IM_COL32_WHITE, 0, em() / 8);
+    points.clear();
+  };
   for (int k = 0; k < samples; ++k) {
     const float x = std::lerp(box.left, box.right, static_cast<float>(k) / (samples - 1));
     const double share =
         range.high > range.low
             ? (temperature(rectangle.place_at({x, 0}).x) - range.low) / (range.high - range.low)
             : 0.5;
-    points.at(k) = {x, std::lerp(box.bottom - em() / 2, box.top + em() / 2,
-                                 static_cast<float>(std::clamp(share, -1.0, 2.0)))};
+    if (std::isnan(share)) {
+      end_curve();
+      continue;
+    }
+    points.emplace_back(x, std::lerp(box.bottom - em() / 2, box.top + em() / 2,
+                                     static_cast<float>(std::clamp(share, -1.0, 2.0))));
   }
-  sheen.canvas.AddPolyline(points.data(), samples, IM_COL32_BLACK, 0, em() / 3.5F);
-  sheen.canvas.AddPolyline(points.data(), samples, IM_COL32_WHITE, 0, em() / 8);
+  end_curve();
 }
 
 }  // namespace laplace::app

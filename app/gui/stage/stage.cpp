@@ -5,7 +5,7 @@
 #include "app/gui/kit/plot.hpp"
 #include "app/gui/kit/theme.hpp"
 #include "app/gui/stage/legend.hpp"
-#include "sim/heat/problem/regions.hpp"
+#include "app/gui/stage/shape_map.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::app {
@@ -39,7 +39,7 @@ void Stage::show(const Status& status, const Frames& frames) {
                               : (status.scene.is_volume() ? Kind::volume : Kind::flat_grid);
   if (status.map) kind_ = Kind::map;
   renderer_.show(frames, kind_ == Kind::volume);
-  if (kind_ == Kind::flat_grid) show_regions(*status.scene.heat());
+  if (kind_ == Kind::flat_grid || kind_ == Kind::volume) show_shape(*status.scene.heat());
   has_frame_ = true;
   layout_ = frames.matter.layout;
   if (std::exchange(openings_, status.openings) != status.openings) {
@@ -63,21 +63,10 @@ void Stage::show(const Status& status, const Frames& frames) {
   }
 }
 
-void Stage::show_regions(const heat::Settings& settings) {
-  constexpr int most_texels = 2048;
-  if (std::exchange(shown_regions_, settings.region_map) == settings.region_map || !shown_regions_)
-    return;
-  const render::Size size{std::min(settings.nx(), most_texels),
-                          std::min(settings.ny(), most_texels)};
-  std::vector<std::uint8_t> numbers;
-  for (int row = 0; row < size.height; ++row) {
-    for (int column = 0; column < size.width; ++column) {
-      numbers.push_back(
-          shown_regions_->at({static_cast<int>((column + 0.5) * settings.nx() / size.width),
-                              static_cast<int>((row + 0.5) * settings.ny() / size.height), 0}));
-    }
-  }
-  renderer_.show_regions(size, numbers);
+void Stage::show_shape(const heat::Settings& settings) {
+  if (std::exchange(shown_regions_, settings.region_map) == settings.region_map) return;
+  shape_ = shown_regions_ ? map_shape(settings) : render::ShapeMap{};
+  if (shown_regions_) renderer_.show_shape(shape_, kind_ == Kind::volume);
 }
 
 render::Camera Stage::camera() const {
@@ -88,17 +77,23 @@ render::Camera Stage::camera() const {
 std::optional<glm::dvec3> Stage::place_under(ImVec2 point) const {
   if (kind_ == Kind::flat_grid && rectangle_.box().contains(point))
     return glm::dvec3(rectangle_.place_at(point), 0.5);
-  if (kind_ != Kind::volume || view_.slice == no_slice) return std::nullopt;
+  if (kind_ != Kind::volume || (view_.slice == no_slice && !shown_regions_)) return std::nullopt;
   const auto to_shares = [&](glm::vec3 at) {
     return glm::dvec3(at / (2.0F * volume_look_.half_size) + 0.5F);
   };
   const glm::dvec3 eye = to_shares(camera().eye());
   const glm::dvec3 ray = to_shares(point_under(point)) - eye;
-  const double along = (view_.slice_at - eye[view_.slice]) / ray[view_.slice];
+  const double along =
+      view_.slice == no_slice ? 0 : (view_.slice_at - eye[view_.slice]) / ray[view_.slice];
+  if (shown_regions_ && along >= 0) return first_solid_along(shape_, eye, ray, along);
   const glm::dvec3 place = eye + along * ray;
   const glm::dvec3 off = glm::abs(place - 0.5);
   return along > 0 && std::max({off.x, off.y, off.z}) < 0.5001 ? std::optional(place)
                                                                : std::nullopt;
+}
+
+double Stage::temperature_at(glm::dvec3 place) const {
+  return is_solid_at(shape_, place) ? renderer_.value_at(place) : NAN;
 }
 
 void Stage::reset_camera() {
@@ -144,9 +139,9 @@ void Stage::compose_volume(const Status& status) {
   const std::vector<heat::Axis>& axes = status.scene.heat()->axes;
   const glm::vec3 size = glm::normalize(glm::dvec3(axes[0].size, axes[1].size, axes[2].size));
   volume_look_ = {
-      camera(),         1.25F * glm::max(size, 0.02F),     to_rgb(palette().stage),
-      grid_look_.range, grid_look_.isotherm_spacing,       static_cast<float>(view_.brightness),
-      view_.slice,      static_cast<float>(view_.slice_at)};
+      camera(),         1.25F * glm::max(size, 0.02F),      to_rgb(palette().stage),
+      grid_look_.range, grid_look_.isotherm_spacing,        static_cast<float>(view_.brightness),
+      view_.slice,      static_cast<float>(view_.slice_at), shown_regions_ != nullptr};
   if (view_.legend) draw_volume_outline(box_, volume_look_, status);
 }
 
@@ -172,6 +167,8 @@ void Stage::compose_flat_grid(Box room, const Status& status, bool owners_change
   grid_look_.region = rectangle_.region();
   grid_look_.shows_owners = shows_owners();
   grid_look_.shows_regions = shown_regions_ && view_.legend;
+  grid_look_.shows_voids = shape_.has_voids;
+  grid_look_.background = to_rgb(palette().stage);
   if (!view_.legend) return;
   if (settings.dimensions() == 1)
     draw_bar_curve(rectangle_, grid_look_.range,

@@ -35,14 +35,14 @@ class Stage {
   render::ValueRange range() const { return grid_look_.range; }
   // The place of a grid, or of its slice, that is under a point, in shares of its axes.
   std::optional<glm::dvec3> place_under(ImVec2 point) const;
-  double temperature_at(glm::dvec3 place) const { return renderer_.value_at(place); }
+  double temperature_at(glm::dvec3 place) const;  // NaN in a void
   // In the framing's radii.
   glm::vec3 point_under(ImVec2 point) const;
   const render::HandOver& hand_over() const { return renderer_.hand_over(); }
 
  private:
   render::Camera camera() const;
-  void show_regions(const heat::Settings& settings);
+  void show_shape(const heat::Settings& settings);
   void choose_scale(const GridLayout& layout);
   void compose_flat_grid(Box room, const Status& status, bool owners_changed);
   void compose_volume(const Status& status);
@@ -66,6 +66,7 @@ class Stage {
 
   render::GridLook grid_look_;
   render::VolumeLook volume_look_;
+  render::ShapeMap shape_;
   std::shared_ptr<const heat::RegionMap> shown_regions_;
   render::ValueRange widest_range_;
   std::string quantity_;  // that the colours stand for

@@ -76,9 +76,18 @@ std::vector<VoidReading> Balance::read_voids() const {
         cells.backend.sum({0, static_cast<int>(patches.size())}, ReadPatch{view(), region});
     VoidReading& own =
         readings.emplace_back(VoidReading{region, sum.flow.net.value(), sum.flow.gross});
-    if (sum.coldest < 0) continue;
-    own.extremes = {
-        {{sum.low, patches[sum.coldest].place}, {sum.high, patches[sum.hottest].place}}};
+    if (sum.coldest.patch < 0) continue;
+    const auto locate = [&](const SurfaceSum::Point& point) {
+      const SurfacePatch& patch = patches[point.patch];
+      VoidReading::Point found{point.temperature, patch.place};
+      for (int wall = 0; wall < most_walls; ++wall) {
+        if (((point.edges >> wall) & 1) == 1)
+          found.place.at(wall / 2) +=
+              (wall % 2 == 0 ? -1 : 1) * settings.cut_cells->lengths.at(wall)[patch.cell];
+      }
+      return found;
+    };
+    own.extremes = {locate(sum.coldest), locate(sum.hottest)};
   }
   return readings;
 }

@@ -111,10 +111,11 @@ struct BalanceView {
   }
 
   // In W/m² along the axis, into the cell from that side: through its face, or a larger surface.
-  LAPLACE_PORTABLE double inflow_from(int wall, int i, const Cell& cell) const {
+  // It is NaN with neither.
+  LAPLACE_PORTABLE double own_inflow_from(int wall, int i, const Cell& cell) const {
     const ShapeView& shape = cells.shape;
     double area = shape.area(wall, i);
-    double inflow = 0;
+    double inflow = NAN;
     if (const int j = cells.lattice.beyond(wall, i, cell[wall / 2]); area > 0)
       inflow = j < 0 ? face_beside(wall, i, cell).inflow : conduct(wall, i, j).heating / area;
     for (int k = shape.patches_of(i).begin; k < shape.patches_of(i).end; ++k) {
@@ -124,6 +125,13 @@ struct BalanceView {
       inflow = faces[first_patch + k].inflow * patch.slant;
     }
     return inflow;
+  }
+
+  // Within merged cells, what comes in at one side goes out at the other.
+  LAPLACE_PORTABLE double inflow_from(int wall, int i, const Cell& cell) const {
+    if (const double own = own_inflow_from(wall, i, cell); !std::isnan(own)) return own;
+    const double opposite = own_inflow_from(wall ^ 1, i, cell);
+    return std::isnan(opposite) ? 0 : -opposite;
   }
 
   LAPLACE_PORTABLE Gain through_wall(int wall, int i, const Cell& cell) const {

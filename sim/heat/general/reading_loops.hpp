@@ -81,28 +81,62 @@ struct FindFlux {
 };
 
 struct SurfaceSum {
+  struct Point {
+    double temperature;
+    int patch = -1;  // also settles a tie, in whatever order the sum is taken
+    int edges = 0;   // a bit for each wall that it lies towards, from the patch's centre
+  };
+
   Flow flow;
-  double low = HUGE_VAL, high = -HUGE_VAL;
-  int coldest = -1, hottest = -1;  // patches
+  Point coldest{HUGE_VAL}, hottest{-HUGE_VAL};
 
   constexpr SurfaceSum operator+(const SurfaceSum& other) const {
-    const bool is_colder = other.low < low || (other.low == low && other.coldest < coldest);
-    const bool is_hotter = other.high > high || (other.high == high && other.hottest < hottest);
-    return {flow + other.flow, std::min(low, other.low), std::max(high, other.high),
-            is_colder ? other.coldest : coldest, is_hotter ? other.hottest : hottest};
+    const auto pick = [](const Point& one, const Point& next, int sign) {
+      const bool is_next = sign * next.temperature > sign * one.temperature ||
+                           (next.temperature == one.temperature && next.patch < one.patch);
+      return is_next ? next : one;
+    };
+    return {flow + other.flow, pick(coldest, other.coldest, -1), pick(hottest, other.hottest, 1)};
   }
 };
 
+// Extremes often lie in the corner of a void, half a cell from the centre of any patch. So where
+// the solid goes on and a flat surface does not, its temperature is extended to its edge.
 struct ReadPatch {
   BalanceView balance;
   int region;
 
+  LAPLACE_PORTABLE bool ends_towards(int wall, const SurfacePatch& patch, const Cell& cell) const {
+    const ShapeView& shape = balance.cells.shape;
+    const int j = balance.cells.lattice.beyond(wall, patch.cell, cell[wall / 2]);
+    if (wall / 2 == patch.wall / 2 || j < 0 || shape.area(wall, patch.cell) == 0) return false;
+    return shape.patches_of(j).begin == shape.patches_of(j).end;
+  }
+
   LAPLACE_PORTABLE SurfaceSum operator()(int k) const {
-    const SurfacePatch& patch = balance.cells.shape.patches[k];
+    const CellsView& cells = balance.cells;
+    const SurfacePatch& patch = cells.shape.patches[k];
     if (patch.region != region) return {};
     const SurfaceFace& face = balance.faces[balance.first_patch + k];
-    return {Flow::of(balance.grid.volume() * patch.area * face.inflow), face.temperature,
-            face.temperature, k, k};
+    const SurfaceSum::Point centre{face.temperature, k};
+    SurfaceSum sum{Flow::of(balance.grid.volume() * patch.area * face.inflow), centre, centre};
+    if (patch.slant < 1 - 1e-9) return sum;
+    const int i = patch.cell;
+    const Cell cell =
+        balance.grid.cell_in_row(i % cells.lattice.cells[0], i / cells.lattice.cells[0]);
+    // The surface follows its cell by this share, which is 0 where it is held.
+    const double inner = cells.conductivity[patch.wall / 2][i] / patch.length;
+    const double share = inner > 0 ? std::max(1 - face.conductance / inner, 0.0) : 0;
+    for (int wall = 0; wall < 2 * balance.grid.dimensions && share > 1e-9; ++wall) {
+      if (!ends_towards(wall, patch, cell)) continue;
+      const double length = cells.shape.length(wall, i);
+      const double rise = share * length * balance.inflow_from(wall, i, cell) /
+                          std::max(cells.conductivity[wall / 2][i], 1e-100);
+      SurfaceSum::Point& point = rise < 0 ? sum.coldest : sum.hottest;
+      point.temperature += rise;
+      point.edges |= 1 << wall;
+    }
+    return sum;
   }
 };
 

@@ -3,29 +3,58 @@
 #include "sim/heat/shape/cut_cells.hpp"
 
 namespace laplace::heat {
+namespace {
+
+std::vector<TexelPlace> place_texels(const Axis& axis, int most) {
+  const Axis texels{axis.is_graded() ? most : std::min(axis.cells, most), axis.size, axis.origin};
+  std::vector<TexelPlace> places;
+  for (int k = 0; k < texels.cells; ++k) {
+    const double at = texels.centre(k);
+    const int own = axis.cell_at(at);
+    const int other = std::clamp(at > axis.centre(own) ? own + 1 : own - 1, 0, axis.cells - 1);
+    const double between = axis.centre(other) - axis.centre(own);
+    places.push_back({{own, other}, other == own ? 0 : (at - axis.centre(own)) / between});
+  }
+  return places;
+}
+
+std::vector<int> choose_shown_cells(const Settings& settings) {
+  const std::vector<double>& volumes = settings.cut_cells->volumes;
+  const Cell cells = settings.cells();
+  const auto count = static_cast<int>(volumes.size());
+  std::vector<int> shown(count);
+  for (int i = 0; i < count; ++i) shown[i] = volumes[i] > 0 ? i : -1;
+  for (int axis = 0, stride = 1; axis < 3; stride *= cells.at(axis++)) {
+    const std::vector<int> before = shown;
+    for (int i = 0; i < count; ++i) {
+      if (i / stride % cells.at(axis) == 0) continue;
+      if (shown[i] < 0) shown[i] = before[i - stride];
+      if (shown[i - stride] < 0) shown[i - stride] = before[i];
+    }
+  }
+  return shown;
+}
+
+}  // namespace
 
 ShapePicture::ShapePicture(const AnyBackend& backend, const Settings& settings)
-    : cells_(settings.cells()), solid_(backend, settings.cut_cells->solid) {
-  const int most = settings.dimensions() < 3 ? 1024 : 160;
-  for (int number = 0; number < 3; ++number) {
-    const Axis axis = settings.axis(number);
-    std::vector<int> cells(axis.is_graded() ? most : std::min(axis.cells, most));
-    const Axis texels{static_cast<int>(cells.size()), axis.size, axis.origin};
-    for (int k = 0; k < texels.cells; ++k) cells[k] = axis.cell_at(texels.centre(k));
-    under_.at(number) = {backend, cells};
-  }
+    : cells_(settings.cells()), shown_cells_(backend, choose_shown_cells(settings)) {
+  for (int axis = 0; axis < 3; ++axis)
+    places_.at(axis) = {backend,
+                        place_texels(settings.axis(axis), settings.dimensions() < 3 ? 1024 : 128)};
 }
 
 void ShapePicture::draw(Frame& frame, const CellValues& values, const Summary& range) const {
-  const GridLayout layout{under_[0].size(), under_[1].size(), under_[2].size(), range.min,
+  const GridLayout layout{places_[0].size(), places_[1].size(), places_[2].size(), range.min,
                           range.max};
   frame.layout = layout;
-  values.backend().fill_frame(frame, layout.width * layout.height * layout.depth,
-                              DrawShapeTexel{cells_,
-                                             {under_[0].data(), under_[1].data(), under_[2].data()},
-                                             values.data(),
-                                             solid_.data(),
-                                             layout});
+  values.backend().fill_frame(
+      frame, layout.width * layout.height * layout.depth,
+      DrawShapeTexel{cells_,
+                     {places_[0].data(), places_[1].data(), places_[2].data()},
+                     shown_cells_.data(),
+                     values.data(),
+                     layout});
 }
 
 Stroke in_cells(Stroke stroke, const Settings& settings) {

@@ -6,25 +6,38 @@
 
 namespace laplace::heat {
 
-// Below any temperature's texel, which is from 0 to 1. The shaders know it too.
-inline constexpr float void_texel = -1;
+// Where a texel's centre is along an axis: between those of two cells.
+struct TexelPlace {
+  std::array<int, 2> cells;
+  double share;  // of the second
+};
 
 struct DrawShapeTexel {
   Cell cells;
-  std::array<const int*, 3> under;  // the cell under each texel, along each axis
+  std::array<const TexelPlace*, 3> places;
+  const int* shown_cells;
   const double* values;
-  const double* solid;  // each cell's share; null with no voids
   GridLayout layout;
 
   LAPLACE_PORTABLE float operator()(std::int64_t index) const {
     const auto texel = static_cast<int>(index);
     const int row = texel / layout.width;
-    const int i =
-        under[0][texel % layout.width] +
-        cells[0] * (under[1][row % layout.height] + cells[1] * under[2][row / layout.height]);
-    if (solid != nullptr && solid[i] < 0.25) return void_texel;
+    const std::array at{places[0][texel % layout.width], places[1][row % layout.height],
+                        places[2][row / layout.height]};
+    double value = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+      double weight = 1;
+      int i = 0;
+      for (int axis = 2; axis >= 0; --axis) {
+        const int side = (corner >> axis) & 1;
+        weight *= side == 1 ? at[axis].share : 1 - at[axis].share;
+        i = i * cells[axis] + at[axis].cells[side];
+      }
+      if (weight > 0 && shown_cells[i] >= 0)
+        value += weight * (values[shown_cells[i]] - layout.low);
+    }
     const double span = layout.high - layout.low;
-    return span > 0 ? static_cast<float>((values[i] - layout.low) / span) : 0;
+    return span > 0 ? static_cast<float>(value / span) : 0;
   }
 };
 
@@ -36,8 +49,10 @@ class ShapePicture {
 
  private:
   Cell cells_;
-  std::array<DeviceArray<int>, 3> under_;
-  CellValues solid_;
+  std::array<DeviceArray<TexelPlace>, 3> places_;
+  // Each cell's own number. A void has that of a solid cell nearby, so that colours blend rightly
+  // up to a surface, or -1.
+  DeviceArray<int> shown_cells_;
 };
 
 // With its places as shares of the counts of cells, and not of the lengths.

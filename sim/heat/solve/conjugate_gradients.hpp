@@ -87,9 +87,12 @@ class ConjugateGradients {
 
   double* answer() const { return answer_; }
 
-  // Uses up the finest level's right side. The caller must look at how far it got.
+  // Uses up the finest level's right side. The caller must look at how far it got. `is_enough` may
+  // end it early, and hears how much each iteration has lowered the square of the error, in the
+  // operator's norm.
   Convergence solve(double tolerance, int max_iterations,
-                    const std::function<void()>& between_iterations) {
+                    const std::function<void()>& between_iterations,
+                    const std::function<bool(double)>& is_enough = {}) {
     const Level& level = multigrid_.finest();
     double* residual = level.right_side;
     // It takes the cycle's result, and once the direction has taken that, the operator's.
@@ -116,6 +119,7 @@ class ConjugateGradients {
       reached.residual = std::sqrt(
           sum(Descend{level.size, length, direction_, scratch, answer_, residual}) / first);
       last_slope = slope;
+      if (is_enough && is_enough(length * slope)) max_iterations = 0;
     }
     if (factor != 1) backend_.for_each(level.size, Scale{answer_, 1 / factor});
     return reached;

@@ -1,10 +1,12 @@
-// A V-cycle down to a single cell. It is symmetric and positive, as conjugate gradients needs.
+// A V-cycle down to a single cell, or at a high contrast one by Aggregation. It is symmetric and
+// positive, as conjugate gradients needs.
 #pragma once
 
 #include <cmath>
+#include <optional>
 #include <vector>
 
-#include "sim/heat/solve/level.hpp"
+#include "sim/heat/solve/aggregation.hpp"
 
 namespace laplace::heat {
 
@@ -17,11 +19,12 @@ struct Clear {
 template <class Backend>
 class Multigrid {
  public:
-  Multigrid(Backend& backend, const Grid& grid) : backend_(backend) {
+  Multigrid(Backend& backend, const Grid& grid, bool has_high_contrast) : backend_(backend) {
     Cell cells = grid.cells;
     std::array<double, 3> spacing = grid.spacing;
     add_level(grid, cells);
-    while (cells != Cell{1, 1, 1}) {
+    if (has_high_contrast && finest().size <= INT32_MAX / 2) aggregation_.emplace(backend.launch());
+    while (!aggregation_ && cells != Cell{1, 1, 1}) {
       // Long cells hardly feel each other along their length, so only the short sides double.
       double shortest = INFINITY;
       for (int axis = 0; axis < 3; ++axis)
@@ -43,6 +46,7 @@ class Multigrid {
   double* make_array() { return make_array(finest().size); }
 
   void coarsen() {
+    if (aggregation_) aggregation_->build(finest());
     for (std::size_t k = 1; k < levels_.size(); ++k)
       backend_.for_each_cell(levels_[k].cells, Coarsen{levels_[k - 1], levels_[k]});
   }
@@ -50,6 +54,11 @@ class Multigrid {
   // From the finest level's right side to its solution, roughly.
   void cycle() {
     backend_.for_each(finest().size, Clear{finest().solution});
+    if (aggregation_) {
+      smooth(finest(), false);
+      aggregation_->correct(finest());
+      return smooth(finest(), true);
+    }
     for (std::size_t k = 0; k + 1 < levels_.size(); ++k) {
       smooth(levels_[k], false);
       backend_.for_each_cell(levels_[k + 1].cells, Restrict{levels_[k], levels_[k + 1]});
@@ -95,6 +104,7 @@ class Multigrid {
   Backend& backend_;
   std::vector<typename Backend::template Buffer<double>> arrays_;
   std::vector<Level> levels_;
+  std::optional<Aggregation> aggregation_;
 };
 
 }  // namespace laplace::heat

@@ -12,6 +12,9 @@ namespace laplace::heat {
 // Throws RunError unless it has converged.
 void require_convergence(const Convergence& reached, const Settings& settings, double time);
 
+// Whether the conductivities differ too widely for blocks of cells to stand for their cells.
+bool has_high_contrast(const Settings& settings);
+
 // For ErrorBound.
 double corner_to_corner_resistance(const Settings& settings);
 
@@ -23,7 +26,7 @@ class RefinedSolver {
         settings_(settings),
         grid_(settings.grid()),
         resistance_(corner_to_corner_resistance(settings)),
-        multigrid_(backend, grid_),
+        multigrid_(backend, grid_, has_high_contrast(settings)),
         gradients_(backend, multigrid_),
         change_(multigrid_.make_array()) {}
 

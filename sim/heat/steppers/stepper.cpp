@@ -32,6 +32,12 @@ void require_convergence(const Convergence& reached, const Settings& settings, d
                   solve, reached.iterations, reached.residual, settings.tolerance));
 }
 
+bool has_high_contrast(const Settings& settings) {
+  const auto [poorest, best] =
+      std::ranges::minmax(settings.materials(), {}, &Material::conductivity);
+  return best.conductivity >= 1e4 * poorest.conductivity;
+}
+
 double corner_to_corner_resistance(const Settings& settings) {
   const double poorest =
       std::ranges::min(settings.materials(), {}, &Material::conductivity).conductivity;
