@@ -18,6 +18,11 @@ float solid_at(vec3 point) {
   return textureLod(shape, point, 0.0).r;
 }
 
+float region_at(vec3 point) {
+  ivec3 size = textureSize(shape, 0);
+  return texelFetch(shape, clamp(ivec3(point * vec3(size)), ivec3(0), size - 1), 0).g;
+}
+
 // The distance to the first solid point, or more than `to`. A step is less than a texel.
 float march(vec3 ray, float from, float to) {
   float stride = 0.7 / length(ray * vec3(textureSize(shape, 0)));
@@ -73,10 +78,9 @@ void main() {
   colour = mix(colour, vec3(share < 0.6 ? 1.0 : 0.05),
                0.5 * strength * clamp(0.6 * line_width + 0.5 - pixels_away, 0.0, 1.0));
 
-  ivec3 size = textureSize(shape, 0);
-  float region = texelFetch(shape, clamp(ivec3(point * vec3(size)), ivec3(0), size - 1), 0).g;
-  bool is_near = fwidth(along) < 0.01;
-  if (fwidth(region) > 0.0 && is_near) colour = vec3(0.35, 0.85, 0.95);
+  float region = region_at(point);
+  bool is_border = region_at(point + dFdx(point)) != region || region_at(point + dFdy(point)) != region;
+  if (is_border && fwidth(along) < 0.02) colour = vec3(0.35, 0.85, 0.95);
 
   vec3 to_eye = -normalize(ray * half_size);
   vec3 to_lamp = normalize(to_eye + vec3(0.3, 0.1, 0.9));

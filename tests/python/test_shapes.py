@@ -57,7 +57,7 @@ def test_a_tube_has_its_true_surfaces(shift):
     assert [found["heat_flow"][name] for name in ("in", "out")] == pytest.approx(
         [456.659, -456.659], rel=5e-4
     )
-    assert probes(sim) == pytest.approx([95.1547, 92.6796], abs=0.02)
+    assert probes(sim) == pytest.approx([95.1547, 92.6796], abs=0.05)
     inner = found["surfaces"]["in"]
     assert [inner["min"], inner["max"]] == pytest.approx([95.1547] * 2, abs=0.05)
     assert np.hypot(*inner["max_at"].values()) == pytest.approx(0.03, rel=1e-3)

@@ -1,8 +1,10 @@
 // A probe takes the cells that touch it, or failing those the nearest of its own material. From
-// each node, the temperature goes on along each axis as the flow through that side says.
+// each node, the temperature goes on along each axis as the flow through that side says. At a
+// slanted surface those flows are too uneven, and a plane is fitted to the nodes around it instead.
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/vec3.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/heat/shape/cutting.hpp"
 
@@ -51,7 +53,57 @@ class ProbePlacer {
     return term;
   }
 
+  bool is_slanted(int i) const {
+    const CutCells& cells = cutting_.cells;
+    return std::any_of(cells.patches.begin() + cells.first_patches[i],
+                       cells.patches.begin() + cells.first_patches[i + 1],
+                       [](const SurfacePatch& patch) { return patch.slant < 0.999; });
+  }
+
+  // By weighted least squares, to the material of that cell. Empty if the nodes are too few.
+  std::vector<ProbeTerm> fit_plane(int own) const {
+    const CutCells& cells = cutting_.cells;
+    std::vector<ProbeTerm> terms;
+    double total = 0;
+    Vec3 mean{};
+    for (const int i : solid_cells_within(1.5)) {
+      if (cells.owners[i] != cells.owners[own]) continue;
+      const Vec3 offset = offset_of(i);
+      terms.push_back({i, cells.volumes[i] * std::exp(-dot(offset, offset)), {}});
+      total += terms.back().weight;
+      mean = mean + terms.back().weight * offset;
+    }
+    mean = (1 / total) * mean;
+    const int dimensions = settings_.dimensions();
+    std::array spread{Vec3{}, Vec3{0, dimensions < 2 ? 1.0 : 0, 0},
+                      Vec3{0, 0, dimensions < 3 ? 1.0 : 0}};
+    for (ProbeTerm& term : terms) {
+      term.weight /= total;
+      const Vec3 off = offset_of(term.cell) - mean;
+      spread = {spread[0] + term.weight * off.x * off, spread[1] + term.weight * off.y * off,
+                spread[2] + term.weight * off.z * off};
+    }
+    const double determinant = dot(spread[0], cross(spread[1], spread[2]));
+    const Vec3 lever = (1 / determinant) * (mean.x * cross(spread[1], spread[2]) +
+                                            mean.y * cross(spread[2], spread[0]) +
+                                            mean.z * cross(spread[0], spread[1]));
+    if (!(determinant > 1e-6 && dot(lever, mean) < 16)) return {};
+    for (ProbeTerm& term : terms) term.weight *= 1 - dot(lever, offset_of(term.cell) - mean);
+    return terms;
+  }
+
  private:
+  // Of a node from the probe, in cells' widths.
+  Vec3 offset_of(int i) const {
+    Coordinates offset{};
+    for (int axis = 0; axis < settings_.dimensions(); ++axis) {
+      const Axis& along = settings_.axes[axis];
+      offset.at(axis) = (cutting_.cells.nodes[i].at(axis) - at_.at(axis)) /
+                        along.width(along.cell_at(at_.at(axis)));
+    }
+    return {offset[0], offset[1], offset[2]};
+  }
+
   // So many cells' widths.
   std::vector<int> solid_cells_within(double reach) const {
     std::array<Range, 3> box{Range{0, 1}, {0, 1}, {0, 1}};
@@ -84,8 +136,14 @@ void place_probes(Cutting& cutting) {
   for (const Probe& probe : cutting.settings.probes) {
     const ProbePlacer placer(cutting, probe);
     std::vector<ProbeTerm>& terms = cutting.cells.probes.emplace_back();
+    const std::vector<int> chosen = placer.choose_cells();
+    if (const auto slanted =
+            std::ranges::find_if(chosen, [&](int i) { return placer.is_slanted(i); });
+        slanted != chosen.end())
+      terms = placer.fit_plane(*slanted);
+    if (!terms.empty()) continue;
     double total = 0;
-    for (const int i : placer.choose_cells()) total += terms.emplace_back(placer.term_of(i)).weight;
+    for (const int i : chosen) total += terms.emplace_back(placer.term_of(i)).weight;
     for (ProbeTerm& term : terms) term.weight /= total;
     if (terms.empty())
       throw InputError(fmt::format("the probe '{}' is in a void, at {}", probe.name,
