@@ -80,7 +80,7 @@ void main() {
 
   float region = region_at(point);
   bool is_border = region_at(point + dFdx(point)) != region || region_at(point + dFdy(point)) != region;
-  if (is_border && fwidth(along) < 0.02) colour = vec3(0.35, 0.85, 0.95);
+  if (is_border && fwidth(along) < 0.02 && fwidth(step(along, to)) == 0.0) colour = vec3(0.35, 0.85, 0.95);
 
   vec3 to_eye = -normalize(ray * half_size);
   vec3 to_lamp = normalize(to_eye + vec3(0.3, 0.1, 0.9));

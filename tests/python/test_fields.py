@@ -451,7 +451,7 @@ def test_a_steady_state_does_not_depend_on_the_zero(zero):
 @pytest.mark.parametrize(("initial", "reaction"), [(300, "0.01 * (301 - u)"), (0, "1e-36")])
 def test_fields_that_stall_in_single_precision_are_warned_of(initial, reaction):
     sim = medium([64], [field("u", 1, initial, reaction)], {"until": 1}, {"precision": "single"})
-    with pytest.warns(Warning, match="single precision is stalling: a step changes u"):
+    with pytest.warns(Warning, match="single precision is stalling: .* adds to u"):
         sim.run()
 
 

@@ -121,6 +121,32 @@ def test_two_tubes_in_contact(resistance, flow):
     assert sim.diagnostics()["heat_flow"]["left"] == pytest.approx(flow, rel=1e-5)
 
 
+@pytest.mark.parametrize("cells", [[60, 50], [77, 61], [150, 83], [333, 170]])
+def test_case_2_of_iso_10211_passes_on_any_fine_grid(cells):
+    aluminium = [[[0, 0], [0.5, 0.0015]], [[0, 0], [0.0015, 0.0365]], [[0, 0.035], [0.015, 0.0365]]]
+    regions = [
+        {"box": [[0, 0.0415], [0.5, 0.0475]], "conductivity": 1.15},
+        {"box": [[0, 0.0365], [0.015, 0.0415]], "conductivity": 0.12},
+        *({"box": box, "conductivity": 230} for box in aluminium),
+    ]
+    published = {
+        (0, 0.0475): 7.1,
+        (0.5, 0.0475): 0.8,
+        (0, 0.0415): 7.9,
+        (0.015, 0.0415): 6.3,
+        (0.5, 0.0415): 0.8,
+        (0, 0.0365): 16.4,
+        (0.015, 0.0365): 16.3,
+        (0, 0): 16.8,
+        (0.5, 0): 18.3,
+    }
+    walls = {"top": air(1 / 0.06, 0), "bottom": air(1 / 0.11, 20)}
+    grid = {"cells": cells, "size": [0.5, 0.0475], "grading": "auto"}
+    sim = solid(regions, published, conductivity=0.029, walls=walls, **grid)
+    assert probes(sim) == pytest.approx(list(published.values()), abs=0.1)
+    assert sim.diagnostics()["heat_flow"]["bottom"] == pytest.approx(9.5, abs=0.1)
+
+
 def test_the_axisymmetric_benchmark():
     cold = {wall: {"temperature": 273.15} for wall in ("right", "bottom", "top")}
     walls = cold | {"left": {"flux": "y > 0.04 && y < 0.1 ? 5e5 : 0"}}

@@ -35,7 +35,11 @@ void require_convergence(const Convergence& reached, const Settings& settings, d
 bool has_high_contrast(const Settings& settings) {
   const auto [poorest, best] =
       std::ranges::minmax(settings.materials(), {}, &Material::conductivity);
-  return best.conductivity >= 1e4 * poorest.conductivity;
+  // Past this, the rounding of a good conductor's flows outweighs all that joins it to the rest.
+  // An aggregate of its own would magnify that, and the solve might never end.
+  constexpr double most_contrast = 1e14;
+  const double contrast = best.conductivity / poorest.conductivity;
+  return contrast >= 1e4 && contrast <= most_contrast;
 }
 
 double corner_to_corner_resistance(const Settings& settings) {
