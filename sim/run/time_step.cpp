@@ -19,8 +19,8 @@ namespace {
 double suggest_heat_dt(const Scene& scene, const State& start, const Ranks& ranks) {
   if (scene.is_beyond_linear()) {
     const Placement on_one_core{.precision = scene.compute.precision, .ranks = &ranks};
-    const auto stepper = heat::make_formula_stepper(std::get<heat::Field>(start.matter), *scene.heat(),
-                                                 on_one_core, start.clock.time);
+    const auto stepper = heat::make_formula_stepper(std::get<heat::Field>(start.matter),
+                                                    *scene.heat(), on_one_core, start.clock.time);
     const double safe = 0.9 / stepper->rate_to_follow(start.clock.time);
     const bool is_explicit = scene.heat()->method == heat::Method::forward_euler;
     // Nothing moves yet, and substeps will see to it if that changes.

@@ -284,7 +284,7 @@ TEST_F(Resume, WorksWithoutSnapshots) {
 
 // Never rewrite these files: they stand for what users have stored.
 TEST_F(Resume, SnapshotsOfFormatOneStillResume) {
-  for (const std::string problem : {"gravity", "heat", "fields"}) {
+  for (const std::string problem : {"gravity", "heat", "fields", "shapes"}) {
     const fs::path fixtures = test_data("fixtures/format-1");
     fs::create_directory(folder / problem);
     fs::copy_file(fixtures / (problem + "-step10.h5"), folder / problem / "snap_000001.h5");

@@ -74,7 +74,9 @@ def test_a_tube_by_its_symmetry():
 BALL = [0.370777, 0.236050, 0.287001]
 
 
-@pytest.mark.parametrize("method", [pytest.param("explicit", marks=pytest.mark.many_steps), "implicit"])
+@pytest.mark.parametrize(
+    "method", [pytest.param("explicit", marks=pytest.mark.many_steps), "implicit"]
+)
 def test_an_eighth_of_a_ball_cools(method):
     outside = void("air", air(1, 0), where="x^2 + y^2 + z^2 > 1")
     time = {"until": 0.5} | ({"dt": 0.025} if method == "implicit" else {})

@@ -17,7 +17,8 @@ struct Cell {
   __device__ Real field(int k) const { return values[k]; }
   __device__ Real random(double seed) const {
     const auto exact = [&](int k) { return grid.exact_centres[k][at[k]]; };
-    return laplace::random_at(exact(0), exact(1), exact(2), seed);
+    return static_cast<Real>(
+        laplace::random_at(exact(0), exact(1), exact(2), seed));
   }
 
   __device__ long long index() const {

@@ -23,16 +23,19 @@ struct InArrays {
   __device__ double field(int k) const {
     return arrays.fields[k * arrays.cells + i % arrays.cells];
   }
-  __device__ double random(double seed) const { return laplace::random_at(x(), y(), z(), seed); }
+  __device__ double random(double seed) const {
+    return laplace::random_at(x(), y(), z(), seed);
+  }
 };
 
-extern "C" __global__ void evaluate(const Numbers numbers, int count, const int* indices,
-                                    const Arrays arrays) {
+extern "C" __global__ void evaluate(const Numbers numbers, int count,
+                                    const int* indices, const Arrays arrays) {
   const int k = blockIdx.x * blockDim.x + threadIdx.x;
   if (k >= count) return;
   const int i = indices[k];
   double found[2];
   formula(numbers, 0, InArrays{arrays, i}, found);
   arrays.values[i] = found[0];
-  if (arrays.slopes != nullptr) arrays.slopes[i] = isfinite(found[1]) ? found[1] : 0;
+  if (arrays.slopes != nullptr)
+    arrays.slopes[i] = isfinite(found[1]) ? found[1] : 0;
 }

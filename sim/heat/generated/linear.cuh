@@ -34,6 +34,7 @@ struct Update {
       if (is_at(wall) && scheme.gives_heat[wall])
         heating += of_face(scheme.wall_values, wall);
     });
+    // NOLINTBEGIN(bugprone-narrowing-conversions): it sees only the host's fma
     for_each_wall([&](int wall) {
       const Real coupling = scheme.couplings[wall / 2];
       const Real other = beside[wall].at[0];
@@ -46,6 +47,7 @@ struct Update {
                       of_face(scheme.wall_values, wall) - centre, heating);
       }
     });
+    // NOLINTEND(bugprone-narrowing-conversions)
     return {fma(scheme.rate, heating, centre)};
   }
 
