@@ -179,7 +179,8 @@ class DeviceArray {
   }
   void write(int first, std::span<const T> values) {
     if (values.empty()) return;
-    backend_->copy(data() + first, values.data(), values.size_bytes());
+    backend_->copy(static_cast<void*>(data() + first), static_cast<const void*>(values.data()),
+                   values.size_bytes());
     backend_->wait();
   }
   void read(int first, std::span<T> values) const {

@@ -56,4 +56,10 @@ class DeviceTables {
   DeviceArray<TableView> views_;
 };
 
+// The argument for a parameter that is itself a pointer.
+template <class T>
+const void* bytes_of_pointer(T* const& pointer) {
+  return static_cast<const void*>(&pointer);
+}
+
 }  // namespace laplace

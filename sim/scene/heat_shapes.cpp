@@ -132,6 +132,9 @@ Keys grid_shape_keys(heat::Settings& settings) {
       choice_key("grading", settings.grades_itself, "grading", {"none", "auto"},
                  "Puts faces on the borders of every box.")
           .written_if(settings.grades_itself),
+      choice_key("sampling", settings.averages, "sampling", {"centre", "average"},
+                 "Where in a cell formulas count.")
+          .written_if(settings.averages),
       edges_key(settings), contacts};
 }
 

@@ -36,8 +36,8 @@ AddFormulas compile_fields(const ExternalFields& fields, const Launch& launch) {
              BodyArrays bodies, ForceSum<double>* sums, double time) {
     constexpr int block = 128;
     kernel.queue(divide_up(bodies.count, block), block,
-                 {&bodies.count, &bodies.position, &bodies.slots, &sums,
-                  &bodies.scaling.acceleration, &time});
+                 {&bodies.count, bytes_of_pointer(bodies.position), bytes_of_pointer(bodies.slots),
+                  bytes_of_pointer(sums), &bodies.scaling.acceleration, &time});
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/problem/walls.hpp"
+#include "sim/heat/shape/averaging.hpp"
 
 namespace laplace::heat {
 
@@ -35,7 +36,12 @@ CellStates::CellStates(const AnyBackend& on, const Settings& settings)
                                ? substances.emplace_back(settings, number)
                                : substances.emplace_back(settings.of_field(number), 0),
                            formulas_[number]));
-    if (!settings.cut_cells || !substances.back().source) continue;
+    if (!substances.back().source) continue;
+    formulas_[number].source.emplace(
+        backend, settings.averages
+                     ? BatchFormula(average_over_cells(substances.back().source_term, settings))
+                     : *substances.back().source);
+    if (!settings.cut_cells) continue;
     formulas_[number].source_cells = {backend, settings.cut_cells->parts[number].cells};
     formulas_[number].source_volumes = {backend, settings.cut_cells->parts[number].volumes};
     part_source_.fill(source);
@@ -60,7 +66,6 @@ SubstanceView CellStates::upload(const Substance& own, Formulas& formulas) {
   while (conductivity_.size() < own.conductivity.size()) conductivity_.push_back(zeros());
   for (const BatchFormula& formula : own.conductivity)
     formulas.conductivity.emplace_back(backend, formula);
-  if (own.source) formulas.source.emplace(backend, *own.source);
   std::vector<Integral> parts;
   for (const auto& [of_place, of_level] : own.parts) {
     if (of_place) {

@@ -39,7 +39,8 @@ void DeviceFormula::evaluate_at(const DeviceArray<int>& indices, const FormulaAr
   constexpr int block = 256;
   const std::vector<std::byte> numbers = code_.numbers({&time, 1}, device_tables_.views());
   const int* const where = indices.data();
-  kernel_->queue(divide_up(count, block), block, {numbers.data(), &count, &where, &arrays});
+  kernel_->queue(divide_up(count, block), block,
+                 {numbers.data(), &count, bytes_of_pointer(where), &arrays});
 }
 
 }  // namespace laplace::heat

@@ -9,45 +9,6 @@
 namespace laplace::heat {
 namespace {
 
-struct Product {
-  Term of_place;
-  Term of_state;
-};
-
-// As a sum of products. Throws InputError if it is not written as one.
-std::vector<Product> as_products(const Term& term) {
-  constexpr std::size_t most = 64;
-  if (!term.uses_space()) return {{number(1), term}};
-  if (!term.uses_state()) return {{term, number(1)}};
-  std::vector<Product> sum;
-  const auto add_scaled = [&](const Term& operand, const Product& factor) {
-    for (const auto& [of_place, of_state] : as_products(operand))
-      sum.push_back({factor.of_place * of_place, factor.of_state * of_state});
-  };
-  const std::vector<Term>& operands = term.operands;
-  if (term.op == Op::add || term.op == Op::subtract || term.op == Op::negate) {
-    if (term.op != Op::negate) sum = as_products(operands[0]);
-    add_scaled(operands.back(), {number(1), number(term.op == Op::add ? 1 : -1)});
-  } else if (term.op == Op::multiply) {
-    for (const Product& factor : as_products(operands[0])) add_scaled(operands[1], factor);
-  } else if (term.op == Op::divide) {
-    if (const std::vector<Product> below = as_products(operands[1]); below.size() == 1)
-      add_scaled(operands[0], {number(1) / below[0].of_place, number(1) / below[0].of_state});
-  } else if (term.op == Op::choose && !(operands[0].uses_space() && operands[0].uses_state())) {
-    for (const double is_first : {1, 0}) {
-      add_scaled(
-          operands[is_first == 1 ? 1 : 2],
-          as_products({Op::choose, 0, {operands[0], number(is_first), number(1 - is_first)}})[0]);
-    }
-  }
-  if (sum.empty() || sum.size() > most) {
-    throw InputError(
-        "density and specific_heat must be sums of products of a function of the place and one of "
-        "the temperature, such as 1 + x * T. Or give each part a region");
-  }
-  return sum;
-}
-
 void add_table_points(const Term& term, const Phase& phase, std::vector<double>& levels) {
   if (term.op == Op::table && term.operands[0].op == Op::temperature) {
     for (const double point : term.table->x) levels.push_back(phase.level(point));
@@ -68,6 +29,36 @@ std::string key_of(const Settings& settings, int region_number, std::string_view
     return settings.key_prefix() + (name == "source" ? "reaction" : "diffusivity");
   return fmt::format("heat.{}{}",
                      region_number > 0 ? fmt::format("regions.{}.", region_number - 1) : "", name);
+}
+
+// By the level, the sensible heat grows as the temperature does and the latent as the liquid.
+std::vector<Product> capacity_by_level(const Phase& phase, const Term& density,
+                                       const Term& specific_heat, double latent_heat) {
+  std::vector<Product> products;
+  const auto add_heat = [&](const Term& per_volume, double outside, double within) {
+    const Term level{Op::temperature};
+    const Term weight = phase.shift == 0
+                            ? number(outside)
+                            : if_less(number(phase.solidus), level,
+                                      if_less(level, number(phase.solidus + phase.width()),
+                                              number(within), number(outside)),
+                                      number(outside));
+    const std::vector<Product> own = as_products(per_volume);
+    if (own.empty()) {
+      throw InputError(
+          "density and specific_heat must be sums of products of a function of the place and "
+          "one of the temperature, such as 1 + x * T. Or give each part a region");
+    }
+    for (const Product& product : own)
+      products.push_back({product.of_place, weight * phase.in_level(product.of_state)});
+  };
+  add_heat(density * specific_heat, 1, phase.range / phase.width());
+  if (phase.shift > 0) add_heat(density, 0, latent_heat / phase.width());
+  return products;
+}
+
+double positive_or(double value, double fallback) {
+  return std::isfinite(value) && value > 0 ? value : fallback;
 }
 
 }  // namespace
@@ -117,7 +108,7 @@ Substance::Substance(const Settings& settings, int region_number) {
     const double solid =
         BatchFormula(phase.in_level(specific_heat)).at(middle.place, 0, melting->front()).value;
     phase = {melting->front(), melting->back() - melting->front(),
-             latent_heat / (solid > 0 && std::isfinite(solid) ? solid : 1000)};
+             latent_heat / positive_or(solid, 1000)};
   }
 
   const bool has_own_conductivity = !own.conductivity.empty() || region.conductivity;
@@ -129,25 +120,12 @@ Substance::Substance(const Settings& settings, int region_number) {
   Term generated = read(settings.sources()[region_number]);
   if (region.power && settings.cut_cells)
     generated = generated / number(settings.cut_cells->parts[region_number].total);
-  if (!generated.is_zero()) source.emplace(phase.in_level(generated));
+  source_term = phase.in_level(generated);
+  if (!generated.is_zero()) source.emplace(source_term);
   may_have_pole = divides_by_state(generated);
 
-  // By the level, the sensible heat grows as the temperature does and the latent as the liquid.
-  std::vector<Product> products;
-  const auto add_heat = [&](const Term& per_volume, double outside, double within) {
-    const Term level{Op::temperature};
-    const Term weight = phase.shift == 0
-                            ? number(outside)
-                            : if_less(number(phase.solidus), level,
-                                      if_less(level, number(phase.solidus + phase.width()),
-                                              number(within), number(outside)),
-                                      number(outside));
-    for (const Product& product : as_products(per_volume))
-      products.push_back({product.of_place, weight * phase.in_level(product.of_state)});
-  };
-  add_heat(density * specific_heat, 1, phase.range / phase.width());
-  if (phase.shift > 0) add_heat(density, 0, latent_heat / phase.width());
-
+  const std::vector<Product> products =
+      capacity_by_level(phase, density, specific_heat, latent_heat);
   std::vector<double> breaks;
   if (std::isfinite(phase.solidus)) breaks = {phase.solidus, phase.solidus + phase.width()};
   add_table_points(density * specific_heat, phase, breaks);
@@ -156,8 +134,8 @@ Substance::Substance(const Settings& settings, int region_number) {
   const double anchor = phase.level(std::isfinite(first) ? first : 0);
   first_level = anchor;
   const auto at_first = [&](const BatchFormula& formula) {
-    const double value = settings.fields.empty() ? formula.at(middle.place, 0, anchor).value : 1;
-    return std::isfinite(value) && value > 0 ? value : 1e-30;
+    return settings.fields.empty() ? positive_or(formula.at(middle.place, 0, anchor).value, 1e-30)
+                                   : 1;
   };
   for (std::size_t axis = 0; axis < 3; ++axis)
     first_conductivity.at(axis) = at_first(conductivity[axis % conductivity.size()]);

@@ -23,6 +23,7 @@ struct Substance {
   std::string source_key;
   Phase phase;
   std::vector<BatchFormula> conductivity;  // one, or one for each axis
+  Term source_term;
   std::optional<BatchFormula> source;
   std::vector<EnthalpyPart> parts;
   // In the middle of the grid, at the start.

@@ -4,6 +4,7 @@
 
 #include "sim/heat/general/terms.hpp"
 #include "sim/heat/problem/walls.hpp"
+#include "sim/heat/shape/averaging.hpp"
 
 namespace laplace::heat {
 namespace {
@@ -20,8 +21,12 @@ Term fourth_power(const Term& temperature, const Settings& settings) {
   return kelvins * kelvins * kelvins * Term{Op::abs, 0, {kelvins}};
 }
 
-Term term_of_wall(const Settings& settings, const Wall& wall) {
-  const auto read = [&](const Formula& formula) { return settings.expression(formula).term(); };
+// A void's surface has the number -1.
+Term term_of_wall(const Settings& settings, const Wall& wall, int wall_number) {
+  const auto read = [&](const Formula& formula) {
+    const Term term = settings.expression(formula).term();
+    return wall_number < 0 ? term : average_over_cells(term, settings, wall_number);
+  };
   if (wall.kind != WallKind::convection) return read(wall.value);
   const auto within = [](const Term& term, double highest) {
     return if_less(term, number(0), number(NAN), if_less(number(highest), term, number(NAN), term));
@@ -58,7 +63,7 @@ Surfaces::Surfaces(const AnyBackend& backend, const Settings& settings)
          number,
          {first, count},
          number >= 0 ? own.law(number) : WallLaw{wall.kind},
-         formulas_.emplace_back(backend, BatchFormula(term_of_wall(own, wall))).on_device(),
+         formulas_.emplace_back(backend, BatchFormula(term_of_wall(own, wall, number))).on_device(),
          is_linear_wall(own, wall),
          wall.emissivity ? absolute_zero(own) - 1e-6 : -HUGE_VAL});
   };

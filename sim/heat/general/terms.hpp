@@ -25,4 +25,12 @@ inline Term if_less(const Term& a, const Term& b, const Term& then, const Term& 
   return {Op::choose, 0, {{Op::less, 0, {a, b}}, then, otherwise}};
 }
 
+struct Product {
+  Term of_place;
+  Term of_state;  // and of the time
+};
+
+// As a sum of products. It is empty if the term is not written as one.
+std::vector<Product> as_products(const Term& term);
+
 }  // namespace laplace::heat

@@ -94,13 +94,14 @@ struct TileFactors {
   LAPLACE_PORTABLE void eliminate(int number, const double* right, double* x) const {
     const int fields = is_scalar ? 1 : matrix.lattice.fields;
     const int size = matrix.lattice.size();
+    constexpr int first_axis = is_scalar ? 1 : 0;
     double last = 0;  // which spares the next cell a wait for memory
     walk(number, side, [&](int i, std::array<bool, 3> earlier) {
       std::array<double, is_scalar ? 1 : most_fields> sums{};
       for (int a = 0; a < fields; ++a) {
         const int own = a * size + i;
         if (side == 0) sums[a] = right[own];
-        for (int axis = 2; axis >= (is_scalar ? 1 : 0); --axis) {
+        for (int axis = 2; axis >= first_axis; --axis) {
           if (earlier[axis])
             sums[a] += matrix.coupling[2 * axis + side][own] *
                        x[own + (2 * side - 1) * matrix.lattice.stride(axis)];

@@ -167,9 +167,10 @@ void GeneratedSweep<Real>::queue_fused(const Real* in, Real* out,
   const int pieces = strips * divide_up(rows, piece_rows);
   const std::vector<std::byte> numbers =
       code_.formulas.numbers(times, tables_.views());
-  fused_->queue(divide_up(pieces, fused_threads_ / warp_size), fused_threads_,
-                {numbers.data(), scheme, kernel_grid_.get(), &in, &out,
-                 &inside_, &strips, &piece_rows});
+  fused_->queue(
+      divide_up(pieces, fused_threads_ / warp_size), fused_threads_,
+      {numbers.data(), scheme, kernel_grid_.get(), bytes_of_pointer(in),
+       bytes_of_pointer(out), &inside_, &strips, &piece_rows});
 }
 
 template class OwnedKernelGrid<float>;

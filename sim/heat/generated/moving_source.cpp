@@ -119,11 +119,12 @@ class CompiledSources {
     constexpr int threads = 128;
     const int rows_a_thread = static_cast<int>(
         std::clamp<std::int64_t>(grid_.count() / 500'000, 1, 16));
-    kernel_.queue(divide_up(grid_.cells[0], threads) *
-                      divide_up(grid_.rows(), rows_a_thread),
-                  threads,
-                  {code_.formulas.numbers({&time, 1}, nullptr).data(),
-                   kernel_grid_.get(), &regions, &values, &rows_a_thread});
+    kernel_.queue(
+        divide_up(grid_.cells[0], threads) *
+            divide_up(grid_.rows(), rows_a_thread),
+        threads,
+        {code_.formulas.numbers({&time, 1}, nullptr).data(), kernel_grid_.get(),
+         bytes_of_pointer(regions), bytes_of_pointer(values), &rows_a_thread});
   }
 
  private:

@@ -7,9 +7,11 @@
 
 #include "sim/core/build.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/expr/interval.hpp"
 #include "sim/device/cpu/parallel.hpp"
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/problem/walls.hpp"
+#include "sim/heat/shape/averaging.hpp"
 #include "sim/heat/shape/cut_cells.hpp"
 
 namespace laplace::heat {
@@ -32,13 +34,21 @@ bool has_own_initial(const Settings& settings, int region) {
 
 template <class Real>
 void fill(std::span<Real> cells, const Settings& settings, int threads, bool only_regions) {
-  for_each_centre(settings, initial_by_region(settings), threads,
+  std::map<Formula, Term> averaged;
+  const std::vector<Formula> formulas = initial_by_region(settings);
+  for (const Formula& formula : formulas) {
+    if (settings.averages && !averaged.contains(formula))
+      averaged[formula] = average_over_cells(settings.expression(formula).term(), settings);
+  }
+  for_each_centre(settings, formulas, threads,
                   [&](std::size_t index, const Event& at, std::vector<Expression>& initial) {
                     const int region = region_of(settings, index);
                     if (settings.is_void(region)) {
                       cells[index] = NAN;
                     } else if (!only_regions || has_own_initial(settings, region)) {
-                      cells[index] = static_cast<Real>(initial[region](at));
+                      cells[index] = static_cast<Real>(
+                          settings.averages ? evaluate(averaged.at(formulas[region]), at)
+                                            : initial[region](at));
                     }
                   });
 }

@@ -131,6 +131,7 @@ std::string Settings::find_shaping() const {
   if (symmetry != Symmetry::cartesian) return "a radius for x";
   if (grades_itself || !std::ranges::all_of(given_edges, &std::vector<double>::empty))
     return "a graded grid";
+  if (averages) return "averages over cells";
   if (!contacts.empty()) return "a contact resistance";
   if (std::ranges::any_of(regions, &Region::is_integrated))
     return "a region with a box, a mesh or a power";

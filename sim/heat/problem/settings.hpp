@@ -150,6 +150,7 @@ struct Settings {
   std::vector<Probe> probes;
 
   Symmetry symmetry = Symmetry::cartesian;
+  bool averages = false;  // formulas over the cells
   bool grades_itself = false;
   std::array<std::vector<double>, 3> given_edges{};
   std::vector<Contact> contacts;

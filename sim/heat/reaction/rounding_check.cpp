@@ -99,7 +99,7 @@ std::vector<double> estimate_rounding_drift(const Field& fields, const Settings&
 std::optional<std::string> find_stall(Stepper& stepper, std::span<const Summary> seen,
                                       const Settings& settings, const Placement& placement,
                                       const Timeline& times) {
-  if (placement.precision != Precision::float32 || times.taken < 4 * trial_steps)
+  if (placement.precision != Precision::float32 || times.taken < std::int64_t{4} * trial_steps)
     return std::nullopt;
   const Sample sample = take_sample(stepper.field(), settings, *placement.ranks);
   std::vector<double> drifts = estimate_rounding_drift(sample.field, sample.settings, times);

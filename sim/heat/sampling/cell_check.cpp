@@ -192,7 +192,7 @@ std::string describe_feature(const Feature& feature, const FeatureError& error,
   const auto figure = [&](double value) { return fmt::format("{:.{}g}", value, digits); };
   return fmt::format(
       "the cells are too coarse for {}: the grid gives it {}, and a finer sampling {}{}. Use more "
-      "cells{}, or put its edges on cell faces",
+      "cells{}, or put its edges on cell faces, or --set heat.sampling=average",
       feature.name, fmt::format(fmt::runtime(feature.quantity), figure(error.on_grid)),
       figure(error.exact),
       error.is_total_wrong

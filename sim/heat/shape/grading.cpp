@@ -30,6 +30,12 @@ struct Span {
   }
 };
 
+// Nothing much happens at such a wall.
+bool is_idle(const Wall& wall) {
+  return wall.kind == WallKind::periodic ||
+         (wall.kind == WallKind::flux && wall.value == Formula(0.0));
+}
+
 std::vector<Span> find_spans(const Settings& settings, int number) {
   const Axis& axis = settings.axes[number];
   const double end = axis.origin + axis.size;
@@ -53,12 +59,8 @@ std::vector<Span> find_spans(const Settings& settings, int number) {
     for (const Span* side : sides)
       scale = std::min(scale, side != nullptr ? side->high - side->low : scale);
     scale /= 8;
-    // Nothing much happens at a wall that is insulated.
-    if (const Wall& wall = settings.walls.at(2 * number + (k == 0 ? 0 : 1)); k % spans.size() == 0)
-      scale = wall.kind == WallKind::periodic ||
-                      (wall.kind == WallKind::flux && wall.value == Formula(0.0))
-                  ? 2 * axis.size
-                  : 4 * scale;
+    if (k % spans.size() == 0)
+      scale = is_idle(settings.walls.at(2 * number + k / spans.size())) ? 2 * axis.size : 4 * scale;
     for (const int side : {0, 1}) {
       if (sides.at(side) != nullptr) sides.at(side)->scales.at(1 - side) = scale;
     }
