@@ -19,7 +19,7 @@ std::vector<std::string> devices() {
 TEST_F(RealProblems, VerifyPassesOnEachDevice) {
   for (const std::string& device : devices()) {
     const auto cases = json("verify --device " + device)["cases"];
-    EXPECT_EQ(cases.size(), 61);
+    EXPECT_EQ(cases.size(), 71);
     for (const auto& each : cases) {
       EXPECT_EQ(each["passed"], true) << each;
     }

@@ -125,7 +125,7 @@ TEST_F(Window, MenusAndSlidersChangeTheScene) {
   EXPECT_NEAR(io::open_source(folder / "plummer-step0.toml").scene.gravity()->softening, 1.1, 0.3);
   window.click(250, 102);
   window.click(250, 129);
-  ASSERT_TRUE(window.shows("cold-collapse"));
+  ASSERT_TRUE(window.shows("balcony"));
   EXPECT_EQ(window.close().status, 0);
 }
 

@@ -64,6 +64,13 @@ def test_a_tube_has_its_true_surfaces(shift):
     assert np.isnan(sim.temperature[55, 55])
 
 
+@pytest.mark.parametrize("cells", [40, 160])
+def test_a_slanted_fin_conducts_as_a_straight_one_however_thin(cells):
+    outside = void("air", air(1, 0), where="abs(y - 0.1 - 0.75 * x) > 0.00625")
+    sim = solid([outside], cells=[cells] * 2, conductivity=200, walls={"left": {"temperature": 1}})
+    assert sim.diagnostics()["heat_flow"]["left"] == pytest.approx(2 * np.tanh(1.25), rel=5e-3)
+
+
 def test_a_tube_by_its_symmetry():
     walls = {"left": air(500, 100), "right": air(20, 20)}
     sim = solid([], [0.03, 0.05], conductivity=15, walls=walls, **ring(100))

@@ -118,15 +118,17 @@ struct ReadPatch {
     const SurfacePatch& patch = cells.shape.patches[k];
     if (patch.region != region) return {};
     const SurfaceFace& face = balance.faces[balance.first_patch + k];
-    const SurfaceSum::Point centre{face.temperature, k};
+    const double conductivity = std::max(cells.conductivity[patch.wall / 2][patch.cell], 1e-100);
+    const SurfaceSum::Point centre{face.temperature - face.inflow * patch.overshoot / conductivity,
+                                   k};
     SurfaceSum sum{Flow::of(balance.grid.volume() * patch.area * face.inflow), centre, centre};
     if (patch.slant < 1 - 1e-9) return sum;
     const int i = patch.cell;
     const Cell cell =
         balance.grid.cell_in_row(i % cells.lattice.cells[0], i / cells.lattice.cells[0]);
     // The surface follows its cell by this share, which is 0 where it is held.
-    const double inner = cells.conductivity[patch.wall / 2][i] / patch.length;
-    const double share = inner > 0 ? std::max(1 - face.conductance / inner, 0.0) : 0;
+    const double inner = conductivity / patch.length;
+    const double share = std::max(1 - face.conductance / inner, 0.0);
     for (int wall = 0; wall < 2 * balance.grid.dimensions && share > 1e-9; ++wall) {
       if (!ends_towards(wall, patch, cell)) continue;
       const double length = cells.shape.length(wall, i);

@@ -76,7 +76,8 @@ class CellMeans {
     // A table would pass NaN on to its neighbours, so that is put back after it.
     constexpr double no_value = -1e300;
     for (int cell = 0; cell < count; ++cell)
-      sums[cell] = std::isfinite(sums[cell] / weights[cell]) ? sums[cell] / weights[cell] : no_value;
+      sums[cell] =
+          std::isfinite(sums[cell] / weights[cell]) ? sums[cell] / weights[cell] : no_value;
     const Term mean = look_up(count_up_to(count), std::move(sums), index);
     return if_less(number(no_value), mean, mean, number(NAN));
   }
@@ -87,12 +88,16 @@ class CellMeans {
     for (const int axis : axes_) {
       const std::vector<double> edges = settings_.axes[axis].all_edges();
       const Term first = look_up(count_up_to(edges.size()), edges, cell_along(axis));
-      const Term width = look_up(count_up_to(edges.size()), edges, cell_along(axis) + number(1)) - first;
+      const Term width =
+          look_up(count_up_to(edges.size()), edges, cell_along(axis) + number(1)) - first;
       Term values = number(0);
       Term weights = number(0);
       for (int k = 0; k < 2 * pieces; ++k) {
-        const Term at = first + width * number((std::floor(k / 2.0) + gauss_points.at(k % 2)) / pieces);
-        const Term weight = axis == 0 && radial_power() > 0 ? Term{Op::power, 0, {at, number(radial_power())}} : number(1);
+        const Term at =
+            first + width * number((std::floor(k / 2.0) + gauss_points.at(k % 2)) / pieces);
+        const Term weight = axis == 0 && radial_power() > 0
+                                ? Term{Op::power, 0, {at, number(radial_power())}}
+                                : number(1);
         values = values + weight * substitute(sum, coordinate(axis), at);
         weights = weights + weight;
       }
@@ -152,7 +157,8 @@ class CellMeans {
     return best;
   }
 
-  // The cells, split where the formula's bounds are widest, so that no feature is too small to find.
+  // The cells, split where the formula's bounds are widest, so that no feature is too small to
+  // find.
   std::vector<Part> divide(int count) const {
     std::vector<Part> heap;
     for (int cell = 0; cell < count; ++cell) {

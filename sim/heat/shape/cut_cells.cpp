@@ -113,7 +113,9 @@ void cut_cells(Settings& settings, int threads) {
   settings.cut_cells.reset();
   Cutting cutting(settings, threads);
   fill_cells(cutting);
+  cutting.nodes = cutting.cells.nodes;
   link_cells(cutting);
+  centre_slanted_cells(cutting);
   check_regions(cutting);
   if (settings.method == Method::forward_euler) merge_small_cells(cutting);
   if (settings.method == Method::steady) require_anchors(cutting);

@@ -46,6 +46,7 @@ struct Cutting {
   std::vector<UsualMaterial> materials;
   std::vector<double> contacts;
   std::vector<double> conductances;  // each cell's conductivity times its volume
+  std::vector<Coordinates> nodes;    // where each cell's temperature stands
   std::vector<bool> are_cut;
   std::vector<int> hosts;  // the cell whose temperature each shares; usually itself
   CutCells cells;
@@ -55,7 +56,8 @@ struct Cutting {
 // faces and patches.
 void fill_cells(Cutting& cutting);
 void link_cells(Cutting& cutting);
-// It links them again.
+// These two link them again.
+void centre_slanted_cells(Cutting& cutting);
 void merge_small_cells(Cutting& cutting);
 // These two throw InputError.
 void require_anchors(const Cutting& cutting);

@@ -72,6 +72,7 @@ class RowLinker {
     for (SurfacePatch& patch : patches_) {
       for (double& coordinate : patch.place) coordinate /= patch.area;
       patch.slant /= patch.area;
+      patch.overshoot /= patch.area;
       patch.length = patch.area / patch.length;
       patch.area /= cutting_.cell_volume;
     }
@@ -106,7 +107,7 @@ class RowLinker {
       if (cutting_.is_void(regions[side])) return;
       const int i = index(sides[side]);
       const double length =
-          std::max(std::abs(cells_.nodes[i][axis_] - place), 1e-9 * along_.width(sides[side]));
+          std::max(std::abs(cutting_.nodes[i][axis_] - place), 1e-9 * along_.width(sides[side]));
       halves[side] = cutting_.resistance(line, place, direction, length, i);
     }
     const double of_materials = halves[0].of_materials + halves[1].of_materials;
@@ -158,8 +159,10 @@ class RowLinker {
     const int i = index(cell);
     double depth = 0;
     for (int axis = 0; axis < 3; ++axis)
-      depth += after.normal[axis] * (place[axis] - cells_.nodes[i][axis]);
-    depth = std::max(std::abs(depth), 1e-9 * along_.width(cell));
+      depth += after.normal[axis] * (place[axis] - cutting_.nodes[i][axis]);
+    if (after.normal[axis_] * direction > 0) depth = -depth;
+    const double overshoot = std::max(-depth, 0.0);
+    depth = std::max(depth, 1e-9 * along_.width(cell));
     const double slant = std::abs(after.normal[axis_]);
     const double area = line.area_at(at) * slant;
     if (area == 0) return;
@@ -177,6 +180,7 @@ class RowLinker {
     patch.area += area;
     patch.length += area / length;
     patch.slant += area * slant;
+    patch.overshoot += area * overshoot;
     for (int axis = 0; axis < 3; ++axis) patch.place[axis] += area * place[axis];
   }
 

@@ -92,12 +92,12 @@ void merge_small_cells(Cutting& cutting) {
     for (const int i : members) conductance += cutting.conductances[i];
     for (const int i : members) {
       for (int axis = 0; axis < 3; ++axis)
-        node[axis] += cutting.conductances[i] / conductance * cells.nodes[i][axis];
+        node[axis] += cutting.conductances[i] / conductance * cutting.nodes[i][axis];
     }
     for (const int i : members) {
       cells.weights[i] = merger.capacity(i) / cutting.material_in(host).capacity;
       cells.owners[i] = cells.owners[host];
-      cells.nodes[i] = node;
+      cutting.nodes[i] = node;
       cells.members.push_back(i);
     }
     cells.first_members.push_back(static_cast<int>(cells.members.size()));

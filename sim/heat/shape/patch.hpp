@@ -13,6 +13,9 @@ struct SurfacePatch {
   double length;
   double slant;  // the share of its normal that is along that axis
   Coordinates place;
+  double overshoot;  // how far the node is beyond the surface, which counts as no length
+
+  constexpr bool is_slanted() const { return slant < 0.999; }
 };
 
 }  // namespace laplace::heat

@@ -28,13 +28,13 @@ class ProbePlacer {
     if (std::ranges::any_of(near, is_its_own)) std::erase_if(near, std::not_fn(is_its_own));
     if (near.empty()) return near;
     return {std::ranges::min(near, {}, [&](int i) {
-      const Coordinates& node = cutting_.cells.nodes[i];
+      const Coordinates& node = cutting_.nodes[i];
       return std::hypot(node[0] - at_[0], node[1] - at_[1], node[2] - at_[2]);
     })};
   }
 
   ProbeTerm term_of(int i) const {
-    const Coordinates& node = cutting_.cells.nodes[i];
+    const Coordinates& node = cutting_.nodes[i];
     const UsualMaterial& material = cutting_.material_in(i);
     ProbeTerm term{i, material.mean_conductivity(), {}};
     for (int axis = 0; axis < settings_.dimensions(); ++axis) {
@@ -57,7 +57,7 @@ class ProbePlacer {
     const CutCells& cells = cutting_.cells;
     return std::any_of(cells.patches.begin() + cells.first_patches[i],
                        cells.patches.begin() + cells.first_patches[i + 1],
-                       [](const SurfacePatch& patch) { return patch.slant < 0.999; });
+                       [](const SurfacePatch& patch) { return patch.is_slanted(); });
   }
 
   // By weighted least squares, to the material of that cell. Empty if the nodes are too few.
@@ -98,8 +98,8 @@ class ProbePlacer {
     Coordinates offset{};
     for (int axis = 0; axis < settings_.dimensions(); ++axis) {
       const Axis& along = settings_.axes[axis];
-      offset.at(axis) = (cutting_.cells.nodes[i].at(axis) - at_.at(axis)) /
-                        along.width(along.cell_at(at_.at(axis)));
+      offset.at(axis) =
+          (cutting_.nodes[i].at(axis) - at_.at(axis)) / along.width(along.cell_at(at_.at(axis)));
     }
     return {offset[0], offset[1], offset[2]};
   }
