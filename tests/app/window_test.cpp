@@ -106,6 +106,8 @@ TEST_F(Window, KeysChangePrecisionSizeAndScene) {
   window.press("n");
   ASSERT_TRUE(window.shows("heat-3d, 64×64×48 cells, cpu-simd, single, paused at step 0$"));
   window.press("n");
+  ASSERT_TRUE(window.shows("heat-sink"));
+  window.press("n");
   ASSERT_TRUE(window.shows("hernquist, 4,096 bodies, cpu-simd, double, paused at step 0$"));
   window.press("minus");
   ASSERT_TRUE(window.shows("2,048 bodies"));

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 BUILD = Path(os.environ["LAPLACE"]).parent
-COMMANDS = ["view", "run", "potential", "export", "diff", "bench", "verify", "render"]
-COMMANDS += ["exercise", "check", "grade", "info"]
+COMMANDS = ["view", "run", "potential", "export", "conductivity", "diff", "bench"]
+COMMANDS += ["verify", "render", "exercise", "check", "grade", "info"]
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def test_the_man_page_has_every_command(prefix):
     ("line", "expected"),
     [
         ("", set(COMMANDS)),
-        ("run he", {"heat", "heat-3d", "hernquist", "here.toml"}),
+        ("run he", {"heat", "heat-3d", "heat-sink", "hernquist", "here.toml"}),
         ("run sci", {"scinet"}),
         ("run heat --res", {"--resume"}),
         ("run heat --kernel res", {"resident"}),

@@ -1,6 +1,6 @@
 // A difference between two centroids is not one along the axis, so heat would run too easily beside
 // a slanted surface. Where little crosses that surface, the temperature can be continued past it to
-// the cell's centre. Flow along the surface is then of second order (Ng, Min and Gibou 2009).
+// the cell's centre. Flow along the surface is then of second order.
 #include "sim/core/expr/interval.hpp"
 #include "sim/heat/shape/cutting.hpp"
 
