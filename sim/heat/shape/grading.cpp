@@ -60,7 +60,7 @@ std::vector<Span> find_spans(const Settings& settings, int number) {
       scale = std::min(scale, side != nullptr ? side->high - side->low : scale);
     scale /= 8;
     if (k % spans.size() == 0)
-      scale = is_idle(settings.walls.at(2 * number + k / spans.size())) ? 2 * axis.size : 4 * scale;
+      scale = is_idle(settings.walls.at(2 * number + (k == 0 ? 0 : 1))) ? 2 * axis.size : 4 * scale;
     for (const int side : {0, 1}) {
       if (sides.at(side) != nullptr) sides.at(side)->scales.at(1 - side) = scale;
     }
