@@ -36,7 +36,7 @@ bool is_idle(const Wall& wall) {
          (wall.kind == WallKind::flux && wall.value == Formula(0.0));
 }
 
-std::vector<Span> find_spans(const Settings& settings, int number) {
+std::vector<Span> cut_at_boxes(const Settings& settings, int number) {
   const Axis& axis = settings.axes[number];
   const double end = axis.origin + axis.size;
   std::vector<double> borders;
@@ -52,6 +52,12 @@ std::vector<Span> find_spans(const Settings& settings, int number) {
     spans.back().high = border;
     spans.push_back({border, end});
   }
+  return spans;
+}
+
+std::vector<Span> find_spans(const Settings& settings, int number) {
+  const Axis& axis = settings.axes[number];
+  std::vector<Span> spans = cut_at_boxes(settings, number);
   for (std::size_t k = 0; k <= spans.size(); ++k) {
     const std::array<Span*, 2> sides{k > 0 ? &spans[k - 1] : nullptr,
                                      k < spans.size() ? &spans[k] : nullptr};
