@@ -1,6 +1,8 @@
 #include "sim/heat/general/general_stepper.hpp"
 #include "sim/heat/problem/probes.hpp"
+#include "sim/heat/problem/regions.hpp"
 #include "sim/heat/reaction/rounding_check.hpp"
+#include "sim/run/region_readings.hpp"
 #include "sim/run/solver.hpp"
 
 namespace laplace {
@@ -20,7 +22,7 @@ class FieldsSolver final : public Solver {
     return stepper_->advance(steps.size(), times);
   }
 
-  Diagnostics measure(const Timeline& times, Detail /*detail*/) override {
+  Diagnostics measure(const Timeline& times, Detail detail) override {
     if (awaits_settling_) settling_seconds_ = stepper_->settle();
     awaits_settling_ = false;
     Diagnostics readings;
@@ -30,6 +32,12 @@ class FieldsSolver final : public Solver {
     if (const auto solve = stepper_->convergence()) {
       readings.push_back({"iterations", static_cast<double>(solve->iterations), false, true});
       readings.push_back({"residual", solve->residual, false});
+    }
+    if (detail != Detail::summary || !has_named_solids(settings_)) return readings;
+    const heat::Field all = stepper_->field();
+    for (int field = 0; field < settings_.field_count(); ++field) {
+      const heat::Settings own = settings_.of_field(field);
+      add_region_readings(readings, own, read_regions(own, all, *placement_.ranks));
     }
     return readings;
   }
@@ -41,7 +49,11 @@ class FieldsSolver final : public Solver {
     return find_stall(*stepper_, seen_, settings_, placement_, times);
   }
 
-  State state() override { return {.matter = stepper_->field()}; }
+  State state() override {
+    heat::Field field = stepper_->field();
+    attach_regions(field, settings_, *placement_.ranks);
+    return {.matter = std::move(field)};
+  }
 
   void show_field(int field) override { shown_ = field; }
   void draw(Frame& frame, const gravity::Framing& /*framing*/) override {
@@ -84,14 +96,15 @@ class FieldsSolver final : public Solver {
       readings.push_back({settings_.reading_name(std::string(prefix).append(name), field), value});
     };
     const heat::Powers powers = stepper_->powers(time);
-    const std::vector<double> probes =
-        read_probes(settings_.of_field(field), *stepper_, time, *placement_.ranks);
+    const heat::Settings own = settings_.of_field(field);
+    const std::vector<double> probes = read_probes(own, *stepper_, time, *placement_.ranks);
     for (std::size_t k = 0; k < probes.size(); ++k)
       add(probe_prefix, settings_.probes[k].name, probes[k]);
     for (int wall = 0; wall < 2 * settings_.dimensions(); ++wall) {
       if (!settings_.is_periodic(wall / 2))
         add(heat_flow_prefix, heat::wall_names.at(wall), powers.walls.at(wall));
     }
+    add_void_readings(readings, own, powers.voids);
   }
 
   heat::Settings settings_;

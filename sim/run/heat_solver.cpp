@@ -12,7 +12,6 @@
 #include "sim/heat/problem/slabs.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/heat/reaction/rounding_check.hpp"
-#include "sim/heat/shape/cut_cells.hpp"
 #include "sim/run/region_readings.hpp"
 
 namespace laplace {
@@ -88,7 +87,7 @@ class HeatSolver final : public Solver {
                         .is_column = false,
                         .may_be_missing = true});
     if (has_named_solids(settings_))
-      add_region_readings(readings, read_regions(settings_, stepper_->field(), ranks_));
+      add_region_readings(readings, settings_, read_regions(settings_, stepper_->field(), ranks_));
     flow_warning_ = check_flow_digits(audit.powers, summary);
     return readings;
   }
@@ -121,19 +120,7 @@ class HeatSolver final : public Solver {
 
   State state() override {
     heat::Field field = stepper_->field();
-    if (settings_.labels) {
-      field.regions = settings_.labels->numbers;
-    } else if (settings_.region_map &&
-               (!settings_.regions_file.empty() || settings_.stores_regions)) {
-      field.regions = region_numbers(settings_, own_layers(settings_, ranks_.share()));
-    } else if (settings_.stores_regions) {
-      field.regions.resize(field.cell_count());
-    }
-    if (settings_.cut_cells) field.solid = settings_.cut_cells->solid;
-    for (int place = 0; place < std::ssize(settings_.regions); ++place) {
-      if (const heat::Triangles& mesh = settings_.regions[place].triangles)
-        field.meshes[place] = mesh;
-    }
+    attach_regions(field, settings_, ranks_);
     return {.matter = std::move(field)};
   }
 

@@ -32,9 +32,10 @@ Footprint footprint(const Scene& scene, int ranks, bool on_gpu) {
   const heat::Settings& heat = *scene.heat();
   const double own_cells = static_cast<double>(heat.cell_count()) / ranks;
   const double fields = heat.field_count();
+  // On a grid of equal cells, few have a shape of their own.
+  const double shapes = heat.has_equal_cells() ? 0 : 200 * own_cells;
   const double general =
-      (300 + (heat.is_shaped() ? 200 : 70) * heat.dimensions() + 40 * (fields - 1)) * fields *
-      own_cells;
+      shapes + (300 + 70 * heat.dimensions() + 40 * (fields - 1)) * fields * own_cells;
   const double flux = heat.stores_flux ? general : 0;
   if (heat.has_simple_formulas())
     return {(on_gpu ? 4.1 : 3.1) * state_bytes(scene) / ranks,
@@ -42,8 +43,8 @@ Footprint footprint(const Scene& scene, int ranks, bool on_gpu) {
   if (!heat.beyond_linear.empty()) {
     // The CPU chooses dt.
     const double to_start = on_gpu && !scene.time.dt && !scene.is_steady() ? general : 0;
-    return {general, ((on_gpu ? 64 : 24) + (heat.is_shaped() ? 300 : 0)) * fields * own_cells +
-                         std::max(flux, to_start)};
+    return {general,
+            (on_gpu ? 64 : 24) * fields * own_cells + 2 * shapes + std::max(flux, to_start)};
   }
   const auto real_bytes = static_cast<double>(bytes_of(scene.compute.precision));
   // Two seams and their mailboxes weigh as much as eight halos.

@@ -20,7 +20,9 @@ void add_void_readings(Diagnostics& readings, const heat::Settings& settings,
                        const std::vector<heat::VoidReading>& voids) {
   std::map<std::string, heat::VoidReading> by_name;
   for (const heat::VoidReading& own : voids) {
-    const auto [entry, is_new] = by_name.emplace(settings.region_name(own.region), own);
+    const auto [entry, is_new] = by_name.emplace(
+        settings.reading_name(settings.region_name(own.region), settings.own_field.value_or(0)),
+        own);
     if (is_new) continue;
     entry->second.power += own.power;
     for (const int end : {0, 1}) {
@@ -46,11 +48,16 @@ void add_void_readings(Diagnostics& readings, const heat::Settings& settings,
   }
 }
 
-void add_region_readings(Diagnostics& readings, const std::vector<heat::RegionReading>& regions) {
+void add_region_readings(Diagnostics& readings, const heat::Settings& settings,
+                         const std::vector<heat::RegionReading>& regions) {
   for (const auto& [name, mean, min, max, stored_heat] : regions) {
-    for (const auto& [key, value] :
-         {std::pair{"mean", mean}, {"min", min}, {"max", max}, {"stored_heat", stored_heat}})
-      add_nested(readings, {"regions", name, key}, value);
+    for (const auto& [key, value] : {std::pair{"mean", mean},
+                                     {"min", min},
+                                     {"max", max},
+                                     {settings.own_field ? "total" : "stored_heat", stored_heat}})
+      add_nested(readings,
+                 {"regions", name, settings.reading_name(key, settings.own_field.value_or(0))},
+                 value);
   }
 }
 

@@ -10,6 +10,7 @@ namespace laplace {
 // Voids with one name count as one.
 void add_void_readings(Diagnostics& readings, const heat::Settings& settings,
                        const std::vector<heat::VoidReading>& voids);
-void add_region_readings(Diagnostics& readings, const std::vector<heat::RegionReading>& regions);
+void add_region_readings(Diagnostics& readings, const heat::Settings& settings,
+                         const std::vector<heat::RegionReading>& regions);
 
 }  // namespace laplace

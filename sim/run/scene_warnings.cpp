@@ -14,7 +14,7 @@ std::vector<std::string> find_heat_warnings(const Scene& scene, const State& sta
   const bool starts_from_formulas =
       start.clock.step == 0 && settings.initial_file.empty() && !scene.is_steady();
   std::vector<std::string> warnings;
-  if (settings.fields.empty() && !settings.is_shaped())
+  if (settings.fields.empty() && settings.has_equal_cells() && !settings.averages)
     warnings = heat::find_unresolved_features(settings, times, starts_from_formulas);
   if (scene.time.dt) {
     const heat::TimeCheck check(settings, std::get<heat::Field>(start.matter), times, ranks);

@@ -13,13 +13,14 @@ Keys coupled_field_keys(heat::CoupledField& field, const heat::Settings& setting
           .written_if(settings.initial_file.empty()),
       formula_key("reaction", field.reaction, settings, Inputs::fields,
                   "What is added to its rate of change."),
-      field_walls_key(field, settings)};
+      field_walls_key(field, settings),
+      field_surfaces_key(field, settings)};
 }
 
 void check_field_name(const std::string& name, const heat::Settings& settings) {
   if (name.empty()) throw InputError(R"(missing: write name = "u")");
   check_parameter_name(name, "a field");
-  if (is_among(name, "rand pow hypot liquid Region Liquid Peak"))
+  if (is_among(name, "rand pow hypot liquid Region Liquid Peak Solid") || name.starts_with("Mesh"))
     throw InputError(fmt::format("'{}' already has a meaning: rename it", name));
   if (settings.parameters.contains(name) || settings.tables.contains(name) ||
       std::ranges::count(settings.fields, name, &heat::CoupledField::name) > 0)
@@ -31,7 +32,6 @@ void refuse_keys_of_temperature(const TableReader& table) {
        {std::pair{"conductivity diffusivity density specific_heat", "give each a diffusivity"},
         {"initial initial_range", "give each an initial"},
         {"source", "give each a reaction"},
-        {"regions regions_file", "write the place into their formulas, as in x < 0.5 ? 1 : 2"},
         {"latent_heat melting outputs", "it is only for a temperature"}}) {
     for (const std::string_view key : split(keys, ' ')) {
       if (table.has(key))
@@ -50,6 +50,30 @@ void read_field_names(const TableReader& table, heat::Settings& settings) {
     settings.fields.push_back({.name = name});
   }
   if (!settings.fields.empty()) refuse_keys_of_temperature(table);
+}
+
+void check_regions_of_fields(const TableReader& table, const heat::Settings& settings) {
+  if (settings.fields.empty()) return;
+  constexpr std::string_view refusal =
+      "it does not combine with [[heat.fields]], whose regions give only the body's form: write "
+      "the place into their formulas, as in x < 0.5 ? 1 : 2";
+  if (!settings.regions.empty() && !settings.is_shaped()) table.fail("regions", refusal);
+  for (const TableReader& region : table.tables("regions", heat::max_regions)) {
+    for (const std::string& key : region.keys()) {
+      if (!is_among(key, "name where box mesh scale label void surface")) region.fail(key, refusal);
+    }
+  }
+  std::vector<std::string> voids;
+  for (int number = 1; number <= std::ssize(settings.regions); ++number) {
+    if (settings.is_void(number)) voids.push_back(settings.region_name(number));
+  }
+  for (const TableReader& field : table.tables("fields", most_fields)) {
+    const TableReader surfaces = field.table("surfaces");
+    for (const std::string& name : surfaces.keys()) {
+      if (std::ranges::count(voids, name) == 0)
+        surfaces.fail(name, unknown_name_message("void", name, voids));
+    }
+  }
 }
 
 Key coupled_fields_key(heat::Settings& settings) {

@@ -180,7 +180,6 @@ void finish_shapes(const TableReader& table, heat::Settings& settings) {
     table.fail("regions_file", "missing: a region's `label` is a value in it");
   const std::string shaping = settings.find_shaping();
   if (shaping.empty()) return;
-  if (!settings.fields.empty()) table.fail("fields", "they do not combine with " + shaping);
   if (settings.wall_position == heat::WallPosition::ghost)
     table.fail("wall_position", "\"ghost\" does not combine with " + shaping);
   check_symmetry(table, settings);

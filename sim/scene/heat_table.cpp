@@ -225,6 +225,7 @@ heat::Settings read_heat_table(const TableReader& table, const Parameters& param
   read_keys(table, keys);
   check_periodic_walls(table, settings);
   finish_shapes(table, settings);
+  check_regions_of_fields(table, settings);
   check_melting(table, settings.formulas, settings);
   if (!std::isnormal(settings.diffusivity())) {
     table.fail(table.has("diffusivity") ? "diffusivity" : "conductivity",

@@ -77,19 +77,29 @@ void read_walls(const TableReader& table, Walls& walls, const heat::Settings& se
   }
 }
 
+Wall read_surface(const TableReader& table, std::string_view key, const heat::Settings& settings) {
+  const Wall surface = read_wall(table, key, settings);
+  if (surface.kind == WallKind::periodic) table.fail(key, "only a wall can be periodic");
+  return surface;
+}
+
+toml::table write_condition(Wall wall, const heat::Settings& settings) {
+  toml::table condition = write_keys(wall_keys(wall, settings));
+  condition.is_inline(true);
+  return condition;
+}
+
 template <class Walls>
 toml::table write_walls(const Walls& walls, const heat::Settings& settings) {
   toml::table table;
   for (std::size_t k = 0; k < 2 * settings.axes.size(); ++k) {
-    std::optional<Wall> wall = walls.at(k);
+    const std::optional<Wall> wall = walls.at(k);
     if (!wall) continue;
     if (wall->kind == WallKind::periodic) {
       table.insert(heat::wall_names.at(k), "periodic");
       continue;
     }
-    toml::table condition = write_keys(wall_keys(*wall, settings));
-    condition.is_inline(true);
-    table.insert(heat::wall_names.at(k), condition);
+    table.insert(heat::wall_names.at(k), write_condition(*wall, settings));
   }
   return table;
 }
@@ -119,19 +129,34 @@ Key field_walls_key(heat::CoupledField& field, const heat::Settings& settings) {
   return key_of_walls(field.walls, settings, "Its own, in place of those of [heat.walls].");
 }
 
+Key field_surfaces_key(heat::CoupledField& field, const heat::Settings& settings) {
+  Key key = custom_key(
+      "surfaces", "table", "Its own at voids, by their names, in place of their `surface`.",
+      [&](const TableReader& owner) {
+        const TableReader table = owner.table("surfaces");
+        for (const std::string& name : table.keys())
+          field.surfaces[name] = read_surface(table, name, settings);
+      },
+      [&](toml::table& owner) {
+        toml::table table;
+        for (const auto& [name, surface] : field.surfaces)
+          table.insert(name, write_condition(surface, settings));
+        if (!table.empty()) owner.insert("surfaces", table);
+      });
+  Wall wall;
+  key.parts = describe_keys(wall_keys(wall, settings), "surfaces.*.");
+  return key;
+}
+
 Key surface_key(heat::Region& region, const heat::Settings& settings) {
   Key key = custom_key(
       "surface", "table", "A void's condition, as of a wall. It is insulated by default.",
       [&](const TableReader& table) {
         if (!region.is_void) table.fail("surface", "it needs void = true");
-        region.surface = read_wall(table, "surface", settings);
-        if (region.surface.kind == WallKind::periodic)
-          table.fail("surface", "only a wall can be periodic");
+        region.surface = read_surface(table, "surface", settings);
       },
       [&](toml::table& table) {
-        toml::table condition = write_keys(wall_keys(region.surface, settings));
-        condition.is_inline(true);
-        if (region.is_void) table.insert("surface", condition);
+        if (region.is_void) table.insert("surface", write_condition(region.surface, settings));
       });
   Wall wall;
   key.parts = describe_keys(wall_keys(wall, settings), "surface.");

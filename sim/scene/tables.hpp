@@ -54,10 +54,13 @@ Key walls_key(heat::Settings& settings);
 Key field_walls_key(heat::CoupledField& field, const heat::Settings& settings);
 // Before any other key but the axes, since formulas may use the fields' names.
 void read_field_names(const TableReader& table, heat::Settings& settings);
+// After the regions have been read.
+void check_regions_of_fields(const TableReader& table, const heat::Settings& settings);
 Key coupled_fields_key(heat::Settings& settings);
 // After all of [heat] has been read.
 void check_periodic_walls(const TableReader& table, const heat::Settings& settings);
 // Of a void.
+Key field_surfaces_key(heat::CoupledField& field, const heat::Settings& settings);
 Key surface_key(heat::Region& region, const heat::Settings& settings);
 Key regions_key(heat::Settings& settings);
 Key probes_key(heat::Settings& settings);

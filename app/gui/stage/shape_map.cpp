@@ -15,13 +15,13 @@ render::ShapeMap map_shape(const heat::Settings& settings) {
     for (int k = 0; k < count; ++k)
       under.at(number).push_back(axis.cell_at(axis.origin + (k + 0.5) / count * axis.size));
   }
-  map.has_voids = settings.cut_cells && !settings.cut_cells->solid.empty();
+  map.has_voids = settings.cut_cells && settings.has_voids();
   const std::size_t nx = settings.nx();
   for (const int z : under[2]) {
     for (const int y : under[1]) {
       for (const int x : under[0]) {
         const double solid =
-            map.has_voids ? settings.cut_cells->solid[x + nx * (y + settings.ny() * z)] : 1;
+            map.has_voids ? settings.cut_cells->shape(x + nx * (y + settings.ny() * z)).solid : 1;
         map.texels.push_back({static_cast<std::uint8_t>(std::lround(255 * solid)),
                               settings.region_map->at({x, y, z})});
       }

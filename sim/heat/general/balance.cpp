@@ -77,20 +77,22 @@ Balance::Balance(const AnyBackend& backend, const Slab& slab)
       surfaces_(backend, slab.settings()),
       exchanges_(heating) {
   const Settings& settings = slab.settings();
-  const std::vector<std::uint8_t> numbers = cells.numbers.to_host();
-  std::vector<int> entries(numbers.size());
   for (int axis = 0; axis < grid_.dimensions; ++axis) {
-    for (int i = 0; i < cells.lattice.count(); ++i) {
-      const std::vector<BatchFormula>& formulas = cells.substances[numbers[i]].conductivity;
-      entries[i] = formulas[axis % formulas.size()].uses_space() ? -1 - i : numbers[i];
-    }
-    media_.at(axis) = {backend, entries};
+    std::vector<std::uint8_t> flags;
+    for (const Substance& own : cells.substances)
+      flags.push_back(own.conductivity[axis % own.conductivity.size()].uses_space() ? 1 : 0);
+    const DeviceArray are_local(backend, flags);
+    media_.at(axis) = {backend, static_cast<std::size_t>(heating.size())};
+    backend.for_each(heating.size(),
+                     FindMedium{cells.numbers.data(), are_local.data(), media_.at(axis).data()});
+    backend.wait();
   }
   for (const Formula& formula : settings.velocity)
     velocity_.emplace_back(backend, BatchFormula(settings.expression(formula).term()));
   if (!has_flow()) return;
-  std::iota(entries.begin(), entries.end(), 0);
-  all_cells_ = {backend, entries};
+  std::vector<int> indices(heating.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  all_cells_ = {backend, indices};
   face_places_ = cells.places;
   std::fill_n(speeds_.begin(), 2 * grid_.dimensions, heating);
   for (int axis = 0; axis < grid_.dimensions; ++axis)
@@ -173,7 +175,8 @@ void Balance::update_slab(const CellValues& levels, double time, StencilMatrix* 
   }
   cells.shape.merge_groups(exchanges_);
   if (fall == nullptr) time_ = time;
-  if (fall != nullptr) std::ranges::copy(cells.reaction_slopes, fall->reaction.begin());
+  for (std::size_t field = 0; fall != nullptr && field < cells.reaction_slopes.size(); ++field)
+    cells.shape.weigh_by_volume(fall->reaction.at(field) = cells.reaction_slopes[field]);
 }
 
 }  // namespace laplace::heat

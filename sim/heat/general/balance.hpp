@@ -25,8 +25,8 @@ class Balance {
   JacobianBounds cross_slopes() const;
   Powers powers(int field = 0) const;
   double stored_heat() const;
-  std::vector<VoidReading> read_voids() const;
-  std::vector<double> read_probes() const;  // only of CutCells
+  std::vector<VoidReading> read_voids(int field) const;
+  std::vector<double> read_probes(int field) const;  // only of CutCells
   CellValues conducted_flux(int axis) const;
 
   // How far the rounding of the other fields may move this one, in a solve with that inertia.

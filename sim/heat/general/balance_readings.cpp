@@ -61,19 +61,19 @@ Powers Balance::powers(int field) const {
   const OwnPart own = slab_.own_part();
   for (int wall = 0; wall < 2 * grid_.dimensions; ++wall)
     powers.walls.at(wall) = add_up(own.faces(wall), FindWallPower{view(), own, field, wall});
-  powers.voids = read_voids();
+  powers.voids = read_voids(field);
   for (const VoidReading& each : powers.voids) powers.gross += each.gross;
   return powers;
 }
 
-std::vector<VoidReading> Balance::read_voids() const {
+std::vector<VoidReading> Balance::read_voids(int field) const {
   const Settings& settings = slab_.settings();
   std::vector<VoidReading> readings;
   for (int region = 1; region <= std::ssize(settings.regions); ++region) {
     if (!settings.is_void(region)) continue;
     const std::vector<SurfacePatch>& patches = settings.cut_cells->patches;
     const SurfaceSum sum =
-        cells.backend.sum({0, static_cast<int>(patches.size())}, ReadPatch{view(), region});
+        cells.backend.sum({0, static_cast<int>(patches.size())}, ReadPatch{view(), field, region});
     VoidReading& own =
         readings.emplace_back(VoidReading{region, sum.flow.net.value(), sum.flow.gross});
     if (sum.coldest.patch < 0) continue;
@@ -83,7 +83,7 @@ std::vector<VoidReading> Balance::read_voids() const {
       for (int wall = 0; wall < most_walls; ++wall) {
         if (((point.edges >> wall) & 1) == 1)
           found.place.at(wall / 2) +=
-              (wall % 2 == 0 ? -1 : 1) * settings.cut_cells->lengths.at(wall)[patch.cell];
+              (wall % 2 == 0 ? -1 : 1) * settings.cut_cells->shape(patch.cell).lengths.at(wall);
       }
       return found;
     };
@@ -92,12 +92,14 @@ std::vector<VoidReading> Balance::read_voids() const {
   return readings;
 }
 
-std::vector<double> Balance::read_probes() const {
+std::vector<double> Balance::read_probes(int field) const {
   std::vector<double> readings;
   for (const std::vector<ProbeTerm>& terms : slab_.settings().cut_cells->probes) {
     double& sum = readings.emplace_back();
-    for (const auto& [cell, weight, lengths] : terms)
-      sum += weight * cells.backend.sum({cell, cell + 1}, ExtendTemperature{view(), lengths});
+    for (const auto& [cell, weight, lengths] : terms) {
+      const int i = cells.lattice.part(field).begin + cell;
+      sum += weight * cells.backend.sum({i, i + 1}, ExtendTemperature{view(), lengths});
+    }
   }
   return readings;
 }

@@ -29,6 +29,10 @@ struct BalanceView {
   constexpr const SurfaceFace& face_beside(int wall, int i, const Cell& cell) const {
     return faces[surface_beside(wall, i).faces.begin + grid.face_of(wall / 2, cell)];
   }
+  // Of patch k, which is in cell i.
+  constexpr const SurfaceFace& face_on(int k, int i) const {
+    return faces[first_patch + cells.lattice.field_of(i) * cells.shape.patch_count + k];
+  }
   constexpr double outward(int wall, int i) const {
     return wall % 2 == 0 ? -speeds[wall][i] : speeds[wall][i];
   }
@@ -122,7 +126,7 @@ struct BalanceView {
       const SurfacePatch& patch = shape.patches[k];
       if (patch.wall != wall || patch.area * patch.slant <= area) continue;
       area = patch.area * patch.slant;
-      inflow = faces[first_patch + k].inflow * patch.slant;
+      inflow = face_on(k, i).inflow * patch.slant;
     }
     return inflow;
   }
@@ -186,8 +190,7 @@ struct AddGains {
     for (int wall = 0; wall < 2 * balance.grid.dimensions; ++wall) add_face(wall, i, cell);
     const ShapeView& shape = balance.cells.shape;
     for (int k = shape.patches_of(i).begin; k < shape.patches_of(i).end; ++k)
-      add(i, balance.through_surface(balance.faces[balance.first_patch + k], shape.patches[k].area,
-                                     i));
+      add(i, balance.through_surface(balance.face_on(k, i), shape.patches[k].area, i));
     if (shape.is_void(i)) add(i, {.by_own = ShapeView::void_weight});
   }
 };

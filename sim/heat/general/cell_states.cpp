@@ -7,27 +7,55 @@
 #include "sim/heat/shape/averaging.hpp"
 
 namespace laplace::heat {
+namespace {
+
+// Of each cell's region, or of its field.
+DeviceArray<std::uint8_t> number_cells(const AnyBackend& backend, const Lattice& lattice,
+                                       const Settings& settings) {
+  if (settings.fields.empty() && settings.region_map)
+    return {backend, settings.region_map->numbers};
+  DeviceArray<std::uint8_t> numbers(backend, lattice.count());
+  for (int field = 1; field < lattice.fields; ++field)
+    backend.fill(numbers.data() + lattice.part(field).begin, static_cast<std::byte>(field),
+                 lattice.size());
+  return numbers;
+}
+
+// Those of each substance. Voids are left out.
+std::vector<std::vector<int>> list_cells(const Lattice& lattice, const Settings& settings) {
+  const bool is_by_region = settings.fields.empty();
+  std::vector<std::vector<int>> lists(is_by_region ? settings.regions.size() + 1 : lattice.fields);
+  for (int field = 0; field < lattice.fields; ++field) {
+    for (int i = 0; i < lattice.size(); ++i) {
+      const int region = settings.region_map ? settings.region_map->numbers[i] : 0;
+      if (!settings.is_void(region))
+        lists[is_by_region ? region : field].push_back(lattice.part(field).begin + i);
+    }
+  }
+  return lists;
+}
+
+RegionPart part_of_field(const CutCells& cut, const std::vector<int>& cells) {
+  RegionPart part{cells};
+  for (const int i : cells) part.volumes.push_back(cut.shape(i % cut.owners.size()).volume);
+  return part;
+}
+
+}  // namespace
 
 CellStates::CellStates(const AnyBackend& on, const Settings& settings)
     : backend(on),
       lattice{settings.dimensions(), settings.grid().cells, settings.grid().wraps,
               settings.field_count()},
       shape(on, settings),
+      numbers(number_cells(on, lattice, settings)),
+      places(on, lattice.count()),
       names_(settings.fields.empty() ? std::vector<std::string>{"T"} : settings.field_names()),
-      formulas_(settings.regions.size() + lattice.fields),
       hints_(on, lattice.count()) {
-  const Grid grid = settings.grid();
-  std::vector<Coordinates> centres(lattice.count());
-  std::vector<std::uint8_t> own_numbers(lattice.count());
-  std::vector<std::vector<int>> cells_of(formulas_.size());
-  for (int i = 0; i < lattice.count(); ++i) {
-    centres[i] =
-        grid.centre(grid.cell_in_row(i % grid.cells[0], i % lattice.size() / grid.cells[0]));
-    own_numbers[i] = settings.region_map ? settings.region_map->numbers[i] : lattice.field_of(i);
-    cells_of[own_numbers[i]].push_back(i);
-  }
-  places = {backend, settings.cut_cells ? settings.cut_cells->nodes : centres};
-  numbers = {backend, own_numbers};
+  backend.for_each_cell(places.size(), lattice.cells,
+                        PlaceCell{settings.grid(), shape.view(), places.data()});
+  const std::vector<std::vector<int>> cells_of = list_cells(lattice, settings);
+  formulas_.resize(cells_of.size());
   level = temperature = temperature_slope = enthalpy = capacity = source = source_slope = zeros();
   std::vector<SubstanceView> views;
   for (int number = 0; number < std::ssize(formulas_); ++number) {
@@ -36,14 +64,18 @@ CellStates::CellStates(const AnyBackend& on, const Settings& settings)
                                ? substances.emplace_back(settings, number)
                                : substances.emplace_back(settings.of_field(number), 0),
                            formulas_[number]));
+    views.back().void_level = substances[settings.fields.empty() ? 0 : number].first_level;
     if (!substances.back().source) continue;
     formulas_[number].source.emplace(
         backend, settings.averages
                      ? BatchFormula(average_over_cells(substances.back().source_term, settings))
                      : *substances.back().source);
     if (!settings.cut_cells) continue;
-    formulas_[number].source_cells = {backend, settings.cut_cells->parts[number].cells};
-    formulas_[number].source_volumes = {backend, settings.cut_cells->parts[number].volumes};
+    const RegionPart part = settings.fields.empty()
+                                ? settings.cut_cells->part(number)
+                                : part_of_field(*settings.cut_cells, cells_of[number]);
+    formulas_[number].source_cells = {backend, part.cells};
+    formulas_[number].source_volumes = {backend, part.volumes};
     part_source_.fill(source);
   }
   substance_views_ = {backend, views};
@@ -51,10 +83,20 @@ CellStates::CellStates(const AnyBackend& on, const Settings& settings)
   std::ranges::transform(factors_, addresses.begin(), &CellValues::data);
   factor_addresses_ = {backend, addresses};
   conductivity_slope_ = conductivity_;
-  view_ = {lattice,         shape.view(),       substances[0].first_level, substance_views_.data(),
-           numbers.data(),  places.data(),      factor_addresses_.data(),  hints_.data(),
-           level.data(),    temperature.data(), temperature_slope.data(),  enthalpy.data(),
-           capacity.data(), source.data(),      source_slope.data()};
+  view_ = {lattice,
+           shape.view(),
+           substance_views_.data(),
+           numbers.data(),
+           places.data(),
+           factor_addresses_.data(),
+           hints_.data(),
+           level.data(),
+           temperature.data(),
+           temperature_slope.data(),
+           enthalpy.data(),
+           capacity.data(),
+           source.data(),
+           source_slope.data()};
   for (int axis = 0; axis < 3; ++axis) {
     view_.conductivity.at(axis) = conductivity(axis).data();
     view_.conductivity_slope.at(axis) = conductivity_slope_[axis % conductivity_.size()].data();
@@ -159,8 +201,9 @@ bool CellStates::update_sources(double time) {
       evaluate(*own.source, number, source, source_slope, time);
     if (own.source_cells.empty()) continue;
     auto& [values, slopes] = part_source_;
-    own.source->evaluate_at(own.source_cells,
-                            {places.data(), level.data(), values.data(), slopes.data()}, time);
+    own.source->evaluate_at(
+        own.source_cells,
+        {places.data(), level.data(), values.data(), slopes.data(), view_.fields_at(0)}, time);
     backend.for_each(own.source_cells.size(),
                      AddSource{view_, own.source_cells.data(), own.source_volumes.data(),
                                values.data(), slopes.data()});

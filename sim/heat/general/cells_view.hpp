@@ -16,6 +16,7 @@ struct SubstanceView {
   int local_part_count;
   bool has_fixed_capacity;
   std::array<FormulaView, 3> conductivity;
+  double void_level;  // which nothing reads, but the measures of all cells
 };
 
 // Slopes are by the level. The arrays of enthalpy, capacity and source hold those of a cell over
@@ -23,7 +24,6 @@ struct SubstanceView {
 struct CellsView {
   Lattice lattice;
   ShapeView shape;
-  double void_level;  // which nothing reads, but the measures of all cells
   const SubstanceView* substances;
   const std::uint8_t* numbers;  // of each cell's region, or of its field
   const Coordinates* places;
@@ -91,6 +91,17 @@ struct UpdateEnthalpy {
     cells.enthalpy[i] = found.value;
     cells.capacity[i] = found.slope;
     return found.slope > 0 && std::isfinite(found.value) ? FirstFault{} : FirstFault{i};
+  }
+};
+
+// See Conduction.
+struct FindMedium {
+  const std::uint8_t* numbers;
+  const std::uint8_t* are_local;  // whether each substance's conductivity depends on the place
+  int* media;
+
+  LAPLACE_PORTABLE void operator()(int i) const {
+    media[i] = are_local[numbers[i]] == 1 ? -1 - i : numbers[i];
   }
 };
 
@@ -163,7 +174,7 @@ struct ConvertCell {
 
   LAPLACE_PORTABLE void operator()(int i) const {
     if (cells.shape.is_void(i)) {
-      if (task == Task::find_level) levels[i] = cells.void_level;
+      if (task == Task::find_level) levels[i] = cells.substance(i).void_level;
       if (temperatures != nullptr && temperatures != levels) temperatures[i] = NAN;
       return;
     }

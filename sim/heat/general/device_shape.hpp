@@ -10,39 +10,40 @@ namespace laplace::heat {
 class DeviceShape {
  public:
   DeviceShape(const AnyBackend& backend, const Settings& settings)
-      : view_{settings.grid().spacing} {
+      : view_{settings.grid().spacing}, size_(static_cast<int>(settings.cell_count())) {
     if (!settings.cut_cells) return;
     const CutCells& cells = *settings.cut_cells;
-    const auto upload = [&](const std::vector<double>& values) {
-      return arrays_.emplace_back(backend, values).data();
-    };
-    view_.volumes = upload(cells.volumes);
-    view_.weights = upload(cells.weights);
-    std::ranges::transform(cells.areas, view_.areas.begin(), upload);
-    std::ranges::transform(cells.lengths, view_.lengths.begin(), upload);
-    std::ranges::transform(cells.contacts, view_.contacts.begin(), upload);
+    numbers_ = {backend, cells.shape_numbers.size() * settings.field_count()};
+    for (int first = 0; first < numbers_.size(); first += size_)
+      numbers_.write(first, cells.shape_numbers);
+    shapes_ = {backend, cells.shapes};
     patches_ = {backend, cells.patches};
-    first_patches_ = {backend, cells.first_patches};
     members_ = {backend, cells.members};
     first_members_ = {backend, cells.first_members};
-    view_.patches = patches_.data();
-    view_.first_patches = first_patches_.data();
+    view_ = {view_.spacing, numbers_.data(), shapes_.data(), patches_.data(), patches_.size()};
   }
 
   const ShapeView& view() const { return view_; }
 
   void merge_groups(CellValues& values) const {
-    if (members_.empty()) return;
-    values.backend().for_each(
-        first_members_.size() - 1,
-        MergeGroup{members_.data(), first_members_.data(), view_.weights, values.data()});
+    for (int first = 0; first < values.size() && !members_.empty(); first += size_)
+      values.backend().for_each(
+          first_members_.size() - 1,
+          MergeGroup{members_.data(), first_members_.data(), view_, values.data() + first});
+  }
+
+  // From amounts in each m³ to those of the cells.
+  void weigh_by_volume(CellValues& values) const {
+    if (view_.is_cut())
+      values.backend().for_each(values.size(), WeighByVolume{view_, values.data()});
   }
 
  private:
-  std::vector<CellValues> arrays_;
-  DeviceArray<SurfacePatch> patches_;
-  DeviceArray<int> first_patches_, members_, first_members_;
   ShapeView view_;
+  int size_;  // of one field
+  DeviceArray<CellShape> shapes_;
+  DeviceArray<SurfacePatch> patches_;
+  DeviceArray<int> numbers_, members_, first_members_;
 };
 
 }  // namespace laplace::heat

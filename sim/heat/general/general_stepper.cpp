@@ -1,7 +1,5 @@
 #include "sim/heat/general/general_stepper.hpp"
 
-#include <numeric>
-
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
@@ -35,10 +33,9 @@ class GeneralStepper final : public SlabFields<double> {
         march_(balance_, setup.settings, [this] { pause_if_due(); }),
         levels_(values_) {
     if (const CutCells* cut = setup.settings.cut_cells.get()) {
-      volumes_ = balance_.cells.shape.view().volumes;
-      volume_scale_ = static_cast<double>(cut->volumes.size()) /
-                      std::accumulate(cut->volumes.begin(), cut->volumes.end(), 0.0);
-      picture_.emplace(backend_, setup.settings);
+      shape_ = balance_.cells.shape.view();
+      volume_scale_ =
+          static_cast<double>(setup.settings.cell_count()) * balance_.volume() / cut->solid_volume;
     }
     if (setup.settings.melts())
       liquid_ = setup.field.liquid.empty() ? balance_.cells.zeros()
@@ -102,14 +99,17 @@ class GeneralStepper final : public SlabFields<double> {
   }
 
   void draw(Frame& frame) override {
-    picture_ ? picture_->draw(frame, values_, summary()) : SlabFields::draw(frame);
+    if (!shape_.is_cut()) return SlabFields::draw(frame);
+    if (!picture_) picture_.emplace(backend_, slab_.settings());
+    picture_->draw(frame, values_.data() + index_of({}), summary());
   }
   void paint(const Stroke& stroke) override {
     SlabFields::paint(in_cells(stroke, slab_.settings()));
   }
 
   std::optional<std::vector<double>> probes() const override {
-    return slab_.settings().cut_cells ? std::optional(balance_.read_probes()) : std::nullopt;
+    return slab_.settings().cut_cells ? std::optional(balance_.read_probes(selected_))
+                                      : std::nullopt;
   }
 
   std::optional<double> mean_liquid() override {

@@ -27,7 +27,9 @@ template struct GpuSum<heat::CheckValue>;
 template struct GpuLoop<heat::FindLevel>;
 template struct GpuLoop<heat::ConvertCell>;
 template struct GpuSum<heat::UpdateFace>;
+template struct GpuLoop<AtCell<heat::PlaceCell>>;
 template struct GpuLoop<AtCell<heat::PlaceFace>>;
+template struct GpuLoop<heat::FindMedium>;
 template struct GpuLoop<AtCell<heat::AddGains>>;
 
 template struct GpuSum<heat::ScaleValue>;
@@ -39,6 +41,7 @@ template struct GpuLoop<AtCell<heat::FindFlux>>;
 
 template struct GpuLoop<StoreElement<heat::DrawShapeTexel>>;
 template struct GpuLoop<heat::AddSource>;
+template struct GpuLoop<heat::WeighByVolume>;
 template struct GpuLoop<heat::MergeGroup>;
 template struct GpuSum<heat::LocateFace>;
 template struct GpuSum<heat::ReadPatch>;

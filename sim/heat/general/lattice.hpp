@@ -25,6 +25,11 @@ struct Lattice {
   constexpr Cell first_in_row(int row) const {
     return {0, row % cells[1], row / cells[1] % cells[2]};
   }
+  constexpr Cell cell_of(int i) const {
+    Cell cell = first_in_row(i / cells[0]);
+    cell[0] = i % cells[0];
+    return cell;
+  }
 
   // The cell beyond the face of cell i that looks towards a wall, or -1. `at` is i's place along
   // that axis.

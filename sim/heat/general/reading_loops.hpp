@@ -104,6 +104,7 @@ struct SurfaceSum {
 // the solid goes on and a flat surface does not, its temperature is extended to its edge.
 struct ReadPatch {
   BalanceView balance;
+  int field;
   int region;
 
   LAPLACE_PORTABLE bool ends_towards(int wall, const SurfacePatch& patch, const Cell& cell) const {
@@ -117,15 +118,14 @@ struct ReadPatch {
     const CellsView& cells = balance.cells;
     const SurfacePatch& patch = cells.shape.patches[k];
     if (patch.region != region) return {};
-    const SurfaceFace& face = balance.faces[balance.first_patch + k];
-    const double conductivity = std::max(cells.conductivity[patch.wall / 2][patch.cell], 1e-100);
+    const int i = cells.lattice.part(field).begin + patch.cell;
+    const SurfaceFace& face = balance.face_on(k, i);
+    const double conductivity = std::max(cells.conductivity[patch.wall / 2][i], 1e-100);
     const SurfaceSum::Point centre{face.temperature - face.inflow * patch.overshoot / conductivity,
                                    k};
     SurfaceSum sum{Flow::of(balance.grid.volume() * patch.area * face.inflow), centre, centre};
     if (patch.slant < 1 - 1e-9) return sum;
-    const int i = patch.cell;
-    const Cell cell =
-        balance.grid.cell_in_row(i % cells.lattice.cells[0], i / cells.lattice.cells[0]);
+    const Cell cell = cells.lattice.cell_of(i);
     // The surface follows its cell by this share, which is 0 where it is held.
     const double inner = conductivity / patch.length;
     const double share = std::max(1 - face.conductance / inner, 0.0);
@@ -149,8 +149,7 @@ struct ExtendTemperature {
 
   LAPLACE_PORTABLE double operator()(int i) const {
     const CellsView& cells = balance.cells;
-    const Cell cell =
-        balance.grid.cell_in_row(i % cells.lattice.cells[0], i / cells.lattice.cells[0]);
+    const Cell cell = cells.lattice.cell_of(i);
     double temperature = cells.temperature[i];
     for (int wall = 0; wall < 2 * balance.grid.dimensions; ++wall)
       temperature += lengths[wall] * balance.inflow_from(wall, i, cell) /

@@ -19,11 +19,10 @@ std::vector<TexelPlace> place_texels(const Axis& axis, int most) {
 }
 
 std::vector<int> choose_shown_cells(const Settings& settings) {
-  const std::vector<double>& volumes = settings.cut_cells->volumes;
   const Cell cells = settings.cells();
-  const auto count = static_cast<int>(volumes.size());
+  const auto count = static_cast<int>(settings.cell_count());
   std::vector<int> shown(count);
-  for (int i = 0; i < count; ++i) shown[i] = volumes[i] > 0 ? i : -1;
+  for (int i = 0; i < count; ++i) shown[i] = settings.cut_cells->shape(i).volume > 0 ? i : -1;
   for (int axis = 0, stride = 1; axis < 3; stride *= cells.at(axis++)) {
     const std::vector<int> before = shown;
     for (int i = 0; i < count; ++i) {
@@ -44,16 +43,16 @@ ShapePicture::ShapePicture(const AnyBackend& backend, const Settings& settings)
                         place_texels(settings.axis(axis), settings.dimensions() < 3 ? 1024 : 128)};
 }
 
-void ShapePicture::draw(Frame& frame, const CellValues& values, const Summary& range) const {
+void ShapePicture::draw(Frame& frame, const double* values, const Summary& range) const {
   const GridLayout layout{places_[0].size(), places_[1].size(), places_[2].size(), range.min,
                           range.max};
   frame.layout = layout;
-  values.backend().fill_frame(
+  shown_cells_.backend().fill_frame(
       frame, layout.width * layout.height * layout.depth,
       DrawShapeTexel{cells_,
                      {places_[0].data(), places_[1].data(), places_[2].data()},
                      shown_cells_.data(),
-                     values.data(),
+                     values,
                      layout});
 }
 

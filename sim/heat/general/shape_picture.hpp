@@ -45,7 +45,7 @@ class ShapePicture {
  public:
   ShapePicture(const AnyBackend& backend, const Settings& settings);
 
-  void draw(Frame& frame, const CellValues& values, const Summary& range) const;
+  void draw(Frame& frame, const double* values, const Summary& range) const;
 
  private:
   Cell cells_;

@@ -1,8 +1,7 @@
-// CutCells as a device sees them. With no volumes, all cells are whole and equal.
+// CutCells as a device sees them. With no shapes, all cells are whole and equal.
 #pragma once
 
-#include "sim/heat/problem/grid.hpp"
-#include "sim/heat/shape/patch.hpp"
+#include "sim/heat/shape/cell_shape.hpp"
 
 namespace laplace::heat {
 
@@ -11,38 +10,54 @@ struct ShapeView {
   static constexpr double void_weight = 1e-30;
 
   std::array<double, 3> spacing;
-  const double* volumes;
-  const double* weights;
-  std::array<const double*, most_walls> areas, lengths;
-  std::array<const double*, 3> contacts;
-  const SurfacePatch* patches;
-  const int* first_patches;
+  const int* numbers;  // of each cell's shape, in every field
+  const CellShape* shapes;
+  const SurfacePatch* patches;  // whose cells are those of the first field
+  int patch_count;
 
-  constexpr bool is_cut() const { return volumes != nullptr; }
-  constexpr bool is_void(int i) const { return is_cut() && volumes[i] == 0; }
+  constexpr bool is_cut() const { return shapes != nullptr; }
+  constexpr const CellShape& of(int i) const { return shapes[numbers[i]]; }
+  constexpr bool is_void(int i) const { return is_cut() && of(i).volume == 0; }
   constexpr double weight(int i) const {
-    return is_cut() ? (is_void(i) ? void_weight : weights[i]) : 1;
+    return is_cut() ? (is_void(i) ? void_weight : of(i).weight) : 1;
   }
   constexpr double area(int wall, int i) const {
-    return is_cut() ? areas[wall][i] : 1 / spacing[wall / 2];
+    return is_cut() ? of(i).areas[wall] : 1 / spacing[wall / 2];
   }
   constexpr double length(int wall, int i) const {
-    return is_cut() ? lengths[wall][i] : spacing[wall / 2] / 2;
+    return is_cut() ? of(i).lengths[wall] : spacing[wall / 2] / 2;
   }
   // Between i, and j beyond its face towards that wall.
   constexpr double contact(int wall, int i, int j) const {
-    return contacts[wall / 2] != nullptr ? contacts[wall / 2][wall % 2 == 0 ? j : i] : 0;
+    return of(wall % 2 == 0 ? j : i).contacts[wall / 2];
   }
-  constexpr Range patches_of(int i) const {
-    return is_cut() ? Range{first_patches[i], first_patches[i + 1]} : Range{};
+  constexpr Range patches_of(int i) const { return is_cut() ? of(i).patches : Range{}; }
+};
+
+// Where formulas are taken in each cell.
+struct PlaceCell {
+  Grid grid;
+  ShapeView shape;
+  Coordinates* places;
+
+  LAPLACE_PORTABLE void operator()(int i, const Cell& cell) const {
+    places[i] = shape.is_cut() && shape.numbers[i] >= first_own_shape ? shape.of(i).centroid
+                                                                      : grid.centre(cell);
   }
+};
+
+struct WeighByVolume {
+  ShapeView shape;
+  double* values;
+
+  LAPLACE_PORTABLE void operator()(int i) const { values[i] *= shape.of(i).volume; }
 };
 
 // Shares out what a group of merged cells has, by their weights.
 struct MergeGroup {
   const int* members;
   const int* first_members;
-  const double* weights;
+  ShapeView shape;
   double* values;
 
   LAPLACE_PORTABLE void operator()(int group) const {
@@ -50,10 +65,10 @@ struct MergeGroup {
     double weight = 0;
     for (int k = first_members[group]; k < first_members[group + 1]; ++k) {
       sum += values[members[k]];
-      weight += weights[members[k]];
+      weight += shape.weight(members[k]);
     }
     for (int k = first_members[group]; k < first_members[group + 1]; ++k)
-      values[members[k]] = weights[members[k]] * (sum / weight);
+      values[members[k]] = shape.weight(members[k]) * (sum / weight);
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/heat/general/general_stepper.hpp"
+#include "sim/heat/general/shape_view.hpp"
 #include "sim/heat/general/slab.hpp"
 #include "sim/heat/steppers/cell_loops.hpp"
 #include "sim/heat/steppers/paint_loop.hpp"
@@ -19,13 +20,14 @@ struct SlabSetup {
 template <class Real>
 struct Summarise {
   const Real* values;
-  const double* volumes;  // null if all are equal
-  double scale;           // which makes their mean 1
+  ShapeView shape;
+  double scale;  // which makes the mean of the volumes 1
 
   LAPLACE_PORTABLE Summary operator()(int i) const {
-    if (volumes == nullptr) return {{values[i]}, values[i], values[i]};
-    return volumes[i] > 0 ? Summary{{scale * volumes[i] * values[i]}, values[i], values[i]}
-                          : Summary{};
+    if (!shape.is_cut()) return {{values[i]}, values[i], values[i]};
+    return shape.is_void(i)
+               ? Summary{}
+               : Summary{{scale * shape.of(i).volume * values[i]}, values[i], values[i]};
   }
 };
 
@@ -75,7 +77,7 @@ class SlabFields : public FormulaStepper {
   }
   Summary summarise(const DeviceArray<Real>& values) const {
     return slab_.total(backend_.sum(slab_.own_cells(selected_),
-                                    Summarise<Real>{values.data(), volumes_, volume_scale_}));
+                                    Summarise<Real>{values.data(), shape_, volume_scale_}));
   }
 
   // Takes cells of the whole grid. The rank that owns one calls `read` with its own number for it.
@@ -102,7 +104,7 @@ class SlabFields : public FormulaStepper {
   Slab slab_;
   DeviceArray<Real> values_;
   int selected_ = 0;
-  const double* volumes_ = nullptr;  // see Summarise
+  ShapeView shape_{};  // see Summarise
   double volume_scale_ = 1;
 
  private:

@@ -119,7 +119,7 @@ Substance::Substance(const Settings& settings, int region_number) {
   source_key = key(region.source || region.power, region.power ? "power" : "source");
   Term generated = read(settings.sources()[region_number]);
   if (region.power && settings.cut_cells)
-    generated = generated / number(settings.cut_cells->parts[region_number].total);
+    generated = generated / number(settings.cut_cells->region_volumes[region_number]);
   source_term = phase.in_level(generated);
   if (!generated.is_zero()) source.emplace(source_term);
   may_have_pole = divides_by_state(generated);

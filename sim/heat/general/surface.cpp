@@ -51,7 +51,9 @@ bool is_linear_wall(const Settings& settings, const Wall& wall) {
 }  // namespace
 
 Surfaces::Surfaces(const AnyBackend& backend, const Settings& settings)
-    : grid_(settings.grid()), walls_(2 * grid_.dimensions * settings.field_count()) {
+    : grid_(settings.grid()),
+      walls_(2 * grid_.dimensions * settings.field_count()),
+      regions_(static_cast<int>(settings.regions.size())) {
   int count = 0;
   const auto add = [&](const Settings& own, const Wall& wall, int number, std::string key) {
     const int first = count;
@@ -72,11 +74,12 @@ Surfaces::Surfaces(const AnyBackend& backend, const Settings& settings)
     for (int wall = 0; wall < 2 * grid_.dimensions; ++wall)
       add(own, own.walls.at(wall), wall, own.wall_key(wall));
   }
-  if (settings.cut_cells) {
-    for (std::size_t k = 0; k < settings.regions.size(); ++k)
-      add(settings, settings.regions[k].surface, -1, fmt::format("heat.regions.{}.surface", k));
-    count += static_cast<int>(settings.cut_cells->patches.size());
+  for (int field = 0; field < settings.field_count() && settings.cut_cells; ++field) {
+    const Settings own = settings.of_field(field);
+    for (int k = 0; k < regions_; ++k) add(own, own.regions[k].surface, -1, own.surface_key(k + 1));
   }
+  if (settings.cut_cells)
+    count += settings.field_count() * static_cast<int>(settings.cut_cells->patches.size());
   device_views_ = {backend, views_};
   faces_ = {backend, static_cast<std::size_t>(count)};
 }
@@ -93,7 +96,7 @@ bool Surfaces::set_level_of(int field) const {
 }
 
 void Surfaces::update(const CellStates& cells, double time) {
-  const UpdateFace loop{cells.view(), grid_, views(), walls_, faces_.data(), time};
+  const UpdateFace loop{cells.view(), grid_, views(), walls_, regions_, faces_.data(), time};
   const FirstFault fault = cells.backend.sum(faces_.all(), loop);
   if (!fault) return;
   const FaceSite site = cells.backend.sum({fault.index, fault.index + 1}, LocateFace{loop}).site;

@@ -27,6 +27,7 @@ class Surfaces {
  private:
   Grid grid_;
   int walls_;
+  int regions_;
   std::vector<std::string> keys_;
   std::vector<DeviceFormula> formulas_;
   std::vector<SurfaceView> views_;

@@ -14,7 +14,7 @@ struct SurfaceFace {
 };
 
 // A wall of one field, or the surface of a region. The second has no faces of its own, since those
-// of all patches follow the walls' in one run.
+// of all patches follow the walls' in one run, field by field.
 struct SurfaceView {
   int field;
   int wall;
@@ -40,7 +40,8 @@ struct UpdateFace {
   CellsView cells;
   Grid grid;
   const SurfaceView* surfaces;
-  int walls;  // among those
+  int walls;  // among those, of all fields
+  int regions;
   SurfaceFace* faces;
   double time;
 
@@ -48,8 +49,12 @@ struct UpdateFace {
 
   LAPLACE_PORTABLE FaceSite site_of(int number) const {
     if (number >= first_patch()) {
-      const SurfacePatch& patch = cells.shape.patches[number - first_patch()];
-      return {walls + patch.region - 1, patch.cell, patch.wall / 2, patch.length, patch.place};
+      const int field = (number - first_patch()) / cells.shape.patch_count;
+      const SurfacePatch& patch =
+          cells.shape.patches[(number - first_patch()) % cells.shape.patch_count];
+      return {walls + field * regions + patch.region - 1,
+              cells.lattice.part(field).begin + patch.cell, patch.wall / 2, patch.length,
+              patch.place};
     }
     int k = 0;
     while (number >= surfaces[k].faces.end) ++k;

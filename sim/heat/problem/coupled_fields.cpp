@@ -37,6 +37,10 @@ Settings Settings::of_field(int field) const {
   own.initial = fields[field].initial;
   own.source = fields[field].reaction;
   for (int wall = 0; wall < most_walls; ++wall) own.walls.at(wall) = wall_of(field, wall);
+  for (int number = 1; number <= std::ssize(regions); ++number) {
+    const auto found = fields[field].surfaces.find(region_name(number));
+    if (found != fields[field].surfaces.end()) own.regions[number - 1].surface = found->second;
+  }
   return own;
 }
 
@@ -47,6 +51,13 @@ std::string Settings::key_prefix() const {
 std::string Settings::wall_key(int wall) const {
   const bool is_own = own_field && fields[*own_field].walls.at(wall);
   return fmt::format("{}walls.{}", is_own ? key_prefix() : "heat.", wall_names.at(wall));
+}
+
+std::string Settings::surface_key(int region_number) const {
+  const std::string name = region_name(region_number);
+  return own_field && fields[*own_field].surfaces.contains(name)
+             ? key_prefix() + "surfaces." + name
+             : fmt::format("heat.regions.{}.surface", region_number - 1);
 }
 
 std::string Settings::reading_name(const std::string& reading, int field) const {

@@ -124,9 +124,10 @@ void for_each_centre(
     for (auto row = rows * band / threads; row < rows * (band + 1) / threads; ++row) {
       Event at{grid.centre(grid.cell_in_row(0, static_cast<int>(row)))};
       for (int x = 0; x < grid.cells[0]; ++x) {
+        const std::size_t i = row * grid.cells[0] + x;
         at.place[0] = grid.origin[0] + (x + 0.5) * grid.spacing[0];
-        if (settings.cut_cells) at.place = settings.cut_cells->nodes[row * grid.cells[0] + x];
-        visit(row * grid.cells[0] + x, at, copies[band]);
+        visit(i, settings.cut_cells ? Event{settings.cut_cells->place(i, at.place)} : at,
+              copies[band]);
       }
     }
   });

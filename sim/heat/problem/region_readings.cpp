@@ -50,14 +50,17 @@ std::vector<RegionReading> read_regions(const Settings& settings, const Field& f
   for (int number = 1; number < std::ssize(substances); ++number) {
     if (is_named_solid(settings.regions[number - 1])) substances[number].emplace(settings, number);
   }
+  const std::int64_t first = settings.own_field.value_or(0) * grid.count();
   std::vector<RegionSums> sums(substances.size());
   const auto add = [&](int number, std::int64_t i, double volume) {
     if (!substances[number]) return;
     const Cell cell =
         grid.cell_in_row(static_cast<int>(i % grid.cells[0]), static_cast<int>(i / grid.cells[0]));
-    const double temperature = field.at(cell[0], cell[1], cell[2]);
+    const double temperature =
+        std::visit([&](const auto& values) -> double { return values[first + i]; }, field.values);
     const double heat = heat_in(
-        *substances[number], settings.cut_cells ? settings.cut_cells->nodes[i] : grid.centre(cell),
+        *substances[number],
+        settings.cut_cells ? settings.cut_cells->place(i, grid.centre(cell)) : grid.centre(cell),
         temperature, field.liquid.empty() ? 0 : field.liquid[i]);
     sums[number] =
         sums[number] +
@@ -65,7 +68,8 @@ std::vector<RegionReading> read_regions(const Settings& settings, const Field& f
   };
   if (settings.cut_cells) {
     for (int number = 1; number < std::ssize(sums); ++number) {
-      const RegionPart& part = settings.cut_cells->parts[number];
+      if (!substances[number]) continue;
+      const RegionPart part = settings.cut_cells->part(number);
       for (std::size_t k = 0; k < part.cells.size(); ++k)
         add(number, part.cells[k], part.volumes[k]);
     }

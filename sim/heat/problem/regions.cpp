@@ -201,6 +201,20 @@ std::vector<std::uint8_t> stretch_regions(const RegionMap& old, const Cell& cell
   return numbers;
 }
 
+void attach_regions(Field& field, const Settings& settings, const Ranks& ranks) {
+  if (settings.labels) {
+    field.regions = settings.labels->numbers;
+  } else if (settings.region_map && (!settings.regions_file.empty() || settings.stores_regions)) {
+    field.regions = region_numbers(settings, own_layers(settings, ranks.share()));
+  } else if (settings.stores_regions) {
+    field.regions.resize(field.cell_count());
+  }
+  if (settings.cut_cells && settings.has_voids()) field.solid = settings.cut_cells->solid_shares();
+  for (int place = 0; place < std::ssize(settings.regions); ++place) {
+    if (const Triangles& mesh = settings.regions[place].triangles) field.meshes[place] = mesh;
+  }
+}
+
 void refit_regions(Settings& settings, int threads) {
   if (settings.labels)
     settings.labels = std::make_shared<RegionMap>(

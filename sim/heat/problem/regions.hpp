@@ -10,6 +10,8 @@
 
 namespace laplace::heat {
 
+struct Field;
+
 // A cell's region, and that of what lies beyond each of its faces.
 struct Surroundings {
   static constexpr std::int16_t wall = -1;
@@ -51,5 +53,8 @@ std::vector<int> regions_at(const Settings& settings, const std::vector<Cell>& c
 std::vector<std::uint8_t> stretch_regions(const RegionMap& old, const Cell& cells);
 // After a change of size. A map that came from a file keeps its picture.
 void refit_regions(Settings& settings, int threads);
+
+// Gives the field what a snapshot holds of them.
+void attach_regions(Field& field, const Settings& settings, const Ranks& ranks);
 
 }  // namespace laplace::heat

@@ -76,6 +76,8 @@ void Settings::for_each_formula(const std::function<void(const std::string&, For
     for (int wall = 0; wall < most_walls; ++wall) {
       if (auto& own = fields[k].walls.at(wall)) visit_wall(table, wall, *own);
     }
+    for (auto& [name, own] : fields[k].surfaces)
+      visit_surface(fmt::format("{}surfaces.{}.", table, name), own);
   }
   visit("heat.source", source);
   visit_material("heat.", formulas);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -86,6 +87,7 @@ struct CoupledField {
   Formula initial = 0.0;
   Formula reaction = 0.0;
   std::array<std::optional<Wall>, most_walls> walls{};  // the rest are the Settings'
+  std::map<std::string, Wall> surfaces;  // by the void's name; the rest are the voids' own
 };
 
 struct Material {
@@ -187,6 +189,7 @@ struct Settings {
   // For messages: "heat.", or "heat.fields.0." for the own field.
   std::string key_prefix() const;
   std::string wall_key(int wall) const;
+  std::string surface_key(int region_number) const;
   // "mean", or with fields "mean_u".
   std::string reading_name(const std::string& reading, int field) const;
 
@@ -207,6 +210,9 @@ struct Settings {
   // What it has beyond equal, whole cells of one material each, as "a void"; empty if nothing.
   std::string find_shaping() const;
   bool is_shaped() const { return !find_shaping().empty(); }
+  bool has_equal_cells() const {
+    return symmetry == Symmetry::cartesian && std::ranges::none_of(axes, &Axis::is_graded);
+  }
   bool has_voids() const { return std::ranges::any_of(regions, &Region::is_void); }
   bool has_labels() const {
     return std::ranges::any_of(regions, [](const Region& own) { return own.label.has_value(); });

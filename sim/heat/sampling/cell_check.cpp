@@ -138,6 +138,7 @@ void add_regions(const Settings& settings, const RegionShapes& shapes,
   }
   for (std::size_t k = 0; k < all.size(); ++k) {
     all[k].tolerance = volume_tolerance(materials, volumes, k);
+    if (k == 0 ? settings.is_shaped() : settings.regions[k - 1].is_integrated()) continue;
     if (k == 0 || differs(materials[k]) || volumes[0] == 0) features.push_back(std::move(all[k]));
   }
 }
@@ -253,8 +254,9 @@ std::vector<std::string> find_unresolved_features(const Settings& settings, Inte
                                                   bool starts_from_formulas) {
   constexpr std::size_t most_told = 3;
   std::vector<Feature> features;
-  for (const Load& load : varying_loads(settings))
-    features.push_back(load_feature(load, settings, times));
+  for (const Load& load : varying_loads(settings)) {
+    if (!load.is_on_a_void) features.push_back(load_feature(load, settings, times));
+  }
   const RegionShapes shapes(settings);
   if (settings.regions_file.empty()) {
     add_regions(settings, shapes, features);
@@ -281,7 +283,7 @@ std::vector<std::string> find_unresolved_features(const Settings& settings, Inte
   if (faults.size() > most_told)
     warnings.push_back(
         fmt::format("the cells are too coarse for {} more", faults.size() - most_told));
-  if (warnings.empty() && settings.regions_file.empty()) {
+  if (warnings.empty() && settings.regions_file.empty() && !settings.is_shaped()) {
     if (const auto thin = find_thin_part(settings, shapes)) warnings.push_back(*thin);
   }
   return warnings;

@@ -109,9 +109,11 @@ std::vector<Load> varying_loads(const Settings& settings) {
   std::vector<Load> loads;
   add_sources(settings, loads);
   for (int wall = 0; wall < 2 * settings.dimensions(); ++wall) add_wall(settings, wall, loads);
-  for (std::size_t k = 0; k < settings.regions.size(); ++k)
-    add_surface(settings, settings.regions[k].surface, fmt::format("heat.regions.{}.surface", k),
+  const std::size_t before = loads.size();
+  for (int number = 1; number <= std::ssize(settings.regions); ++number)
+    add_surface(settings, settings.regions[number - 1].surface, settings.surface_key(number),
                 body_box(settings), loads);
+  for (std::size_t k = before; k < loads.size(); ++k) loads[k].is_on_a_void = true;
   std::erase_if(loads,
                 [](const Load& load) { return !load.term.uses_space() && !load.term.uses_time(); });
   return loads;

@@ -18,6 +18,7 @@ struct Load {
   LoadKind kind;
   Term term;     // 0 where a region overrides it
   EventBox box;  // flat along the axes that it does not extend in; its time is left to the caller
+  bool is_on_a_void = false;  // its box is then the body's
 };
 
 // Those that are not just a number all over their box.

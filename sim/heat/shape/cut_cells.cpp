@@ -1,49 +1,43 @@
 #include "sim/heat/shape/cut_cells.hpp"
 
-#include <numeric>
-
-#include <fmt/format.h>
-
-#include "sim/core/error.hpp"
-#include "sim/core/messages.hpp"
+#include "sim/core/expr/interval.hpp"
+#include "sim/device/cpu/parallel.hpp"
 #include "sim/heat/general/substance.hpp"
 #include "sim/heat/problem/regions.hpp"
-#include "sim/heat/problem/walls.hpp"
 #include "sim/heat/shape/cutting.hpp"
 
 namespace laplace::heat {
-namespace {
 
-bool sets_temperature(const Wall& wall, const Settings& settings) {
-  if (wall.kind == WallKind::convection) return wall.emissivity || wall.coefficient != Formula(0.0);
-  return wall.kind == WallKind::temperature || settings.expression(wall.value).term().uses_state();
-}
-
-void check_regions(const Cutting& cutting) {
-  const Settings& settings = cutting.settings;
-  if (std::ranges::max(cutting.cells.volumes) == 0)
-    throw InputError("nothing is solid: the voids cover the whole grid");
-  for (int number = 1; number <= std::ssize(settings.regions); ++number) {
-    if (cutting.cells.parts[number].total > 0) continue;
-    const std::string text = settings.region_key(number) +
-                             " fills no part of the grid: it is outside, or later regions cover it";
-    if (settings.regions[number - 1].power)
-      throw InputError(text + ", so its power has nowhere to go");
-    warn(text);
+RegionPart CutCells::part(int region) const {
+  RegionPart all = border_parts[region];
+  for (int i = 0; i < std::ssize(owners); ++i) {
+    if (owners[i] == region && shape_numbers[i] == whole_shape) all.cells.push_back(i);
   }
+  all.volumes.resize(all.cells.size(), 1);
+  return all;
 }
 
-}  // namespace
+std::vector<double> CutCells::solid_shares() const {
+  std::vector<double> shares(owners.size());
+  for (std::size_t i = 0; i < shares.size(); ++i) shares[i] = shape(i).solid;
+  return shares;
+}
 
-Cutting::Cutting(const Settings& given, int threads)
+Cutting::Cutting(const Settings& given, int thread_count)
     : settings(given),
+      threads(all_threads_or_one(16 * given.cell_count(), thread_count)),
       lattice{given.dimensions(), given.cells(), given.grid().wraps},
       cell_volume(given.grid().volume()),
-      lines(given, threads),
-      hosts(lattice.size()) {
-  std::iota(hosts.begin(), hosts.end(), 0);
+      lines(given, thread_count) {
+  for (int field = 0; field < given.field_count(); ++field) {
+    std::vector<Term>& own = coefficients.emplace_back();
+    for (const Region& region : by_field.emplace_back(given.of_field(field)).regions)
+      own.push_back(by_field[field].term(region.surface.coefficient));
+  }
+  for (const CoupledField& field : given.fields)
+    diffusivities.push_back(given.term(field.diffusivity));
   for (int number = 0; number <= std::ssize(given.regions); ++number) {
-    const Substance substance(given, number);
+    const Substance substance(by_field[0], number);
     materials.push_back(
         {given.is_void(number), substance.first_conductivity, substance.first_capacity});
   }
@@ -60,60 +54,50 @@ Cutting::Cutting(const Settings& given, int threads)
   }
 }
 
-// Spreads from the cells whose walls, surfaces or sources depend on the temperature.
-void require_anchors(const Cutting& cutting) {
-  const Settings& settings = cutting.settings;
-  const Lattice& lattice = cutting.lattice;
-  const CutCells& cells = cutting.cells;
-  std::vector<bool> is_anchored(lattice.size());
-  std::vector<int> pending;
-  const auto anchor = [&](int i) {
-    if (!is_anchored[i]) pending.push_back(i);
-    is_anchored[i] = true;
-  };
-  std::vector<bool> surface_anchors{false};
-  for (const Region& region : settings.regions)
-    surface_anchors.push_back(sets_temperature(region.surface, settings));
-  for (const SurfacePatch& patch : cells.patches) {
-    if (surface_anchors[patch.region]) anchor(patch.cell);
-  }
-  for (std::size_t number = 0; number < cells.parts.size(); ++number) {
-    if (settings.expression(settings.sources()[number]).term().uses_state())
-      std::ranges::for_each(cells.parts[number].cells, anchor);
-  }
+void Cutting::for_each_row(int axis, const RowVisit& visit) const {
   const Grid grid = settings.grid();
-  for (int wall = 0; wall < 2 * lattice.dimensions; ++wall) {
-    if (!sets_temperature(settings.walls.at(wall), settings)) continue;
-    for (std::int64_t face = 0; face < grid.faces(wall / 2); ++face) {
-      if (const int i = lattice.index(grid.cell_at(wall, face)); cells.areas.at(wall)[i] > 0)
-        anchor(i);
-    }
+  const Rows& own = rows.at(axis);
+  lines.for_each_row(axis, [&](const Cell& first, std::span<const Line> through) {
+    const std::int64_t row = grid.face_of(axis, first);
+    const std::span places(own.places.begin() + own.first[row],
+                           own.places.begin() + own.first[row + 1]);
+    if (!places.empty()) visit(first, places, through);
+  });
+}
+
+void Cutting::for_each_shape(const std::function<void(int)>& visit) const {
+  parallel_for(std::ssize(shaped_cells) - first_own_shape, threads,
+               [&](int k) { visit(first_own_shape + k); });
+}
+
+Coordinates Cutting::centre(int i) const {
+  const Cell cell = lattice.cell_of(i);
+  Coordinates place{};
+  for (int axis = 0; axis < lattice.dimensions; ++axis)
+    place[axis] = settings.axes[axis].centre(cell[axis]);
+  return place;
+}
+
+double Cutting::relative_coefficient(const SurfacePatch& patch) const {
+  double most = 0;
+  for (std::size_t field = 0; field < by_field.size(); ++field) {
+    const WallKind kind = by_field[field].regions[patch.region - 1].surface.kind;
+    if (kind == WallKind::temperature) return INFINITY;
+    if (kind != WallKind::convection) continue;
+    const double conductivity = diffusivities.empty()
+                                    ? material_in(patch.cell).conductivity.at(patch.wall / 2)
+                                    : evaluate(diffusivities[field], {patch.place});
+    most = std::max(most,
+                    evaluate(coefficients[field][patch.region - 1], {patch.place}) / conductivity);
   }
-  while (!pending.empty()) {
-    const int i = pending.back();
-    pending.pop_back();
-    const Cell cell = cutting.cell_of(i);
-    for (int wall = 0; wall < 2 * lattice.dimensions; ++wall) {
-      if (const int j = lattice.beyond(wall, i, cell[wall / 2]);
-          j >= 0 && cells.areas.at(wall)[i] > 0)
-        anchor(j);
-    }
-  }
-  for (int i = 0; i < lattice.size(); ++i) {
-    if (is_anchored[i] || cells.volumes[i] == 0) continue;
-    throw InputError(fmt::format(
-        "there is no one steady state, since nothing sets the temperature of the part of {} at {}: "
-        "give a wall or a void that it touches a temperature, convection or an emissivity",
-        settings.region_key(cells.owners[i]),
-        describe_place({cells.nodes[i]}, lattice.dimensions)));
-  }
+  return most;
 }
 
 void cut_cells(Settings& settings, int threads) {
   settings.cut_cells.reset();
   Cutting cutting(settings, threads);
+  number_shapes(cutting);
   fill_cells(cutting);
-  cutting.nodes = cutting.cells.nodes;
   link_cells(cutting);
   centre_slanted_cells(cutting);
   check_regions(cutting);

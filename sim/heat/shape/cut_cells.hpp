@@ -3,13 +3,10 @@
 // Each cell has one temperature, at its node: the centroid of what is solid in it, weighted by
 // conductivity. Its material is the one that conducts most there. The others, and voids, count
 // through weights and lengths, which are worked out at the first temperature.
-//
-// Volumes and areas are over the volume of a mean cell. A length is that of the cell's own material
-// which would resist as much as the way from the node to a face.
 #pragma once
 
 #include "sim/heat/problem/settings.hpp"
-#include "sim/heat/shape/patch.hpp"
+#include "sim/heat/shape/cell_shape.hpp"
 
 namespace laplace::heat {
 
@@ -17,7 +14,6 @@ namespace laplace::heat {
 struct RegionPart {
   std::vector<int> cells;
   std::vector<double> volumes;
-  double total = 0;  // in m³
 };
 
 // A probe is the sum of these. Each is weight · (a cell's temperature, and for each wall the rise
@@ -29,17 +25,21 @@ struct ProbeTerm {
 };
 
 struct CutCells {
+  const CellShape& shape(std::size_t i) const { return shapes[shape_numbers[i]]; }
+  // Where formulas are taken in the cell that has that centre.
+  Coordinates place(std::size_t i, const Coordinates& centre) const {
+    return shape_numbers[i] >= first_own_shape ? shape(i).centroid : centre;
+  }
+  RegionPart part(int region) const;
+  std::vector<double> solid_shares() const;
+
   std::vector<std::uint8_t> owners;  // regions' numbers
-  std::vector<Coordinates> nodes;
-  std::vector<double> volumes;  // 0 in a void
-  std::vector<double> solid;    // the share of each cell; empty with no voids
-  std::vector<double> weights;  // the volume of the owner that would hold as much heat
-  std::vector<RegionPart> parts;
-  std::array<std::vector<double>, most_walls> areas, lengths;  // of the face towards each wall
-  std::array<std::vector<double>, 3>
-      contacts;                       // at the high face, in m²K/W; empty if there are none
-  std::vector<SurfacePatch> patches;  // by cell
-  std::vector<int> first_patches;     // of each cell, and one more
+  std::vector<int> shape_numbers;
+  std::vector<CellShape> shapes;
+  std::vector<SurfacePatch> patches;   // by cell
+  std::vector<double> region_volumes;  // in m³
+  double solid_volume = 0;
+  std::vector<RegionPart> border_parts;  // in the cells that have a shape of their own
 
   // For explicit steps, a cell that is too small shares the temperature of a neighbour.
   std::vector<int> members;  // of one such group after another

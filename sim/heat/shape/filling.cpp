@@ -13,20 +13,24 @@ struct Fragment {
   Coordinates moment{};
 };
 
+// By the number of a shape.
 class Fragments {
  public:
-  explicit Fragments(int cells) : first_(cells), others_(cells) {}
+  explicit Fragments(std::size_t shapes) : first_(shapes), others_(shapes) {}
 
-  Fragment& find(int i, int region) {
-    if (first_[i].region < 0) first_[i].region = region;
-    if (first_[i].region == region) return first_[i];
-    const auto found = std::ranges::find(others_[i], region, &Fragment::region);
-    return found != others_[i].end() ? *found : others_[i].emplace_back(Fragment{region});
+  Fragment& find(int shape, int region) {
+    if (first_[shape].region < 0) first_[shape].region = region;
+    if (first_[shape].region == region) return first_[shape];
+    const auto found = std::ranges::find(others_[shape], region, &Fragment::region);
+    return found != others_[shape].end() ? *found : others_[shape].emplace_back(Fragment{region});
   }
 
-  void list(int i, std::vector<Fragment>& all) const {
-    all.assign(1, first_[i]);
-    all.insert(all.end(), others_[i].begin(), others_[i].end());
+  bool are_several(int shape) const { return !others_[shape].empty(); }
+
+  template <class Visit>
+  void for_each(int shape, const Visit& visit) const {
+    visit(first_[shape]);
+    std::ranges::for_each(others_[shape], visit);
   }
 
  private:
@@ -34,87 +38,100 @@ class Fragments {
   std::vector<std::vector<Fragment>> others_;
 };
 
-void add_line(const Cutting& cutting, const Line& line, int first_cell, Fragments& fragments) {
+void add_line(const Cutting& cutting, const Line& line, int place, int shape,
+              Fragments& fragments) {
   const Axis& along = cutting.settings.axes[line.axis];
-  const int stride = cutting.lattice.stride(line.axis);
   const double share = 1.0 / cutting.lattice.dimensions;
-  std::size_t stretch = 0;
-  double from = along.edge(0);
-  for (int cell = 0; cell < along.cells;) {
-    const double face = along.edge(cell + 1);
-    const double border =
-        stretch + 1 < line.stretches.size() ? line.stretches[stretch + 1].begin : HUGE_VAL;
-    const double to = std::min(face, border);
-    Fragment& own = fragments.find(first_cell + cell * stride, line.stretches[stretch].region);
+  const double face = along.edge(place + 1);
+  double from = along.edge(place);
+  for (std::size_t k = line.stretch_from(from, 1); from < face; ++k) {
+    const double to =
+        k + 1 < line.stretches.size() ? std::min(face, line.stretches[k + 1].begin) : face;
+    Fragment& own = fragments.find(shape, line.stretches[k].region);
     const double flat = share * line.section * (to - from);
     own.volume += share * line.volume(from, to);
     own.flat_volume += flat;
     for (int axis = 0; axis < 3; ++axis)
       own.moment[axis] += flat * (axis == line.axis ? (from + to) / 2 : line.through[axis]);
-    if (to == face) ++cell;
-    if (to == border) ++stretch;
     from = to;
   }
 }
 
-void fill_cell(Cutting& cutting, int i, const std::vector<Fragment>& fragments) {
-  CutCells& cells = cutting.cells;
+void fill_cell(Cutting& cutting, int number, const Fragments& fragments) {
+  const int i = cutting.shaped_cells[number];
   const auto conductance = [&](const Fragment& own) {
     return cutting.is_void(own.region)
                ? 0
                : own.flat_volume * cutting.materials[own.region].mean_conductivity();
   };
-  cells.owners[i] = static_cast<std::uint8_t>(std::ranges::max(fragments, {}, conductance).region);
-  cutting.are_cut[i] = fragments.size() > 1;
+  double best = -1;
+  fragments.for_each(number, [&](const Fragment& own) {
+    if (conductance(own) <= best) return;
+    best = conductance(own);
+    cutting.cells.owners[i] = static_cast<std::uint8_t>(own.region);
+  });
+  cutting.are_cut[number] = fragments.are_several(number) ? 1 : 0;
+  CellShape& shape = cutting.cells.shapes[number];
   Coordinates moment{};
   double whole = 0;
-  for (const Fragment& own : fragments) {
-    whole += own.volume / cutting.cell_volume;
-    RegionPart& part = cells.parts[own.region];
-    part.total += own.volume;
-    if (cutting.is_void(own.region)) continue;
-    const UsualMaterial& material = cutting.materials[own.region];
+  fragments.for_each(number, [&](const Fragment& own) {
     const double volume = own.volume / cutting.cell_volume;
-    part.cells.push_back(i);
-    part.volumes.push_back(volume);
-    cells.volumes[i] += volume;
-    cells.weights[i] += volume * (material.capacity / cutting.material_in(i).capacity);
-    cutting.conductances[i] += conductance(own);
+    whole += volume;
+    if (cutting.is_void(own.region)) return;
+    const UsualMaterial& material = cutting.materials[own.region];
+    shape.volume += volume;
+    shape.weight += volume * (material.capacity / cutting.material_in(i).capacity);
+    cutting.conductances[number] += conductance(own);
     for (int axis = 0; axis < 3; ++axis)
       moment[axis] += own.moment[axis] * material.mean_conductivity();
+  });
+  shape.solid = shape.volume / whole;
+  shape.centroid = cutting.centre(i);
+  if (fragments.are_several(number) && shape.volume > 0) {
+    for (int axis = 0; axis < cutting.lattice.dimensions; ++axis)
+      shape.centroid[axis] = moment[axis] / cutting.conductances[number];
   }
-  if (!cells.solid.empty()) cells.solid[i] = cells.volumes[i] / whole;
-  const Cell cell = cutting.cell_of(i);
-  for (int axis = 0; axis < cutting.lattice.dimensions; ++axis) {
-    cells.nodes[i][axis] = cutting.are_cut[i] && cells.volumes[i] > 0
-                               ? moment[axis] / cutting.conductances[i]
-                               : cutting.settings.axes[axis].centre(cell[axis]);
+  cutting.nodes[number] = shape.centroid;
+}
+
+void add_up_regions(Cutting& cutting, const Fragments& fragments) {
+  CutCells& cells = cutting.cells;
+  std::vector<std::int64_t> counts(cutting.materials.size());
+  for (std::size_t i = 0; i < cells.owners.size(); ++i) {
+    if (cells.shape_numbers[i] < first_own_shape) ++counts[cells.owners[i]];
   }
+  for (const std::int64_t count : counts)
+    cells.region_volumes.push_back(static_cast<double>(count) * cutting.cell_volume);
+  cells.border_parts.resize(counts.size());
+  for (int number = first_own_shape; number < std::ssize(cells.shapes); ++number) {
+    fragments.for_each(number, [&](const Fragment& own) {
+      cells.region_volumes[own.region] += own.volume;
+      if (cutting.is_void(own.region)) return;
+      cells.border_parts[own.region].cells.push_back(cutting.shaped_cells[number]);
+      cells.border_parts[own.region].volumes.push_back(own.volume / cutting.cell_volume);
+    });
+  }
+  for (int region = 0; region < std::ssize(counts); ++region)
+    cells.solid_volume += cutting.is_void(region) ? 0 : cells.region_volumes[region];
 }
 
 }  // namespace
 
 void fill_cells(Cutting& cutting) {
-  const int count = cutting.lattice.size();
-  Fragments fragments(count);
+  Fragments fragments(cutting.cells.shapes.size());
   for (int axis = 0; axis < cutting.lattice.dimensions; ++axis) {
-    cutting.lines.for_each_row(axis, [&](const Cell& first, std::span<const Line> lines) {
-      for (const Line& line : lines)
-        add_line(cutting, line, cutting.lattice.index(first), fragments);
-    });
+    cutting.for_each_row(axis,
+                         [&](Cell cell, std::span<const int> places, std::span<const Line> lines) {
+                           for (const int place : places) {
+                             cell[axis] = place;
+                             const int shape = cutting.number(cutting.lattice.index(cell));
+                             for (const Line& line : lines)
+                               add_line(cutting, line, place, shape, fragments);
+                           }
+                         });
   }
-  CutCells& cells = cutting.cells;
-  cells.owners.resize(count);
-  cells.nodes.resize(count);
-  cells.volumes = cells.weights = cutting.conductances = std::vector<double>(count);
-  if (cutting.settings.has_voids()) cells.solid.resize(count);
-  cells.parts.resize(cutting.materials.size());
-  cutting.are_cut.resize(count);
-  std::vector<Fragment> own;
-  for (int i = 0; i < count; ++i) {
-    fragments.list(i, own);
-    fill_cell(cutting, i, own);
-  }
+  cutting.for_each_shape([&](int number) { fill_cell(cutting, number, fragments); });
+  add_up_regions(cutting, fragments);
 }
 
 }  // namespace laplace::heat

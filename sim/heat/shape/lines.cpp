@@ -157,9 +157,13 @@ void Lines::for_each_row(
   const Strips& inner = strips_.at(across[0]);
   const Strips& outer = strips_.at(across[1]);
   const Grid grid = settings_.grid();
-  for_each_run(grid.faces(axis), threads_for(16 * grid.count(), threads_), [&](LongRange rows) {
+  // The threads take turns, since the work is where the borders are.
+  constexpr int turn = 16;
+  const int threads = all_threads_or_one(16 * grid.count(), threads_);
+  parallel_for(threads, threads, [&](std::int64_t band) {
     std::vector<Line> lines;
-    for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+    for (std::int64_t row = 0; row < grid.faces(axis); ++row) {
+      if (row / turn % threads != band) continue;
       const Cell first = grid.cell_at(2 * axis, row);
       lines.clear();
       for (int j = outer.first[first[across[1]]]; j < outer.first[first[across[1]] + 1]; ++j) {

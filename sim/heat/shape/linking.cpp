@@ -3,26 +3,27 @@
 //
 // A line counts a surface by the share of its normal along the line. The squares of those shares
 // add up to 1, so over all axes a slanted surface has its true area. So has a contact.
-#include <mutex>
-#include <numeric>
 #include <utility>
 
+#include "sim/device/cpu/parallel.hpp"
 #include "sim/heat/shape/cutting.hpp"
 
 namespace laplace::heat {
 namespace {
 
 struct FaceSums {
+  int number;  // along the row
   double area = 0;
   double conductance = 0;
   double without_contacts = 0;
   double low_share = 0;  // of that, by the part of each line's resistance on the low side
 };
 
-// For each cell, the sum of the borders between solids in it, each as its area times its normal
+// For each shape, the sum of the borders between solids in it, each as its area times its normal
 // with no sign.
 std::vector<Coordinates> find_borders(const Cutting& cutting) {
-  std::vector<Coordinates> borders(cutting.settings.contacts.empty() ? 0 : cutting.lattice.size());
+  std::vector<Coordinates> borders(cutting.settings.contacts.empty() ? 0
+                                                                     : cutting.cells.shapes.size());
   for (int axis = 0; axis < cutting.lattice.dimensions && !borders.empty(); ++axis) {
     cutting.lines.for_each_row(axis, [&](const Cell& first, std::span<const Line> lines) {
       for (const Line& line : lines) {
@@ -31,9 +32,9 @@ std::vector<Coordinates> find_borders(const Cutting& cutting) {
           if (cutting.contact(line.stretches[k - 1].region, own.region) == 0) continue;
           Cell cell = first;
           cell[axis] = cutting.settings.axes[axis].cell_at(own.begin);
-          for (int part = 0; part < 3; ++part)
-            borders[cutting.lattice.index(cell)][part] +=
-                line.section * std::abs(own.normal[axis] * own.normal[part]);
+          const int shape = cutting.number(cutting.lattice.index(cell));
+          for (int part = 0; part < 3 && shape >= first_own_shape; ++part)
+            borders[shape][part] += line.section * std::abs(own.normal[axis] * own.normal[part]);
         }
       }
     });
@@ -44,18 +45,24 @@ std::vector<Coordinates> find_borders(const Cutting& cutting) {
 // One row of cells along an axis.
 class RowLinker {
  public:
-  RowLinker(Cutting& cutting, const std::vector<Coordinates>& borders, int axis, const Cell& first)
+  RowLinker(Cutting& cutting, const std::vector<Coordinates>& borders, int axis, const Cell& first,
+            std::span<const int> places)
       : cutting_(cutting),
         cells_(cutting.cells),
         borders_(borders),
         axis_(axis),
         along_(cutting.settings.axes[axis]),
         first_(cutting.lattice.index(first)),
-        wraps_(cutting.lattice.wraps[axis]),
-        faces_(along_.cells + 1) {}
+        wraps_(cutting.lattice.wraps[axis]) {
+    for (const int place : places) {
+      if (faces_.empty() || faces_.back().number != place) faces_.push_back({place});
+      const bool is_seam = wraps_ && place + 1 == along_.cells;
+      if (!is_seam || places[0] > 0) faces_.push_back({is_seam ? 0 : place + 1});
+    }
+  }
 
   void add(const Line& line) {
-    for (int face = 0; face < along_.cells + (wraps_ ? 0 : 1); ++face) add_face(line, face);
+    for (FaceSums& face : faces_) add_face(line, face);
     for (std::size_t k = 1; k < line.stretches.size(); ++k)
       add_border(line, line.stretches[k - 1].region, line.stretches[k], line.stretches[k].begin);
     if (!wraps_) return;
@@ -66,9 +73,7 @@ class RowLinker {
   }
 
   std::vector<SurfacePatch> finish() {
-    for (int face = 0; face <= along_.cells; ++face) {
-      if (faces_[face].area > 0) finish_face(face, faces_[face]);
-    }
+    for (const FaceSums& face : faces_) finish_face(face);
     for (SurfacePatch& patch : patches_) {
       for (double& coordinate : patch.place) coordinate /= patch.area;
       patch.slant /= patch.area;
@@ -76,11 +81,15 @@ class RowLinker {
       patch.length = patch.area / patch.length;
       patch.area /= cutting_.cell_volume;
     }
+    std::ranges::sort(patches_, {}, [](const SurfacePatch& patch) {
+      return std::tuple(patch.cell, patch.wall, patch.region);
+    });
     return std::move(patches_);
   }
 
  private:
   int index(int cell) const { return first_ + cell * cutting_.lattice.stride(axis_); }
+  int shape_at(int cell) const { return cutting_.number(index(cell)); }
   // The cells on a face's two sides, or -1.
   std::array<int, 2> beside(int face) const {
     return {face > 0 ? face - 1 : (wraps_ ? along_.cells - 1 : -1),
@@ -88,15 +97,17 @@ class RowLinker {
   }
 
   // The share of a contact's normal that is along the axis.
-  double slant_between(int i, int j) const {
+  double slant_between(int one, int other) const {
     if (borders_.empty()) return 1;
-    const auto part = [&](int axis) { return borders_[i][axis] + borders_[j][axis]; };
+    const auto part = [&](int axis) {
+      return borders_[shape_at(one)][axis] + borders_[shape_at(other)][axis];
+    };
     const double size = std::hypot(part(0), part(1), part(2));
     return size > 0 ? std::max(part(axis_) / size, 1e-9) : 1;
   }
 
-  void add_face(const Line& line, int face) {
-    const std::array sides = beside(face);
+  void add_face(const Line& line, FaceSums& sums) {
+    const std::array sides = beside(sums.number);
     std::array<Resistance, 2> halves{};
     std::array<int, 2> regions{};
     for (const int side : {0, 1}) {
@@ -104,45 +115,49 @@ class RowLinker {
       const int direction = 2 * side - 1;
       const double place = along_.edge(sides[side] + 1 - side);
       regions[side] = line.stretches[line.stretch_from(place, direction)].region;
-      if (cutting_.is_void(regions[side])) return;
-      const int i = index(sides[side]);
-      const double length =
-          std::max(std::abs(cutting_.nodes[i][axis_] - place), 1e-9 * along_.width(sides[side]));
-      halves[side] = cutting_.resistance(line, place, direction, length, i);
+      const int shape = shape_at(sides[side]);
+      if (shape == void_shape || cutting_.is_void(regions[side])) return;
+      const double node =
+          shape == whole_shape ? along_.centre(sides[side]) : cutting_.nodes[shape][axis_];
+      const double length = std::max(std::abs(node - place), 1e-9 * along_.width(sides[side]));
+      halves[side] = cutting_.resistance(line, place, direction, length, index(sides[side]));
     }
     const double of_materials = halves[0].of_materials + halves[1].of_materials;
     double of_contacts = halves[0].of_contacts + halves[1].of_contacts;
     if (std::isinf(of_materials)) return;
     if (sides[0] >= 0 && sides[1] >= 0) {
-      if (cutting_.hosts[index(sides[0])] == cutting_.hosts[index(sides[1])]) return;
+      if (cutting_.hosts[shape_at(sides[0])] == cutting_.hosts[shape_at(sides[1])]) return;
       of_contacts += cutting_.contact(regions[0], regions[1]);
-      if (of_contacts > 0) of_contacts /= slant_between(index(sides[0]), index(sides[1]));
+      if (of_contacts > 0) of_contacts /= slant_between(sides[0], sides[1]);
     }
-    const double area = line.area_at(along_.edge(face));
-    FaceSums& sums = faces_[face];
+    const double area = line.area_at(along_.edge(sums.number));
     sums.area += area;
     sums.conductance += area / (of_materials + of_contacts);
     sums.without_contacts += area / of_materials;
     sums.low_share += area / of_materials * (halves[0].of_materials / of_materials);
   }
 
-  void finish_face(int face, const FaceSums& sums) {
-    const std::array sides = beside(face);
+  void finish_face(const FaceSums& sums) {
+    const std::array sides = beside(sums.number);
     const bool is_wall = sides[0] < 0 || sides[1] < 0;
     const double resistance = sums.area / (is_wall ? sums.conductance : sums.without_contacts);
     const double low_share = sums.low_share / sums.without_contacts;
     for (const int side : {0, 1}) {
-      if (sides[side] < 0) continue;
-      const int i = index(sides[side]);
+      if (sides[side] < 0 || shape_at(sides[side]) < first_own_shape) continue;
+      CellShape& shape = cells_.shapes[shape_at(sides[side])];
       const int wall = 2 * axis_ + 1 - side;
+      // Both sides must have the very same area, or heat would be lost.
+      const bool meets_whole = !is_wall && shape_at(sides[1 - side]) == whole_shape;
+      shape.areas.at(wall) = meets_whole ? cells_.shapes[whole_shape].areas.at(wall)
+                                         : sums.area / cutting_.cell_volume;
       const double share = is_wall ? 1 : std::max(side == 0 ? low_share : 1 - low_share, 1e-15);
-      cells_.areas.at(wall)[i] = sums.area / cutting_.cell_volume;
-      cells_.lengths.at(wall)[i] =
-          share * resistance * cutting_.material_in(i).conductivity.at(axis_);
+      shape.lengths.at(wall) =
+          sums.area > 0
+              ? share * resistance * cutting_.material_in(index(sides[side])).conductivity.at(axis_)
+              : along_.width(sides[side]) / 2;
+      if (side == 0 && !is_wall && sums.area > 0)
+        shape.contacts.at(axis_) = std::max(sums.area / sums.conductance - resistance, 0.0);
     }
-    if (!is_wall && !borders_.empty())
-      cells_.contacts.at(axis_)[index(sides[0])] =
-          std::max(sums.area / sums.conductance - resistance, 0.0);
   }
 
   // The region `before` ends at `end`.
@@ -157,9 +172,10 @@ class RowLinker {
            (direction > 0 ? at >= along_.edge(cell + 1) : at > along_.edge(cell + 1)))
       ++cell;
     const int i = index(cell);
+    if (shape_at(cell) < first_own_shape) return;
+    const Coordinates& node = cutting_.nodes[shape_at(cell)];
     double depth = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      depth += after.normal[axis] * (place[axis] - cutting_.nodes[i][axis]);
+    for (int axis = 0; axis < 3; ++axis) depth += after.normal[axis] * (place[axis] - node[axis]);
     if (after.normal[axis_] * direction > 0) depth = -depth;
     const double overshoot = std::max(-depth, 0.0);
     depth = std::max(depth, 1e-9 * along_.width(cell));
@@ -195,6 +211,27 @@ class RowLinker {
   std::vector<SurfacePatch> patches_;  // as sums over the lines, until the end
 };
 
+// Each cell's come together, those of the rows along x first.
+void gather_patches(Cutting& cutting,
+                    const std::array<std::vector<std::vector<SurfacePatch>>, 3>& by_row) {
+  CutCells& cells = cutting.cells;
+  const auto for_each_patch = [&](const auto& visit) {
+    for (const auto& rows : by_row) {
+      parallel_for(std::ssize(rows), cutting.threads, [&](std::int64_t row) {
+        for (const SurfacePatch& patch : rows[row])
+          visit(patch, cells.shapes[cutting.number(patch.cell)].patches);
+      });
+    }
+  };
+  cutting.for_each_shape([&](int number) { cells.shapes[number].patches = {}; });
+  for_each_patch([](const SurfacePatch& /*patch*/, Range& own) { ++own.end; });
+  int total = 0;
+  for (CellShape& shape : std::span(cells.shapes).subspan(first_own_shape))
+    total += std::exchange(shape.patches, {total, total}).end;
+  cells.patches.resize(total);
+  for_each_patch([&](const SurfacePatch& patch, Range& own) { cells.patches[own.end++] = patch; });
+}
+
 }  // namespace
 
 Resistance Cutting::resistance(const Line& line, double from, int direction, double length,
@@ -226,32 +263,19 @@ Resistance Cutting::resistance(const Line& line, double from, int direction, dou
 }
 
 void link_cells(Cutting& cutting) {
-  CutCells& cells = cutting.cells;
-  const int count = cutting.lattice.size();
+  const Grid grid = cutting.settings.grid();
   const std::vector<Coordinates> borders = find_borders(cutting);
-  cells.patches.clear();
-  std::mutex mutex;
-  for (int axis = 0; axis < cutting.lattice.dimensions; ++axis) {
-    for (const int wall : {2 * axis, 2 * axis + 1}) {
-      cells.areas.at(wall).assign(count, 0);
-      cells.lengths.at(wall).assign(count, 1);
-    }
-    cells.contacts.at(axis).assign(borders.size(), 0);
-    cutting.lines.for_each_row(axis, [&](const Cell& first, std::span<const Line> lines) {
-      RowLinker linker(cutting, borders, axis, first);
-      for (const Line& line : lines) linker.add(line);
-      const std::vector<SurfacePatch> patches = linker.finish();
-      const std::lock_guard guard(mutex);
-      cells.patches.insert(cells.patches.end(), patches.begin(), patches.end());
-    });
+  std::array<std::vector<std::vector<SurfacePatch>>, 3> by_row;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    by_row.at(axis).resize(grid.faces(axis));
+    cutting.for_each_row(
+        axis, [&](const Cell& first, std::span<const int> places, std::span<const Line> lines) {
+          RowLinker linker(cutting, borders, axis, first, places);
+          for (const Line& line : lines) linker.add(line);
+          by_row.at(axis)[grid.face_of(axis, first)] = linker.finish();
+        });
   }
-  std::ranges::sort(cells.patches, {}, [](const SurfacePatch& patch) {
-    return std::tuple(patch.cell, patch.wall, patch.region);
-  });
-  cells.first_patches.assign(count + 1, 0);
-  for (const SurfacePatch& patch : cells.patches) ++cells.first_patches[patch.cell + 1];
-  std::partial_sum(cells.first_patches.begin(), cells.first_patches.end(),
-                   cells.first_patches.begin());
+  gather_patches(cutting, by_row);
 }
 
 }  // namespace laplace::heat

@@ -2,7 +2,6 @@
 // that it exchanges most with. They then share one node, and all the heat that either gains.
 #include <map>
 
-#include "sim/core/expr/interval.hpp"
 #include "sim/heat/shape/cutting.hpp"
 
 namespace laplace::heat {
@@ -10,15 +9,13 @@ namespace {
 
 class Merger {
  public:
-  explicit Merger(const Cutting& cutting) : cutting_(cutting), cells_(cutting.cells) {
-    for (const Region& region : cutting.settings.regions)
-      coefficients_.push_back(cutting.settings.term(region.surface.coefficient));
-  }
+  explicit Merger(const Cutting& cutting) : cutting_(cutting), cells_(cutting.cells) {}
 
   // It is i for a cell that needs none.
   int find_host(int i) const {
-    const Cell cell = cutting_.cell_of(i);
+    const Cell cell = cutting_.lattice.cell_of(i);
     const UsualMaterial& material = cutting_.material_in(i);
+    const CellShape& shape = cells_.shape(i);
     double exchange = exchange_at_surfaces(i);
     double usual_rate = 0;
     int host = i;
@@ -28,16 +25,13 @@ class Merger {
       const double width = cutting_.settings.axes[axis].width(cell[axis]);
       usual_rate += material.conductivity.at(axis) / (material.capacity * width * width);
       const int j = cutting_.lattice.beyond(wall, i, cell[axis]);
-      if (cells_.areas.at(wall)[i] == 0) continue;
+      if (shape.areas.at(wall) == 0) continue;
       if (j < 0) {
-        if (cutting_.settings.walls.at(wall).kind == WallKind::temperature)
-          exchange += cells_.areas.at(wall)[i] / half(wall, i);
+        if (is_held(wall)) exchange += shape.areas.at(wall) / half(wall, i);
         continue;
       }
-      const auto& contacts = cells_.contacts.at(axis);
-      const double link =
-          cells_.areas.at(wall)[i] / (half(wall, i) + half(wall ^ 1, j) +
-                                      (contacts.empty() ? 0 : contacts[wall % 2 == 0 ? j : i]));
+      const double contact = cells_.shape(wall % 2 == 0 ? j : i).contacts.at(axis);
+      const double link = shape.areas.at(wall) / (half(wall, i) + half(wall ^ 1, j) + contact);
       exchange += link;
       // Cells of one size must not join up in a chain. Nor is a node beyond a periodic wall near.
       if (link > strongest && capacity(j) > 1.1 * capacity(i) && (j > i) == (wall % 2 == 1)) {
@@ -48,28 +42,29 @@ class Merger {
     return exchange > 1.05 * usual_rate * capacity(i) ? host : i;
   }
 
-  double capacity(int i) const { return cells_.weights[i] * cutting_.material_in(i).capacity; }
+  double capacity(int i) const { return cells_.shape(i).weight * cutting_.material_in(i).capacity; }
 
  private:
   double half(int wall, int i) const {
-    return cells_.lengths.at(wall)[i] / cutting_.material_in(i).conductivity.at(wall / 2);
+    return cells_.shape(i).lengths.at(wall) / cutting_.material_in(i).conductivity.at(wall / 2);
+  }
+
+  bool is_held(int wall) const {
+    return std::ranges::any_of(cutting_.by_field, [&](const Settings& own) {
+      return own.walls.at(wall).kind == WallKind::temperature;
+    });
   }
 
   double exchange_at_surfaces(int i) const {
     double sum = 0;
-    for (int k = cells_.first_patches[i]; k < cells_.first_patches[i + 1]; ++k) {
-      const SurfacePatch& patch = cells_.patches[k];
-      const WallLaw law{cutting_.settings.regions[patch.region - 1].surface.kind};
-      sum += patch.area * law.coupling(cutting_.material_in(i).conductivity.at(patch.wall / 2),
-                                       2 * patch.length,
-                                       evaluate(coefficients_[patch.region - 1], {patch.place}));
-    }
+    for (const SurfacePatch& patch : cutting_.patches(i))
+      sum += patch.area * cutting_.material_in(i).conductivity.at(patch.wall / 2) /
+             (patch.length + 1 / cutting_.relative_coefficient(patch));
     return sum;
   }
 
   const Cutting& cutting_;
   const CutCells& cells_;
-  std::vector<Term> coefficients_;
 };
 
 }  // namespace
@@ -78,26 +73,29 @@ void merge_small_cells(Cutting& cutting) {
   CutCells& cells = cutting.cells;
   std::vector<int>& hosts = cutting.hosts;
   const Merger merger(cutting);
-  for (int i = 0; i < std::ssize(hosts); ++i) {
-    if (cutting.are_cut[i] && cells.volumes[i] > 0) hosts[i] = merger.find_host(i);
-  }
+  cutting.for_each_shape([&](int number) {
+    if (cutting.are_cut[number] == 1 && cells.shapes[number].volume > 0)
+      hosts[number] = cutting.number(merger.find_host(cutting.shaped_cells[number]));
+  });
   std::map<int, std::vector<int>> groups;
-  for (int i = 0; i < std::ssize(hosts); ++i) {
-    while (hosts[hosts[i]] != hosts[i]) hosts[i] = hosts[hosts[i]];
-    if (hosts[i] != i) groups.try_emplace(hosts[i], 1, hosts[i]).first->second.push_back(i);
+  for (int k = first_own_shape; k < std::ssize(hosts); ++k) {
+    while (hosts[hosts[k]] != hosts[k]) hosts[k] = hosts[hosts[k]];
+    if (hosts[k] != k) groups.try_emplace(hosts[k], 1, hosts[k]).first->second.push_back(k);
   }
   for (const auto& [host, members] : groups) {
     Coordinates node{};
     double conductance = 0;
-    for (const int i : members) conductance += cutting.conductances[i];
-    for (const int i : members) {
+    for (const int k : members) conductance += cutting.conductances[k];
+    for (const int k : members) {
       for (int axis = 0; axis < 3; ++axis)
-        node[axis] += cutting.conductances[i] / conductance * cutting.nodes[i][axis];
+        node[axis] += cutting.conductances[k] / conductance * cutting.nodes[k][axis];
     }
-    for (const int i : members) {
-      cells.weights[i] = merger.capacity(i) / cutting.material_in(host).capacity;
-      cells.owners[i] = cells.owners[host];
-      cutting.nodes[i] = node;
+    const int owner = cells.owners[cutting.shaped_cells[host]];
+    for (const int k : members) {
+      const int i = cutting.shaped_cells[k];
+      cells.shapes[k].weight = merger.capacity(i) / cutting.materials[owner].capacity;
+      cells.owners[i] = static_cast<std::uint8_t>(owner);
+      cutting.nodes[k] = node;
       cells.members.push_back(i);
     }
     cells.first_members.push_back(static_cast<int>(cells.members.size()));

@@ -28,13 +28,13 @@ class ProbePlacer {
     if (std::ranges::any_of(near, is_its_own)) std::erase_if(near, std::not_fn(is_its_own));
     if (near.empty()) return near;
     return {std::ranges::min(near, {}, [&](int i) {
-      const Coordinates& node = cutting_.nodes[i];
+      const Coordinates node = cutting_.node(i);
       return std::hypot(node[0] - at_[0], node[1] - at_[1], node[2] - at_[2]);
     })};
   }
 
   ProbeTerm term_of(int i) const {
-    const Coordinates& node = cutting_.nodes[i];
+    const Coordinates node = cutting_.node(i);
     const UsualMaterial& material = cutting_.material_in(i);
     ProbeTerm term{i, material.mean_conductivity(), {}};
     for (int axis = 0; axis < settings_.dimensions(); ++axis) {
@@ -54,10 +54,7 @@ class ProbePlacer {
   }
 
   bool is_slanted(int i) const {
-    const CutCells& cells = cutting_.cells;
-    return std::any_of(cells.patches.begin() + cells.first_patches[i],
-                       cells.patches.begin() + cells.first_patches[i + 1],
-                       [](const SurfacePatch& patch) { return patch.is_slanted(); });
+    return std::ranges::any_of(cutting_.patches(i), &SurfacePatch::is_slanted);
   }
 
   // By weighted least squares, to the material of that cell. Empty if the nodes are too few.
@@ -69,7 +66,7 @@ class ProbePlacer {
     for (const int i : solid_cells_within(1.5)) {
       if (cells.owners[i] != cells.owners[own]) continue;
       const Vec3 offset = offset_of(i);
-      terms.push_back({i, cells.volumes[i] * std::exp(-dot(offset, offset)), {}});
+      terms.push_back({i, cells.shape(i).volume * std::exp(-dot(offset, offset)), {}});
       total += terms.back().weight;
       mean = mean + terms.back().weight * offset;
     }
@@ -99,7 +96,7 @@ class ProbePlacer {
     for (int axis = 0; axis < settings_.dimensions(); ++axis) {
       const Axis& along = settings_.axes[axis];
       offset.at(axis) =
-          (cutting_.nodes[i].at(axis) - at_.at(axis)) / along.width(along.cell_at(at_.at(axis)));
+          (cutting_.node(i).at(axis) - at_.at(axis)) / along.width(along.cell_at(at_.at(axis)));
     }
     return {offset[0], offset[1], offset[2]};
   }
@@ -117,7 +114,7 @@ class ProbePlacer {
     for (int z = box[2].begin; z < box[2].end; ++z) {
       for (int y = box[1].begin; y < box[1].end; ++y) {
         for (int x = box[0].begin; x < box[0].end; ++x) {
-          if (const int i = cutting_.lattice.index({x, y, z}); cutting_.cells.volumes[i] > 0)
+          if (const int i = cutting_.lattice.index({x, y, z}); cutting_.cells.shape(i).volume > 0)
             found.push_back(i);
         }
       }

@@ -137,11 +137,11 @@ heat::Field read_field(const Group& group, const Ranks& ranks) {
     read_slab(open_shaped(group, "Liquid", shape), share, hdf5::Type::float64, field.liquid.data());
     require_all(field.liquid, "Liquid", [](double value) { return value >= 0 && value <= 1; });
   }
-  if (names.empty() && group.has("Solid")) {
+  if (group.has("Solid")) {
     field.solid.resize(field.cell_count());
     read_slab(open_shaped(group, "Solid", shape), share, hdf5::Type::float64, field.solid.data());
   }
-  for (int place = 0; names.empty() && place < static_cast<int>(heat::max_regions); ++place) {
+  for (int place = 0; place < static_cast<int>(heat::max_regions); ++place) {
     const std::string name = fmt::format("Mesh{}", place);
     if (!group.has(name)) continue;
     field.meshes[place] = std::make_shared<std::vector<float>>(group.dataset(name).read<float>());
