@@ -24,9 +24,10 @@ std::vector<Placement> placements_in(const std::vector<BenchGroup>& groups) {
 
 int bench_command(const BenchOptions& options) {
   if (options.ranks->are_several() && (options.forcing || options.formulas || options.dynamics ||
-                                       options.lessons || options.sweep)) {
+                                       options.lessons || options.shapes || options.sweep)) {
     throw InputError(
-        "--dynamics, --forcing, --formulas, --lessons and --sweep do not run on several ranks: "
+        "--dynamics, --forcing, --formulas, --lessons, --shapes and --sweep do not run on several "
+        "ranks: "
         "start only one");
   }
   if (!options.experiment.empty()) {
@@ -35,6 +36,7 @@ int bench_command(const BenchOptions& options) {
   }
   if (options.forcing) return bench_forcing_command(options);
   if (options.formulas) return bench_formulas_command(options);
+  if (options.shapes) return bench_shapes_command(options);
   if (options.dynamics) return bench_dynamics_command(options);
   if (options.lessons) return bench_lessons_command(options);
   const Effort effort = parse_effort(options.seconds);

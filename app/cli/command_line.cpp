@@ -374,6 +374,12 @@ class CommandLine {
         ->excludes(lessons, "--forcing", "--dynamics", "--kernel", "--n", "--block", "--sweep",
                    "--potential", "--model", "--theta", "--materials");
     command
+        .add_flag("--shapes", bench_.shapes,
+                  "Time a building's corner, a porous volume and a large mesh")
+        ->excludes(lessons, "--forcing", "--dynamics", "--formulas", "--kernel", "--n", "--block",
+                   "--sweep", "--potential", "--model", "--theta", "--materials", "--precision",
+                   "--seconds");
+    command
         .add_option("--lesson", bench_.course,
                     "Only this built-in lesson; or your own, a file or a folder")
         ->type_name("NAME")

@@ -81,6 +81,7 @@ struct BenchOptions : BenchRequest {
 
   bool forcing = false;
   bool formulas = false;
+  bool shapes = false;
   bool dynamics = false;
   bool lessons = false;
   std::string course;      // a lesson, or a folder of them, in place of all the built-in ones

@@ -41,8 +41,9 @@ Footprint footprint(const Scene& scene, int ranks, bool on_gpu) {
     return {(on_gpu ? 4.1 : 3.1) * state_bytes(scene) / ranks,
             2 * state_bytes(scene) / ranks + flux};
   if (!heat.beyond_linear.empty()) {
-    // The CPU chooses dt.
-    const double to_start = on_gpu && !scene.time.dt && !scene.is_steady() ? general : 0;
+    const double to_start =
+        on_gpu && !scene.time.dt && !scene.is_steady() && !finds_dt_on_its_device(heat) ? general
+                                                                                        : 0;
     return {general,
             (on_gpu ? 64 : 24) * fields * own_cells + 2 * shapes + std::max(flux, to_start)};
   }

@@ -45,6 +45,10 @@ Placement place_minding_slow_double(const Scene& scene, const Recommendation& re
 
 // The step that a run takes.
 
+// One core chooses the step of formulas, so that it is the same on any device, unless that would be
+// slow.
+bool finds_dt_on_its_device(const heat::Settings& settings);
+
 // Whether a given dt is past the stability limit, by more than rounding.
 bool is_unstable(const Scene& scene);
 

@@ -4,6 +4,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/messages.hpp"
+#include "sim/device/array_view.hpp"
 #include "sim/gravity/diagnostics/checks.hpp"
 #include "sim/gravity/diagnostics/field_check.hpp"
 #include "sim/gravity/dynamics.hpp"
@@ -18,17 +19,21 @@ namespace {
 // The implicit method is stable at any step, and of second order, so 200 give some five digits.
 double suggest_heat_dt(const Scene& scene, const State& start, const Ranks& ranks) {
   if (scene.is_beyond_linear()) {
-    const Placement on_one_core{.precision = scene.compute.precision, .ranks = &ranks};
-    const auto stepper = heat::make_formula_stepper(std::get<heat::Field>(start.matter),
-                                                    *scene.heat(), on_one_core, start.clock.time);
-    const double safe = 0.9 / stepper->rate_to_follow(start.clock.time);
     const bool is_explicit = scene.heat()->method == heat::Method::forward_euler;
+    if (!is_explicit && scene.time.until > 0) return *scene.time.until / 200;
+    const Placement placement =
+        finds_dt_on_its_device(*scene.heat())
+            ? place_scene(scene, ranks)
+            : Placement{.precision = scene.compute.precision, .ranks = &ranks};
+    const GpuScope scope(placement.device.place());
+    const auto stepper = heat::make_formula_stepper(std::get<heat::Field>(start.matter),
+                                                    *scene.heat(), placement, start.clock.time);
+    const double safe = 0.9 / stepper->rate_to_follow(start.clock.time);
     // Nothing moves yet, and substeps will see to it if that changes.
     if (!(scene.time.until > 0) && std::isinf(safe)) return 1;
     if (!(scene.time.until > 0)) return is_explicit ? safe : 100 * safe;
     // Reactions speed up and slow down, and explicit steps do not measure their error.
-    const int fewest_steps = is_explicit && !scene.heat()->fields.empty() ? 2000 : 200;
-    return std::min(*scene.time.until / fewest_steps, is_explicit ? safe : INFINITY);
+    return std::min(*scene.time.until / (scene.heat()->fields.empty() ? 200 : 2000), safe);
   }
   const double safe = heat::safe_dt(*scene.heat());
   if (scene.has_stability_limit()) return safe;
@@ -79,6 +84,10 @@ double follow_loads(const Scene& scene, const State& start, double dt, const Ran
 }
 
 }  // namespace
+
+bool finds_dt_on_its_device(const heat::Settings& settings) {
+  return settings.is_shaped() && settings.cell_count() > 4'000'000;
+}
 
 bool is_unstable(const Scene& scene) {
   constexpr double rounding = 1e-12;

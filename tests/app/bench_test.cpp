@@ -163,6 +163,14 @@ TEST_F(Bench, TimesEachKindOfFormula) {
     EXPECT_NEAR(row["rate"].get<double>() * row["median_ms"].get<double>(), 256e3, 1e-6) << row;
 }
 
+TEST_F(Bench, TimesEachJobOfShapes) {
+  const auto rows = json("bench --shapes --cells 12 --device cpu")["results"];
+  ASSERT_EQ(rows.size(), 4);
+  EXPECT_EQ(rows[3]["size"], 12 * 12 * 12);
+  for (const auto& row : rows) EXPECT_GT(row["seconds"].get<double>(), 0) << row;
+  expect_refusal("bench --shapes --cells 12x12", "the side of a cube");
+}
+
 TEST(BenchPlan, DefaultSizesShareAGroupAndSoABaseline) {
   const auto groups = plan_bench({.problem = "gravity", .precision = "single", .device = "cpu"});
   ASSERT_EQ(groups.size(), 1);
