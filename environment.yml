@@ -30,6 +30,7 @@ dependencies:
   - libzip
   - muparser
   - nlohmann_json
+  - opencl-headers
   - openmpi
   - openssl
   - tomlplusplus

@@ -20,6 +20,7 @@ std::span<const EmbeddedFile> embedded_checker();  // the headers that stand in 
 std::span<const EmbeddedFile> embedded_recordings();
 std::span<const EmbeddedFile> embedded_sources();
 std::span<const EmbeddedFile> embedded_kernel_headers();  // for the kernels that are generated
+std::span<const EmbeddedFile> embedded_opencl();
 std::span<const EmbeddedFile> embedded_ptx();
 
 }  // namespace laplace

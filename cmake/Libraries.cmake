@@ -32,6 +32,11 @@ laplace_find_by_pkg_config(liblzf-dev lzf liblzf)
 laplace_find_by_pkg_config(libmuparser-dev muparser muparser)
 laplace_find_by_pkg_config(libyaml-cpp-dev yaml yaml-cpp)
 laplace_find_by_pkg_config(libzip-dev zip libzip)
+# The loader itself is opened only when it is needed.
+find_path(LAPLACE_OPENCL_HEADERS CL/cl.h)
+if(NOT LAPLACE_OPENCL_HEADERS)
+  list(APPEND missing opencl-c-headers)
+endif()
 if(LAPLACE_PYTHON)
   laplace_find(python3-dev Python 3.11
     COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})

@@ -15,7 +15,7 @@ _laplace() {
     [[ $command == -* ]] && command=view
     help=$("$1" "$command" --help 2>/dev/null) || return
     case $before in
-      --kernel) choices="auto $(_laplace_listed "$help" kernels) $(compgen -f -X '!*.cu' -- "$word")" ;;
+      --kernel) choices="auto $(_laplace_listed "$help" kernels) $(compgen -f -X '!*.c[ul]' -- "$word")" ;;
       --lesson) choices=$(_laplace_listed "$help" Lessons) ;;
       --device) choices="auto cpu cuda" ;;
       --precision) choices="single double" ;;

@@ -16,7 +16,7 @@ build_packages=(
   libcli11-dev libfmt-dev libhdf5-dev libhwy-dev libmuparser-dev libpng-dev libtomlplusplus-dev
   libassimp-dev libssl-dev libtiff-dev libzip-dev
   nlohmann-json3-dev zlib1g-dev libgmock-dev libgtest-dev librapidcheck-dev
-  libboost-context-dev liblzf-dev libyaml-cpp-dev
+  libboost-context-dev liblzf-dev libyaml-cpp-dev opencl-c-headers
 )
 [[ $is_headless ]] || build_packages+=(
   fonts-dejavu-core
@@ -28,7 +28,7 @@ mpi_packages=(libopenmpi-dev openmpi-bin)
 # The small toolchains of the examples and exercises. g++ does OpenACC, OpenMP and Thrust.
 # shellcheck disable=SC2034 # .ci/run uses it
 framework_packages=(
-  gfortran gnat ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd python3-numba
+  gfortran gnat ocl-icd-opencl-dev oclgrind opencl-clhpp-headers pocl-opencl-icd python3-numba
 )
 
 # install_packages NAME...: installs those that are missing, if any.

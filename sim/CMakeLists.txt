@@ -4,12 +4,18 @@
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 configure_file(core/build.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/core/build.hpp)
 
-laplace_find_sources(sources core/* core/*/* device/* device/cpu/*)
+laplace_find_sources(sources core/* core/*/* device/* device/cpu/* device/opencl/*)
 list(FILTER sources EXCLUDE REGEX "no_cuda")
 add_library(laplace_core STATIC ${sources})
 target_link_libraries(laplace_core
   PUBLIC laplace_options fmt::fmt OpenMP::OpenMP_CXX Threads::Threads
-  PRIVATE PkgConfig::crypto PkgConfig::muparser PNG::PNG)
+  PRIVATE laplace_opencl_kernels nlohmann_json::nlohmann_json PkgConfig::crypto PkgConfig::muparser
+    PNG::PNG)
+target_include_directories(laplace_core SYSTEM PUBLIC ${LAPLACE_OPENCL_HEADERS})
+add_library(laplace_opencl_kernels STATIC)
+target_link_libraries(laplace_opencl_kernels PUBLIC laplace_options)
+file(GLOB_RECURSE opencl_kernels CONFIGURE_DEPENDS *.cl)
+laplace_embed(laplace_opencl_kernels embedded_opencl ${PROJECT_SOURCE_DIR} ${opencl_kernels})
 target_link_libraries(laplace_core PUBLIC ${CMAKE_DL_LIBS})
 if(LAPLACE_HAS_CUDA)
   laplace_find_sources(sources device/cuda/*)
@@ -132,7 +138,7 @@ file(GLOB listed CONFIGURE_DEPENDS */kernels/*.c* */kernels/*.hpp */generated/*.
   lab/experiments/*.c*)
 list(FILTER listed EXCLUDE REGEX "/\\.clang-")
 laplace_embed(laplace_listings embedded_sources ${PROJECT_SOURCE_DIR} ${listed}
-  gravity/pair.hpp gravity/pass.hpp gravity/tree/node.hpp gravity/tree/walk.hpp
+  gravity/opencl/wide.cl gravity/pair.hpp gravity/pass.hpp gravity/tree/node.hpp gravity/tree/walk.hpp
   core/expr/program.hpp heat/general/balance_view.hpp heat/reaction/band_sweep.cpp
   heat/problem/medium.hpp heat/solve/level.hpp heat/sweep.hpp lab/gpu.hpp)
 set(joined_kernels)

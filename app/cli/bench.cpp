@@ -49,9 +49,9 @@ int bench_command(const BenchOptions& options) {
 
   const std::vector<DeviceCeilings> ceilings = measure_ceilings(placements);
   for (const DeviceCeilings& measured : ceilings) {
-    note(fmt::format(
-        "device {}: {}{}", measured.device.id(), measured.device.name,
-        measured.device.is_cuda() ? "" : fmt::format(", {} threads", measured.threads)));
+    note(
+        fmt::format("device {}: {}{}", measured.device.id(), measured.device.name,
+                    measured.device.is_cpu() ? fmt::format(", {} threads", measured.threads) : ""));
   }
 
   if (options.ranks->are_several())

@@ -51,7 +51,7 @@ int bench_forcing_command(const BenchOptions& options) {
   // In double precision `auto` may pass over a GPU.
   Scene probe = bench_scene(false, common);
   probe.compute.precision = Precision::float32;
-  const bool on_gpu = place_scene(probe).device.is_cuda();
+  const bool on_gpu = !place_scene(probe).device.is_cpu();
   common.push_back({"compute.kernel", on_gpu ? "direct" : "cpu-simd"});
 
   if (prints_table) print(fmt::format(row_format, "", "precision", "ms a step", "cost"));

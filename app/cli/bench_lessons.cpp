@@ -44,7 +44,9 @@ std::vector<Comparison> comparisons_for(const Course& course, const Machine& mac
   }
   for (const ProblemSize size : {many_bodies, many_cells}) {
     for (const Trial& trial : race(size, Precision::float32).trials) {
-      if (!kernel_of(trial).takes_block() || !machine.why_no_gpu().empty()) continue;
+      if (!kernel_of(trial).takes_block() || machine.best_device().is_cpu() ||
+          !why_machine_cannot(trial, machine).empty())
+        continue;
       all.push_back(block_sweep(size, kernel_of(trial), Precision::float32));
     }
   }
@@ -83,15 +85,16 @@ std::string table_row(const Result& result) {
 
 int bench_lessons_command(const BenchOptions& options) {
   if (!options.out.empty()) io::require_new(options.out, options.overwrite);
-  const Machine machine = read_machine(compute_settings(options));
+  const Machine machine = read_machine_with_opencl(compute_settings(options));
   // A GPU that is there and faulty is an error, and not a row of skips.
-  place({.device = machine.device}, heat_kernels(), {"cpu-simd"});
+  if (machine.opencl_device() == nullptr)
+    place({.device = machine.device}, heat_kernels(), {"cpu-simd"});
   const std::vector<Comparison> comparisons = comparisons_for(open_course(options.course), machine);
   const Device& device = machine.best_device();
   note(fmt::format("device {}: {}", device.id(), device.name));
-  if (!device.is_cuda()) warn("only the CPU is measured: " + machine.why_no_gpu());
+  if (device.is_cpu()) warn("only the CPU is measured: " + machine.why_no_gpu());
 
-  Recording recording{device.is_cuda() ? device.name : "", machine.describe_cpu()};
+  Recording recording{device.is_cpu() ? "" : device.name, machine.describe_cpu()};
   std::vector<Result> known;
   for (const Comparison& comparison : comparisons) {
     if (!options.json) print(comparison.name + "\n");
@@ -99,7 +102,7 @@ int bench_lessons_command(const BenchOptions& options) {
     for (Trial trial : comparison.trials) {
       trial.known = known;
       results.push_back(known.emplace_back(run_trial(trial, machine, {})));
-      keep_ptx(trial, results.back(), recording);
+      if (device.is_cuda()) keep_ptx(trial, results.back(), recording);
       if (!options.json) print(table_row(results.back()));
     }
     recording.results[comparison.name] = results;

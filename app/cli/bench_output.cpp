@@ -62,7 +62,7 @@ std::string csv_field(const Json& value) {
 std::string ceilings_text(const std::vector<DeviceCeilings>& devices) {
   std::vector<std::string> lines;
   for (const auto& [device, threads, whole, one_thread] : devices) {
-    const bool has_threads = !device.is_cuda() && threads > 1;
+    const bool has_threads = device.is_cpu() && threads > 1;
     lines.push_back(ceilings_line(
         has_threads ? fmt::format("{}, {} threads", device.id(), threads) : device.id(), whole));
     if (has_threads && one_thread) lines.push_back(ceilings_line("cpu, 1 thread", *one_thread));
@@ -74,7 +74,7 @@ Json ceilings_json(const std::vector<DeviceCeilings>& devices) {
   Json all = Json::array();
   for (const auto& [device, threads, whole, one_thread] : devices) {
     Json entry{{"device", device.id()}, {"device_name", device.name}};
-    if (!device.is_cuda()) entry["threads"] = threads;
+    if (device.is_cpu()) entry["threads"] = threads;
     entry.update(rates_json(whole));
     if (one_thread) entry["one_thread"] = rates_json(*one_thread);
     all.push_back(entry);

@@ -29,10 +29,11 @@ struct Shortcut {
 
 constexpr std::array shortcuts{
     Shortcut{"--kernel", "compute.kernel", "NAME",
-             "A kernel from the list below, your own .cu file, or auto"},
+             "A kernel from the list below, your own .cu or .cl file, or auto"},
     Shortcut{"--block", "compute.block", "SIZE", "Threads a block: 256, 32x8 or auto"},
     Shortcut{"--precision", "compute.precision", "NAME", "single or double"},
-    Shortcut{"--device", "compute.device", "NAME", "auto, cpu, cuda or cuda:1"},
+    Shortcut{"--device", "compute.device", "NAME",
+             "auto, cpu, cuda or opencl; cuda:1 for the second"},
     Shortcut{"--threads", "compute.threads", "N", "CPU threads; 0 for all"},
     Shortcut{"--n", "gravity.n", "N", "Bodies in a model"},
     Shortcut{"--cells", "heat.cells", "NXxNY", "The grid, such as 200, 512x512 or 64x64x64"},
@@ -334,9 +335,9 @@ class CommandLine {
     command.add_option("PROBLEM", bench_.problem, "Only this problem")
         ->check(CLI::IsMember({"gravity", "heat"}));
     command
-        .add_option(
-            "--kernel", bench_.kernels,
-            "Only these kernels or .cu files, separated by commas; auto is what `run` would choose")
+        .add_option("--kernel", bench_.kernels,
+                    "Only these kernels or .cu or .cl files, separated by commas; auto is what "
+                    "`run` would choose")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
@@ -344,7 +345,8 @@ class CommandLine {
     command.add_option("--cells", bench_.cells, "The grid, or a list: 1024,4096x2048,512x512x512");
     command.add_option("--block", bench_.block, "Threads a block: 256 or 32x8");
     command.add_option("--precision", bench_.precision, "Only single, or only double");
-    command.add_option("--device", bench_.device, "Only the kernels of cpu, cuda or cuda:1");
+    command.add_option("--device", bench_.device,
+                       "Only the kernels of cpu, cuda, cuda:1 or opencl");
     command.add_option("--threads", bench_.threads, "CPU threads");
     command.add_flag("--sweep", bench_.sweep, "Try each kernel over block sizes")
         ->excludes("--block");
@@ -433,9 +435,11 @@ class CommandLine {
   void add_check() {
     CLI::App& command = add("check", "Check a solution to an exercise", check_command, check_);
     command.add_option("NAME", check_.name, "An exercise, or a lecturer's .toml file")->required();
-    command.add_option("FILE", check_.file, "Your .cu file");
+    command.add_option("FILE", check_.file, "Your .cu or .cl file");
     command.add_flag("--host", check_.host, "It has a host function that launches its kernel");
-    command.add_option("--device", check_.device, "auto, cuda or cuda:1; cpu leaves the GPU out")
+    command
+        .add_option("--device", check_.device,
+                    "auto, cuda, cuda:1 or opencl; cpu leaves the GPU out")
         ->type_name("NAME");
     command
         .add_option("--timeout", check_.timeout,

@@ -43,8 +43,9 @@ void refuse_unclear_check(const CheckOptions& options) {
       throw InputError("--host is for a .cu file: a command is a whole program already");
     return;
   }
-  if (options.file.empty()) throw InputError("give a .cu file to check, or -- and a command");
-  constexpr std::array<std::string_view, 7> other_languages{".py", ".jl",  ".adb", ".cl",
+  if (options.file.empty())
+    throw InputError("give a .cu or .cl file to check, or -- and a command");
+  constexpr std::array<std::string_view, 6> other_languages{".py", ".jl",  ".adb",
                                                             ".sh", ".f90", ".rs"};
   if (std::ranges::count(other_languages, lower_case(options.file.extension().string())) > 0) {
     throw InputError(fmt::format(
@@ -95,8 +96,7 @@ int check_command(const CheckOptions& options) {
   check::Request request{.command = options.command.value_or(std::vector<std::string>{})};
   if (!options.command)
     request.submission = check::read_solution(options.file, exercise->signature, options.host);
-  if (machine.why_no_gpu().empty()) request.gpu = machine.best_device();
-  if (const std::string fault = machine.gpu_fault(); !fault.empty()) warn(fault);
+  choose_device_for_check(request, machine);
   // Some languages compile as they start.
   request.limits.seconds =
       options.timeout.value_or(request.limits.seconds * (options.command ? 2 : 1));

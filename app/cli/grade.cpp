@@ -45,6 +45,9 @@ int grade_command(const GradeOptions& options) {
                                        .jobs = options.jobs,
                                        .should_stop = [&] { return stop.pending().has_value(); }};
   const Machine machine = read_machine({{"compute.device", options.device}});
+  if (machine.opencl_device() != nullptr)
+    throw InputError(
+        "`grade` marks CUDA files, which do not run by OpenCL: use --device cuda or cpu");
   if (const std::string fault = machine.gpu_fault(); !fault.empty()) warn(fault);
   if (machine.why_no_gpu().empty()) request.gpu = machine.best_device();
   request.yardsticks = [&](const check::Exercise& exercise, const check::Rate& rate) {

@@ -8,6 +8,7 @@
 #include "sim/core/build.hpp"
 #include "sim/core/text.hpp"
 #include "sim/device/device.hpp"
+#include "sim/device/opencl/survey.hpp"
 #include "sim/io/series/run_folder.hpp"
 #include "sim/io/snapshot/snapshot.hpp"
 #include "sim/io/source.hpp"
@@ -30,6 +31,7 @@ void list_devices(Listing& listing) {
                                 fault.empty() ? "" : "; unusable: " + fault);
     listing.json["devices"].push_back(
         {{"id", device.id()}, {"name", device.name}, {"available", fault.empty()}});
+    if (!fault.empty()) listing.json["devices"].back()["reason"] = fault;
   };
   add(cpu_device(), fmt::format("{} threads", default_thread_count()), "");
   for (const Device& gpu : survey_cuda().gpus) {
@@ -43,6 +45,19 @@ void list_devices(Listing& listing) {
   if (survey_cuda().gpus.empty()) {
     listing.text += fmt::format("  {:<14}unavailable: {}\n", "cuda", survey_cuda().why_none);
   }
+  for (const Device& device : opencl::survey().devices) {
+    const OpenClTraits& traits = device.traits;
+    add(device,
+        fmt::format("{}, {} compute units, {}, blocks of up to {}, {}",
+                    traits.is_gpu ? "a GPU" : "not a GPU", device.multiprocessors,
+                    format_bytes(static_cast<double>(device.memory_bytes)), traits.most_threads,
+                    traits.has_double ? "single and double precision" : "single precision only"),
+        traits.fault);
+    listing.json["devices"].back().update({{"gpu", traits.is_gpu}, {"double", traits.has_double}});
+  }
+  for (const std::string& fault : opencl::survey().faults)
+    listing.text += fmt::format("  {:<14}unavailable: {}\n", "opencl", fault);
+  listing.json["opencl_faults"] = opencl::survey().faults;
 }
 
 void list_kernels(Listing& listing, std::string_view problem, const std::vector<KernelInfo>& all) {
@@ -54,9 +69,13 @@ void list_kernels(Listing& listing, std::string_view problem, const std::vector<
     Json entry{{"problem", problem},
                {"name", kernel.name},
                {"lesson", kernel.idea},
-               {"available", reason.empty()}};
+               {"available", reason.empty()},
+               {"opencl",
+                kernel.runs_on(Processor::opencl) && opencl::survey().first_device() != nullptr}};
     if (!reason.empty()) {
-      listing.text += fmt::format("  {:<14}(unavailable: {})\n", "", reason);
+      listing.text += entry["opencl"] == true
+                          ? fmt::format("  {:<14}(here with --device opencl)\n", "")
+                          : fmt::format("  {:<14}(unavailable: {})\n", "", reason);
       entry["reason"] = reason;
     }
     listing.json["kernels"].push_back(entry);

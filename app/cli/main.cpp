@@ -10,6 +10,7 @@
 #include "app/cluster/job.hpp"
 #include "sim/check/exchange.hpp"
 #include "sim/core/error.hpp"
+#include "sim/device/opencl/survey.hpp"
 
 int main(int argc, char** argv) {
   using namespace laplace;
@@ -17,6 +18,11 @@ int main(int argc, char** argv) {
   std::unique_ptr<app::Job> job;
   try {
     set_laplace_program(std::filesystem::read_symlink("/proc/self/exe"));
+    if (argc == 3 && std::string_view(argv[1]) == "child" &&
+        std::string_view(argv[2]) == "opencl-survey") {
+      app::print(opencl::list_devices_here());
+      return 0;
+    }
     // Laplace runs a user's kernel in a copy of itself, which must not join an MPI job.
     if (argc > 1 && std::string_view(argv[1]) == "child")
       return check::child_main({argv + 2, argv + argc});

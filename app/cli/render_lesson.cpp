@@ -65,6 +65,8 @@ int render_lesson_command(const RenderOptions& options) {
                                options.frames.value_or(usual_frames)});
   report_hand_over(studio.model().stage.hand_over(), options);
   if (recording) studio.model().measurements.use(*recording);
+  if (options.recorded.empty() && machine.opencl_device() != nullptr)
+    studio.model().measurements.fill_gaps_of(machine);
   std::vector<std::string> files;
   for (const Shot& shot : shots) {
     io::write_file(shot.file, encode_png(studio.shoot(shot.step)), options.overwrite);

@@ -9,6 +9,7 @@
 #include "sim/core/messages.hpp"
 #include "sim/core/registry.hpp"
 #include "sim/io/source.hpp"
+#include "sim/run/opencl_planning.hpp"
 #include "sim/run/report.hpp"
 
 namespace laplace::app {
@@ -39,6 +40,30 @@ void verify(const ReferenceProblem& problem, const VerifyOptions& options, Json&
   }
 }
 
+// Takes out those that the OpenCL back end cannot run, and says why.
+Json skip_beyond_opencl(std::vector<ReferenceProblem>& problems, const VerifyOptions& options) {
+  Json skipped = Json::array();
+  std::erase_if(problems, [&](const ReferenceProblem& problem) {
+    const Scene scene = problem.open(options.overrides).scene;
+    if (!asks_for_opencl(scene)) return false;
+    std::string reason = beyond_opencl(scene);
+    const Device& device = find_opencl_device(scene.compute.device.value_or(DeviceRequest{}).index);
+    if (scene.gravity() != nullptr && scene.gravity()->integrator->needs_double &&
+        scene.compute.precision == Precision::float32 && reason.empty())
+      reason = fmt::format("{} in single precision", scene.gravity()->integrator->name);
+    if (scene.compute.precision == Precision::float64 && !device.traits.has_double &&
+        reason.empty())
+      reason = "double precision on this device";
+    if (reason.empty()) return false;
+    note(fmt::format("skipped {}: the OpenCL back end does not run {}", problem.name, reason));
+    skipped.push_back({{"name", problem.name}, {"reason", reason}});
+    return true;
+  });
+  if (problems.empty())
+    throw InputError("this device can run none of the problems: try --precision single");
+  return skipped;
+}
+
 }  // namespace
 
 int verify_command(const VerifyOptions& options) {
@@ -46,6 +71,8 @@ int verify_command(const VerifyOptions& options) {
   for (const std::string& name : options.problems)
     chosen.push_back(find_row(reference_problems(), "problem", name));
   if (chosen.empty()) chosen.assign(reference_problems().begin(), reference_problems().end());
+  const Json skipped =
+      options.problems.empty() ? skip_beyond_opencl(chosen, options) : Json::array();
   // A setting that one of them cannot take should be refused before any has run.
   for (const ReferenceProblem& problem : chosen) place_scene(problem.open(options.overrides).scene);
 
@@ -57,7 +84,8 @@ int verify_command(const VerifyOptions& options) {
       std::ranges::count_if(cases, [](const Json& each) { return each["passed"] == false; });
   note(failures == 0 ? fmt::format("all {} cases pass", cases.size())
                      : fmt::format("{} of {} cases fail", failures, cases.size()));
-  if (options.json) print(json_text({{"passed", failures == 0}, {"cases", cases}}));
+  if (options.json)
+    print(json_text({{"passed", failures == 0}, {"cases", cases}, {"skipped", skipped}}));
   return failures == 0 ? exit_success : exit_different;
 }
 

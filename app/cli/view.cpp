@@ -3,8 +3,8 @@
 #include "app/gui/actions.hpp"
 #include "app/gui/viewer.hpp"
 #include "sim/core/registry.hpp"
+#include "sim/run/opencl_planning.hpp"
 #include "sim/run/own/kernel_files.hpp"
-#include "sim/run/planning.hpp"
 
 namespace laplace::app {
 namespace {
@@ -27,15 +27,21 @@ Opening open_scene(const ViewOptions& options) {
   const bool is_tree = names_tree(source.scene);
   const bool is_insisted_on =
       std::ranges::count(options.overrides, "compute.kernel", &io::Override::key) > 0;
+  const Machine machine{compute.device, compute.threads, true};
   if (options.recorded.empty() &&
       (compute.device || (compute.kernel && (is_insisted_on || !is_tree)))) {
-    place(compute, kernels_for(source.scene), {is_tree ? "cpu-tree" : "cpu-simd"});
+    Scene asked = source.scene;
+    if (!compute.device && asks_for_gpu(asked) && machine.opencl_device() != nullptr)
+      asked.compute.device = DeviceRequest{Processor::opencl};
+    if (asks_for_opencl(asked)) refuse_what_opencl_cannot(asked);
+    place(asked.compute, kernels_for(asked), {is_tree ? "cpu-tree" : "cpu-simd"});
   }
-  return {source, {compute.device, compute.threads}, std::move(course)};
+  return {source, machine, std::move(course)};
 }
 
 Opening open_lecture(const ViewOptions& options) {
-  const auto [course, machine] = open_lessons(options);
+  auto [course, machine] = open_lessons(options);
+  machine.takes_opencl = true;
   return {course.lessons[course.first].source, machine, course};
 }
 
@@ -76,7 +82,8 @@ int view_command(const ViewOptions& options) {
   // Outside the lessons, a race is of this machine unless the user has asked for a recording.
   if (recording && options.recorded.empty()) {
     model.measurements.shows_recording = false;
-    model.shows_recording_with_lessons = true;
+    model.shows_recording_with_lessons = opening.machine.opencl_device() == nullptr;
+    if (!model.shows_recording_with_lessons) model.measurements.fill_gaps_of(opening.machine);
   }
   if (!options.lesson.empty()) {
     const int place = opening.course.first;
@@ -87,7 +94,7 @@ int view_command(const ViewOptions& options) {
   note(describe(model.status.placement));
   if (model.status.has_stand_in()) {
     note(fmt::format("it stands in for {}: {}", model.status.subject.kernel.name,
-                     opening.machine.why_no_gpu()));
+                     opening.machine.why_no_cuda()));
   }
   report_hand_over(model.stage.hand_over(), options);
 

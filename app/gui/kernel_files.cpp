@@ -37,7 +37,7 @@ void choose_next_kernel_file(Model& model) {
   std::vector<KernelInfo> files = listed_kernels(model.status);
   std::erase_if(files, [](const KernelInfo& kernel) { return kernel.file == nullptr; });
   if (files.empty()) {
-    model.say({"drop a .cu file on the window to run your own kernel"});
+    model.say({"drop a .cu or .cl file on the window to run your own kernel"});
     return;
   }
   const auto running =

@@ -68,8 +68,8 @@ std::optional<Choice> neighbour(std::vector<Choice> choices, int now, bool above
 
 void neighbouring_block(Model& model, int which) {
   const Placement& subject = model.status.subject;
-  const auto block =
-      neighbour(block_choices(subject.kernel), subject.block.threads(), which > 0, &Block::threads);
+  const auto block = neighbour(block_choices(subject.kernel, subject.device),
+                               subject.block.threads(), which > 0, &Block::threads);
   if (block) choose_block(model, *block);
 }
 

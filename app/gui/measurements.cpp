@@ -32,7 +32,12 @@ bool takes_same_time(const Scene& before, const Scene& now) {
 }  // namespace
 
 Findings Measurements::look_at(const Comparison& comparison) {
-  if (recording_ && shows_recording) {
+  const auto is_beyond_machine = [&](const Trial& trial) {
+    return !why_machine_cannot(trial, *machine_with_gaps_).empty();
+  };
+  const bool is_gap = machine_with_gaps_ && comparison.name.starts_with("lesson/") &&
+                      std::ranges::any_of(comparison.trials, is_beyond_machine);
+  if (recording_ && (shows_recording || is_gap)) {
     const auto found = recording_->results.find(comparison.name);
     if (found != recording_->results.end() && is_of(comparison, found->second))
       return {found->second, {}, true};
@@ -112,6 +117,11 @@ const std::shared_ptr<const Scene>& Measurements::problem_of(const Status& statu
 void Measurements::use(Recording recording) {
   recording_ = std::move(recording);
   shows_recording = true;
+}
+
+void Measurements::fill_gaps_of(const std::optional<Machine>& machine) {
+  machine_with_gaps_ = machine;
+  shows_recording = false;
 }
 
 const Result* Measurements::recorded_launch_of(const Status& status) const {

@@ -35,6 +35,9 @@ class Measurements {
   const std::shared_ptr<const Scene>& problem_of(const Status& status);
 
   void use(Recording recording);
+  // From now on this machine is measured. The recording serves only the lessons that it cannot run,
+  // or with no machine, none.
+  void fill_gaps_of(const std::optional<Machine>& machine);
   const std::optional<Recording>& recording() const { return recording_; }
   // If not, the recording is put aside and this machine is measured.
   bool shows_recording = false;
@@ -64,6 +67,7 @@ class Measurements {
   std::optional<std::pair<std::string, Trial>> next_;
   std::optional<Running> running_;
   std::optional<Recording> recording_;
+  std::optional<Machine> machine_with_gaps_;
 };
 
 }  // namespace laplace::app

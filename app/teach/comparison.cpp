@@ -71,7 +71,7 @@ Comparison on_scene(Comparison comparison, const std::shared_ptr<const Scene>& s
 }
 
 Comparison ceilings(Processor processor, Precision precision) {
-  const std::string side = processor == Processor::cuda ? "cuda" : "cpu";
+  const std::string side(name_of(processor));
   const auto experiment = [](const std::string& name) {
     return &find_row(lab::experiments(), "experiment", name);
   };

@@ -69,7 +69,7 @@ io::Source read_source(const TableReader& root, const LessonFolder& folder,
 void read_slides(const TableReader& root, std::string_view key, const LessonFolder& folder,
                  Lesson& lesson) {
   for (const TableReader& table : root.tables(key, most_slides)) {
-    table.allow_only({"title", "text", "source", "lines", "between", "check"});
+    table.allow_only({"title", "text", "source", "lines", "between", "check", "beside"});
     lesson.pages.emplace_back(read_slide(table, folder, lesson.title));
   }
 }

@@ -79,7 +79,7 @@ LaunchFacts read_launch(const Json& launch) {
           count("local_bytes", 0, any),
           count("shared_bytes", 0, any),
           count("multiprocessors", 1, many),
-          count("warp_slots", 1, 256),
+          count("warp_slots", 0, 256),
           count("resident_blocks", 0, 256),
           {count("limits", 0, any, 0), count("limits", 0, any, 1), count("limits", 0, any, 2),
            count("limits", 0, any, 3)}};
@@ -178,7 +178,7 @@ Recording open_recording(const std::string& name) {
 
 std::optional<Recording> recording_to_show(const std::string& name, const Machine& machine) {
   if (!name.empty()) return open_recording(name);
-  if (machine.why_no_gpu().empty()) return std::nullopt;
+  if (machine.why_no_cuda().empty()) return std::nullopt;
   return open_recording(built_in_recordings().front());
 }
 

@@ -126,6 +126,12 @@ Slide read_slide(const io::TableReader& table, const LessonFolder& folder,
   } else if (table.has("check")) {
     table.about("check", [&] { check::find_exercise(slide.exercise); });
   }
+  if (!table.has("beside")) return slide;
+  if (!slide.source) table.fail("beside", "it needs a `source`");
+  const io::TableReader second = table.table("beside");
+  second.allow_only({"source", "lines", "between"});
+  if (!second.has("source")) table.fail("beside", R"(write beside = { source = "other.cl" })");
+  slide.beside = read_excerpt(second, folder);
   return slide;
 }
 

@@ -29,7 +29,8 @@ struct Slide {
   std::string title;
   std::string text;
   std::optional<Excerpt> source;
-  std::string exercise;  // if the slide shows what `laplace check` says of its source
+  std::string exercise;           // if the slide shows what `laplace check` says of its source
+  std::optional<Excerpt> beside;  // a second source, to compare with the first
 };
 
 // Where a lesson's files are looked for first. A built-in lesson has no such folder.
@@ -42,7 +43,8 @@ Excerpt open_lesson_source(const std::string& name, const LessonFolder& folder);
 // What to call that file in Compute::kernel.
 std::string offer_kernel_file(const Excerpt& source);
 
-// These read `source`, `lines` and `between`; the second also `title`, `text` and `check`.
+// These read `source`, `lines` and `between`; the second also `title`, `text`, `check` and
+// `beside`.
 std::optional<Excerpt> read_excerpt(const io::TableReader& table, const LessonFolder& folder);
 Slide read_slide(const io::TableReader& table, const LessonFolder& folder,
                  const std::string& lesson_title);

@@ -22,7 +22,9 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 Ink ink_of_cpp(std::string_view word) {
   if (word.starts_with("__") || word.starts_with("atomic") ||
       (word.starts_with("cuda") && word != "cuda") ||
-      is_among(word, {"threadIdx", "blockIdx", "blockDim", "gridDim", "thrust", "cub"})) {
+      is_among(word, {"threadIdx", "blockIdx", "blockDim", "gridDim", "thrust", "cub", "kernel",
+                      "global", "local", "barrier", "get_global_id", "get_local_id", "get_group_id",
+                      "get_local_size", "get_num_groups"})) {
     return Ink::cuda;
   }
   if (is_among(word, {"alignas",

@@ -61,9 +61,9 @@ def check(
 
     Args:
         exercise: A built-in name, or a lecturer's .toml file.
-        solution: CUDA source, the path of a .cu file, a Numba kernel, a `cupy.RawKernel`, or a
-            function. A function or a Numba kernel takes the arguments of the CUDA kernel, or those
-            that it names. It fills the outputs, or returns them.
+        solution: CUDA source, the path of a .cu or .cl file, a Numba kernel, a `cupy.RawKernel`,
+            or a function. A function or a Numba kernel takes the arguments of the CUDA kernel, or
+            those that it names. It fills the outputs, or returns them.
         device: "cpu" leaves the GPU out, for source. Or "cuda:1".
         host: The source has a host function that launches its kernel.
         block: For a Numba or CuPy kernel, which gets a thread for each element.

@@ -84,8 +84,7 @@ nb::tuple check_subject(nb::handle name, const io::Overrides& device, std::optio
     const Machine machine = read_machine(device);
     const auto exercise = check::find_exercise(wanted);
     Subject subject = make_subject(*exercise);
-    if (machine.why_no_gpu().empty()) subject.request.gpu = machine.best_device();
-    if (const std::string fault = machine.gpu_fault(); !fault.empty()) warn(fault);
+    choose_device_for_check(subject.request, machine);
     subject.request.limits.seconds = timeout.value_or(subject.request.limits.seconds);
     const check::Report report = check_solution(*exercise, subject.request);
     return std::pair{check::to_json(report), check::to_text(report, subject.text)};

@@ -15,6 +15,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/system/process.hpp"
 #include "sim/core/text.hpp"
+#include "sim/device/opencl/survey.hpp"
 #include "sim/io/source.hpp"
 
 namespace laplace::python {
@@ -96,6 +97,7 @@ nb::object list_devices() {
   return to_python(without_gil([] {
     Json devices{{cpu_device().id(), cpu_device().name}};
     for (const Device& gpu : survey_cuda().gpus) devices[gpu.id()] = gpu.name;
+    for (const Device& device : opencl::survey().devices) devices[device.id()] = device.name;
     return devices;
   }));
 }

@@ -13,7 +13,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/io/snapshot/event_log.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/run/opencl_planning.hpp"
 
 namespace laplace::python {
 namespace {
@@ -165,6 +165,8 @@ Json describe_simulation(const ScriptedSimulation& simulation) {
 std::vector<std::string> usable_kernels(const ScriptedSimulation& simulation) {
   std::vector<KernelInfo> kernels = kernels_for(simulation.scene());
   std::erase_if(kernels, [&](const KernelInfo& kernel) {
+    if (simulation.placement().device.is_opencl() && !kernel.runs_on(Processor::cpu))
+      return !why_unsuited_on_opencl(kernel.name, simulation.scene()).empty();
     return kernel.is_wrong || !why_unavailable(kernel).empty() ||
            !why_unsuited(kernel.name, simulation.scene()).empty();
   });

@@ -4,6 +4,7 @@
 
 #include "sim/bench/runner.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/messages.hpp"
 
 namespace laplace {
 namespace {
@@ -60,12 +61,32 @@ std::vector<check::Yardstick> yardsticks_from_reference(const check::Exercise& e
 
 }  // namespace
 
+void choose_device_for_check(check::Request& request, const Machine& machine) {
+  const check::Solution& solution = request.submission.solution;
+  const bool is_source = request.command.empty();
+  const Processor own = solution.is_opencl() ? Processor::opencl : Processor::cuda;
+  if (is_source && machine.device && machine.device->processor != Processor::cpu &&
+      machine.device->processor != own)
+    throw InputError(
+        fmt::format("device '{}' does not run {}: use --device {} or cpu", machine.device->text(),
+                    solution.is_opencl() ? "a .cl file" : "CUDA source", name_of(own)));
+  if (solution.is_opencl() && solution.is_host_program)
+    throw InputError("--host is for a .cu file");
+  const Device& device =
+      is_source ? machine.device_for_file(solution.file.string()) : machine.best_device();
+  if (!device.is_cpu()) request.gpu = device;
+  if (const std::string fault = machine.gpu_fault(); !fault.empty() && !solution.is_opencl())
+    warn(fault);
+}
+
 std::vector<check::Yardstick> measure_yardsticks(const check::Exercise& exercise,
                                                  const check::Rate& rate, const Device& gpu) {
   const std::string& name = exercise.name;
   if (exercise.file.empty() && (name == "potential" || name == "forces" || name == "diffusion"))
     return yardsticks_from_bench(name, rate.work, gpu);
-  return yardsticks_from_reference(exercise, rate, gpu);
+  // The worked solutions are CUDA.
+  return gpu.is_cuda() ? yardsticks_from_reference(exercise, rate, gpu)
+                       : std::vector<check::Yardstick>();
 }
 
 check::Report check_solution(const check::Exercise& exercise, const check::Request& request) {

@@ -42,8 +42,10 @@ void stay_on_gpu(Scene& scene, int gpu) {
       find_kernel(gravity_kernels(), *kernel).processor() == Processor::cpu) {
     return;
   }
+  if (names_opencl_file(kernel.value_or(""))) return;
   if (!device) device = DeviceRequest{Processor::cuda};
-  if (device->index == DeviceRequest::any) device->index = gpu;
+  if (device->processor == Processor::cuda && device->index == DeviceRequest::any)
+    device->index = gpu;
 }
 
 Pacing pacing_of(const ForceRequest& request) {

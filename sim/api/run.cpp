@@ -4,7 +4,7 @@
 #include "sim/api/laplace.hpp"
 #include "sim/gravity/diagnostics/checks.hpp"
 #include "sim/run/batch/folder_run.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/run/opencl_planning.hpp"
 
 namespace laplace {
 
@@ -28,6 +28,7 @@ RunResult run(const RunRequest& request, const RunCallbacks& callbacks) {
   const bool could_use_tree =
       bodies != nullptr && !start.scene.gravity()->integrator->needs_exact_forces;
   const auto advice = could_use_tree ? suggest_tree(*bodies, start.placement) : std::nullopt;
+  const auto opencl_advice = suggest_opencl(start.scene, start.placement);
   const std::string size = describe_size(start.scene, start.state);
   Simulation simulation(start.scene, std::move(start.state), start.placement);
   BatchRun batch(simulation, plan.writes_snapshots(), plan.is_resumed());
@@ -40,6 +41,7 @@ RunResult run(const RunRequest& request, const RunCallbacks& callbacks) {
     note(describe_time_unit(gravity->units));
   note(describe(simulation.placement()));
   if (advice) note(*advice);
+  if (opencl_advice) note(*opencl_advice);
   // Earlier output goes only once the new run is known to start.
   batch.check_start();
   if (const auto error = describe_force_error(batch.summary(false))) {

@@ -21,4 +21,11 @@ inline std::vector<Block> block_choices(const KernelInfo& kernel) {
   return blocks;
 }
 
+// Those that the device can launch.
+inline std::vector<Block> block_choices(const KernelInfo& kernel, const Device& device) {
+  std::vector<Block> blocks = block_choices(kernel);
+  std::erase_if(blocks, [&](Block block) { return block.threads() > device.traits.most_threads; });
+  return blocks;
+}
+
 }  // namespace laplace

@@ -9,7 +9,7 @@ namespace laplace {
 namespace {
 
 bool uses_one_thread(const Placement& placement) {
-  return !placement.device.is_cuda() && !placement.kernel.threaded;
+  return placement.device.is_cpu() && !placement.kernel.threaded;
 }
 
 std::string device_id(const DeviceCeilings& measured) {
@@ -19,8 +19,8 @@ std::string device_id(const DeviceCeilings& measured) {
 // A quick experiment is repeated, since an idle GPU takes a while to raise its clock.
 double best_rate(const std::string& name, const lab::Setup& setup) {
   constexpr double enough_seconds = 0.01;
-  const lab::Experiment& experiment = find_row(lab::experiments(), "experiment",
-                                               (setup.device.is_cuda() ? "cuda-" : "cpu-") + name);
+  const lab::Experiment& experiment = find_row(
+      lab::experiments(), "experiment", std::string(name_of(setup.device.processor)) + "-" + name);
   double best = 0;
   for (double spent = 0; spent < enough_seconds;) {
     const lab::Finding found = experiment.run(setup);
@@ -32,9 +32,10 @@ double best_rate(const std::string& name, const lab::Setup& setup) {
 
 Ceilings measure(const lab::Setup& setup) {
   constexpr double flops_per_fma = 2;
-  Ceilings found{best_rate("copy", setup), best_rate("fma-single", setup) / flops_per_fma,
-                 best_rate("fma-double", setup) / flops_per_fma};
-  if (setup.device.is_cuda()) found.rsqrt = best_rate("rsqrt", setup);
+  Ceilings found{
+      best_rate("copy", setup), best_rate("fma-single", setup) / flops_per_fma,
+      setup.device.traits.has_double ? best_rate("fma-double", setup) / flops_per_fma : 0};
+  if (!setup.device.is_cpu()) found.rsqrt = best_rate("rsqrt", setup);
   return found;
 }
 

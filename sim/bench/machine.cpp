@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "sim/bench/bench.hpp"
+#include "sim/device/kernel_file.hpp"
+#include "sim/device/opencl/survey.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace {
 namespace {
 
-bool is_told_to_use_cpu(const Machine& machine) {
-  return machine.device && machine.device->processor == Processor::cpu;
+bool is_told_to_leave_cuda(const Machine& machine) {
+  return machine.device && machine.device->processor != Processor::cuda;
 }
 
 // There must be one.
@@ -21,13 +23,22 @@ const Device& chosen_gpu(const Machine& machine) {
 
 }  // namespace
 
-std::string Machine::why_no_gpu() const {
+const Device* Machine::opencl_device() const {
+  if (device)
+    return device->processor == Processor::opencl ? &find_opencl_device(device->index) : nullptr;
+  if (!takes_opencl) return nullptr;
+  const bool has_cuda = !survey_cuda().gpus.empty() && why_unusable(chosen_gpu(*this)).empty();
+  return has_cuda ? nullptr : opencl::survey().first_gpu();
+}
+
+std::string Machine::why_no_cuda() const {
   if (survey_cuda().gpus.empty()) return survey_cuda().why_none;
-  return is_told_to_use_cpu(*this) ? "--device cpu was given" : gpu_fault();
+  if (is_told_to_leave_cuda(*this)) return "--device " + device->text() + " was given";
+  return opencl_device() != nullptr ? why_unusable(chosen_gpu(*this)) : gpu_fault();
 }
 
 std::string Machine::gpu_fault() const {
-  if (is_told_to_use_cpu(*this)) return {};
+  if (is_told_to_leave_cuda(*this) || opencl_device() != nullptr) return {};
   const CudaSurvey& survey = survey_cuda();
   if (survey.gpus.empty()) return survey.faulty ? "cannot use the GPU: " + survey.why_none : "";
   const Device& gpu = chosen_gpu(*this);
@@ -41,13 +52,27 @@ std::string Machine::describe_cpu() const {
 }
 
 const Device& Machine::best_device() const {
-  return why_no_gpu().empty() ? chosen_gpu(*this) : cpu_device();
+  if (const Device* found = opencl_device()) return *found;
+  return why_no_cuda().empty() ? chosen_gpu(*this) : cpu_device();
+}
+
+const Device& Machine::device_for_file(std::string_view name) const {
+  if (!names_opencl_file(name)) return best_device().is_cuda() ? best_device() : cpu_device();
+  const Device* found = device ? opencl_device() : opencl::survey().first_device();
+  return found != nullptr ? *found : cpu_device();
 }
 
 Machine read_machine(const io::Overrides& overrides) {
-  const Scene scene = bench_scene(false, overrides);
+  Scene scene = bench_scene(false, overrides);
+  scene.compute.precision = Precision::float32;
   if (scene.compute.device) place_scene(scene);
   return {scene.compute.device, scene.compute.threads};
+}
+
+Machine read_machine_with_opencl(const io::Overrides& overrides) {
+  Machine machine = read_machine(overrides);
+  machine.takes_opencl = true;
+  return machine;
 }
 
 }  // namespace laplace

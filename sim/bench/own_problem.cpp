@@ -24,7 +24,7 @@ heat::Field after_checked_steps(Simulation& simulation, const Effort& effort) {
 }
 
 heat::Field in_double_precision(Scene scene, const Placement& beside, const Effort& effort) {
-  scene.compute.kernel = beside.device.is_cuda() ? "direct" : "cpu-simd";
+  scene.compute.kernel = beside.device.is_cpu() ? "cpu-simd" : "direct";
   scene.compute.block.reset();
   scene.compute.precision = Precision::float64;
   Simulation simulation(scene, {noise_field(scene.heat()->grid(), Precision::float64)},

@@ -43,7 +43,7 @@ std::string run_experiment_here(const std::string& name, const Machine& machine)
   const lab::Experiment& experiment = find_row(lab::experiments(), "experiment", name);
   if (!experiment.needs_own_process)
     throw InputError("'" + name + "' is measured as a row of a lesson, with --lessons");
-  if (const std::string reason = machine.why_no_gpu(); !reason.empty())
+  if (const std::string reason = machine.why_no_cuda(); !reason.empty())
     throw InputError("'" + name + "' needs a GPU: " + reason);
   const lab::Finding found = experiment.run({machine.best_device()});
   Json report{{"seconds", found.seconds},

@@ -1,6 +1,7 @@
 #include "sim/bench/plan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include <fmt/format.h>
@@ -8,12 +9,13 @@
 #include "sim/bench/bench.hpp"
 #include "sim/bench/block_choices.hpp"
 #include "sim/bench/heat_problem.hpp"
+#include "sim/bench/machine.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/core/text.hpp"
 #include "sim/gravity/kernel_table.hpp"
+#include "sim/run/opencl_planning.hpp"
 #include "sim/run/own/kernel_files.hpp"
-#include "sim/run/planning.hpp"
 
 namespace laplace {
 namespace {
@@ -22,10 +24,13 @@ constexpr std::string_view auto_kernel = "auto";
 
 // Large enough to fill the device, and small enough to finish in seconds.
 int default_bodies(const Placement& placement) {
-  if (!placement.device.is_cuda()) {
+  if (placement.device.is_cpu()) {
     return placement.kernel.is_tree ? 131072 : (placement.kernel.threaded ? 16384 : 4096);
   }
-  const int bodies = placement.device.multiprocessors >= 64 ? 1 << 20 : 1 << 18;
+  int bodies = placement.device.multiprocessors >= 64 ? 1 << 20 : 1 << 18;
+  if (placement.device.is_opencl())
+    bodies = static_cast<int>(std::bit_floor(
+        static_cast<unsigned>(1e5 * std::sqrt(std::min(placement.device.relative_size(), 128.0)))));
   return placement.precision == Precision::float64 ? bodies / 4 : bodies;
 }
 
@@ -35,12 +40,20 @@ int default_side(const Placement& placement, bool has_materials) {
   if (placement.device.is_cuda()) {
     side = placement.device.memory_bytes >= std::size_t{12} << 30U ? 16384 : 8192;
   }
+  if (const Device& device = placement.device; device.is_opencl()) {
+    const auto fits = [&](double cells) {
+      return cells <= 0x1p23 * device.relative_size() &&
+             32 * cells <= static_cast<double>(device.memory_bytes) &&
+             8 * cells <= static_cast<double>(device.traits.largest_allocation);
+    };
+    for (side = 16384; side > 64 && !fits(1.0 * side * side);) side /= 2;
+  }
   return has_materials ? side / 2 : side;
 }
 
 // A size meant for a GPU would keep a CPU kernel busy for hours.
 bool is_too_slow(const Scene& scene, const Placement& placement) {
-  if (placement.device.is_cuda()) return false;
+  if (!placement.device.is_cpu()) return false;
   if (const auto* heat = scene.heat()) {
     return heat->cell_count() > 1 << 26 && !placement.kernel.threaded;
   }
@@ -54,7 +67,7 @@ void include_block(std::vector<Block>& blocks, Block block) {
 }
 
 std::vector<Block> blocks_to_sweep(const BenchCase& planned) {
-  std::vector<Block> blocks = block_choices(planned.placement.kernel);
+  std::vector<Block> blocks = block_choices(planned.placement.kernel, planned.placement.device);
   // Less than a warp makes a lesson, but never wins, and is slow to measure.
   std::erase_if(blocks, [](Block block) { return block.threads() < warp_size; });
   include_block(blocks, planned.placement.block);
@@ -67,7 +80,9 @@ class ProblemPlanner {
   ProblemPlanner(const BenchRequest& request, bool is_gravity)
       : request_(request),
         is_gravity_(is_gravity),
-        kernels_(is_gravity ? gravity_kernels() : heat_kernels()) {}
+        kernels_(is_gravity ? gravity_kernels() : heat_kernels()),
+        machine_{.device = request.device.empty() ? std::nullopt : parse_device(request.device),
+                 .takes_opencl = !request.ranks->are_several()} {}
 
   void add_groups(std::vector<BenchGroup>& groups) {
     for (const std::string& size :
@@ -85,8 +100,12 @@ class ProblemPlanner {
     for (const KernelInfo& kernel : kernels_) {
       const bool is_insisted_on = is_named(kernel.name);
       if (!is_insisted_on && !is_wanted(kernel)) continue;
+      if (!passes(kernel, why_not_in(precision, kernel.name))) continue;
       const Scene scene = make_scene(kernel.name, size, precision);
-      if (!is_insisted_on && !passes(kernel, why_unsuited(kernel.name, scene))) continue;
+      if (!is_insisted_on &&
+          !passes(kernel, asks_for_opencl(scene) ? why_unsuited_on_opencl(kernel.name, scene)
+                                                 : why_unsuited(kernel.name, scene)))
+        continue;
       const BenchCase planned = make_case(scene);
       if (is_insisted_on || !is_too_slow(scene, planned.placement)) {
         group.push_back(planned);
@@ -95,7 +114,8 @@ class ProblemPlanner {
              fmt::format("too slow for {}; name it with --kernel to insist", describe_size(scene)));
       }
     }
-    if (is_named(auto_kernel)) add_auto(group, make_case(make_scene(auto_kernel, size, precision)));
+    if (is_named(auto_kernel) && (!machine_.device || why_not_in(precision, auto_kernel).empty()))
+      add_auto(group, make_case(make_scene(auto_kernel, size, precision)));
     for (BenchCase& planned : group) {
       if (request_.sweep && planned.placement.kernel.takes_block()) {
         planned.sweep = blocks_to_sweep(planned);
@@ -124,6 +144,10 @@ class ProblemPlanner {
     const auto scene_with_kernel = [&] {
       Scene scene = bench_scene(is_gravity_, overrides);
       if (kernel != auto_kernel) scene.compute.kernel = kernel;
+      const bool has_precision = opencl_for(kernel) != nullptr &&
+                                 (precision != "double" || opencl_for(kernel)->traits.has_double);
+      if (!scene.compute.device && has_precision)
+        scene.compute.device = DeviceRequest{Processor::opencl};
       return scene;
     };
     overrides.push_back({"compute.precision", precision});
@@ -145,7 +169,8 @@ class ProblemPlanner {
 
   std::string default_size(Compute compute) const {
     // Any size will do for a kernel that place_scene is about to refuse.
-    if (compute.kernel && !why_unavailable(find_kernel(kernels_, *compute.kernel)).empty()) {
+    if (compute.kernel && opencl_for(*compute.kernel) == nullptr &&
+        !why_unavailable(find_kernel(kernels_, *compute.kernel)).empty()) {
       return "1";
     }
     compute.block.reset();
@@ -155,16 +180,32 @@ class ProblemPlanner {
                                       : default_side(placement, request_.materials));
   }
 
+  // The device that would run it by OpenCL, or null.
+  const Device* opencl_for(std::string_view kernel) const {
+    const bool has_twin =
+        kernel == auto_kernel || find_kernel(kernels_, kernel).runs_on(Processor::opencl);
+    return has_twin ? machine_.opencl_device() : nullptr;
+  }
+
+  // A precision that was asked for by name, of a kernel or device that was too, is refused later.
+  std::string why_not_in(const std::string& precision, std::string_view kernel) const {
+    const Device* device = opencl_for(kernel);
+    const bool is_insisted_on =
+        !request_.precision.empty() && (machine_.device || is_named(kernel));
+    return precision != "double" || device == nullptr || device->traits.has_double || is_insisted_on
+               ? ""
+               : device->name + " has no double precision";
+  }
+
   bool is_named(std::string_view kernel) const {
     return std::ranges::count(request_.kernels, kernel) > 0;
   }
 
   // Whether a kernel that the user did not name should run on this machine.
   bool is_wanted(const KernelInfo& kernel) {
-    const auto device = request_.device.empty() ? std::nullopt : parse_device(request_.device);
     if (kernel.is_wrong || kernel.file != nullptr || !request_.kernels.empty()) return false;
-    return device ? device->processor == kernel.processor()
-                  : passes(kernel, why_unavailable(kernel));
+    if (machine_.device) return kernel.runs_on(machine_.device->processor);
+    return opencl_for(kernel.name) != nullptr || passes(kernel, why_unavailable(kernel));
   }
 
   bool passes(const KernelInfo& kernel, const std::string& objection) {
@@ -181,6 +222,7 @@ class ProblemPlanner {
   const BenchRequest& request_;
   bool is_gravity_;
   std::vector<KernelInfo> kernels_;
+  Machine machine_;
   std::set<std::string> noted_;
 };
 

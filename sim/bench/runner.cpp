@@ -117,7 +117,7 @@ class Runner {
 }  // namespace
 
 std::string_view baseline_on(const Device& device) {
-  return device.is_cuda() ? "direct" : "cpu-scalar";
+  return device.is_cpu() ? "cpu-scalar" : "direct";
 }
 
 void run_bench(const std::vector<BenchGroup>& groups, const std::vector<DeviceCeilings>& ceilings,

@@ -12,8 +12,8 @@
 #include "sim/device/device.hpp"
 #include "sim/device/kernel_file.hpp"
 #include "sim/gravity/kernel_table.hpp"
+#include "sim/run/opencl_planning.hpp"
 #include "sim/run/own/kernel_files.hpp"
-#include "sim/run/planning.hpp"
 
 namespace laplace {
 namespace {
@@ -32,11 +32,14 @@ double largest_work(const Trial& trial, const Device& device, int threads) {
   const bool is_threaded = kernel_of(trial).threaded;
   if (!trial.size.is_gravity) {
     if (device.is_cuda()) return std::min(0x1p26, static_cast<double>(device.memory_bytes) / 64);
+    if (device.is_opencl())
+      return std::min({0x1p26, 0x1p23 * device.relative_size(),
+                       static_cast<double>(device.traits.largest_allocation) / 16});
     if (kernel_of(trial).file != nullptr) return 0x1p17;
     return is_threaded ? 0x1p24 : 0x1p20;
   }
-  if (!device.is_cuda()) return is_threaded ? 0x1p27 * threads : 0x1p24;
-  return (trial.compute.precision == Precision::float32 ? 0x1p29 : 0x1p27) * device.multiprocessors;
+  if (device.is_cpu()) return is_threaded ? 0x1p27 * threads : 0x1p24;
+  return (trial.compute.precision == Precision::float32 ? 0x1p29 : 0x1p27) * device.relative_size();
 }
 
 ProblemSize size_within(const Trial& trial, const Device& device, double largest) {
@@ -144,7 +147,27 @@ void run_experiment(const Trial& trial, const lab::Setup& setup, Result& result)
   result.outcome = found.outcome;
 }
 
+// Null if the machine has none for it.
+const Device* device_for(const Trial& trial, const Machine& machine) {
+  const Device& best = machine.best_device();
+  if (trial.experiment != nullptr) {
+    const Processor wanted = trial.experiment->processor.value_or(best.processor);
+    if (wanted == Processor::cpu || (!trial.experiment->processor && !best.traits.has_double))
+      return &cpu_device();
+    return wanted == best.processor ? &best : nullptr;
+  }
+  const KernelInfo kernel = kernel_of(trial);
+  if (kernel.file != nullptr) return &machine.device_for_file(kernel.name);
+  if (kernel.runs_on(Processor::cpu)) return &cpu_device();
+  return kernel.runs_on(best.processor) ? &best : nullptr;
+}
+
 }  // namespace
+
+std::string why_machine_cannot(const Trial& trial, const Machine& machine) {
+  if (device_for(trial, machine) != nullptr) return {};
+  return machine.opencl_device() != nullptr ? "needs CUDA" : "needs a GPU";
+}
 
 KernelInfo kernel_of(const Trial& trial) {
   return find_or_add_kernel(trial.size.is_gravity, trial.compute.kernel.value_or(""));
@@ -152,30 +175,28 @@ KernelInfo kernel_of(const Trial& trial) {
 
 Result run_trial(const Trial& trial, const Machine& machine, const std::function<void()>& pause) {
   Result result{.label = trial.label, .trial = describe_trial(trial)};
-  Processor processor = machine.best_device().processor;
-  if (trial.experiment != nullptr) {
-    processor = trial.experiment->processor.value_or(processor);
-  } else {
+  if (trial.experiment == nullptr) {
     const KernelInfo kernel = kernel_of(trial);
-    if (kernel.file == nullptr) processor = kernel.processor();
     result.kernel = kernel.name;
     result.precision = trial.compute.precision;
     result.is_wrong = kernel.is_wrong;
   }
-  result.on_gpu = processor == Processor::cuda;
+  const Device* device = device_for(trial, machine);
+  result.on_gpu = device == nullptr || !device->is_cpu();
   if (has_own_problem(trial)) {
-    if (const std::string reason = why_unsuited(result.kernel, *trial.scene); !reason.empty()) {
+    const auto objection =
+        device != nullptr && device->is_opencl() ? why_unsuited_on_opencl : why_unsuited;
+    if (const std::string reason = objection(result.kernel, *trial.scene); !reason.empty()) {
       result.skipped = "not this scene: " + reason;
       return result;
     }
   }
-  if (result.on_gpu && !machine.why_no_gpu().empty()) {
-    result.skipped = "needs a GPU";
+  if (device == nullptr) {
+    result.skipped = why_machine_cannot(trial, machine);
     return result;
   }
   try {
-    const lab::Setup setup{result.on_gpu ? machine.best_device() : cpu_device(),
-                           machine.threads > 0 ? machine.threads : default_thread_count(),
+    const lab::Setup setup{*device, machine.threads > 0 ? machine.threads : default_thread_count(),
                            trial.amount, pause};
     (trial.experiment != nullptr ? run_experiment : run_kernel)(trial, setup, result);
     if (!std::isfinite(result.error.value_or(0))) result.skipped = "its result is not finite";

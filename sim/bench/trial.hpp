@@ -71,6 +71,9 @@ std::string kernel_name(const Trial& trial);
 // All that the trial asks for but its label: "direct, 32x8, single, 8192x8192".
 std::string describe_trial(const Trial& trial);
 
+// "needs a GPU" or "needs CUDA"; empty if the machine has what the trial runs on.
+std::string why_machine_cannot(const Trial& trial, const Machine& machine);
+
 // A size that would keep this device for long is halved until it will not; the result says what it
 // was. A trial that cannot run is skipped. `pause` is called often, and may throw.
 Result run_trial(const Trial& trial, const Machine& machine, const std::function<void()>& pause);

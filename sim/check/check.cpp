@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "sim/check/judge/judge.hpp"
+#include "sim/check/opencl/dialect.hpp"
 #include "sim/check/runners.hpp"
 
 namespace laplace::check {
@@ -56,6 +57,10 @@ class Checker {
       report_.verdict = Verdict::failed;
       report_.rate.reset();
     }
+    if (solution_ != nullptr && solution_->is_opencl()) {
+      reword_for_opencl(report_.findings);
+      reword_for_opencl(report_.advice);
+    }
     return std::move(report_);
   }
 
@@ -101,7 +106,8 @@ class Checker {
     const auto is_refusal = [](const Finding& finding) { return finding.kind == "compile"; };
     if (!request_.gpu || !std::ranges::all_of(refusals, is_refusal)) return;
     const Device& gpu = *request_.gpu;
-    const Outcome outcome = run_on_gpu(*solution_, signature, cases_, request_.limits, gpu, false);
+    const Outcome outcome =
+        run_on_device(*solution_, signature, cases_, request_.limits, gpu, false);
     if (!refusals.empty()) {
       if (outcome.results.empty() || outcome.results[0].empty()) return;
       leave_out("Races and bad accesses, since the file compiles only for the GPU. For the CPU: " +
@@ -109,11 +115,13 @@ class Checker {
     }
     take(outcome, gpu.id());
     if (!report_.findings.empty()) {
-      report_.findings[0].message.insert(0, request_.on_cpu ? "On the GPU: " : "");
+      if (gpu.is_opencl() && is_refusal(report_.findings[0])) report_.not_checked.clear();
+      if (gpu.is_cuda() && request_.on_cpu) report_.findings[0].message.insert(0, "On the GPU: ");
     } else if (request_.timed && std::ranges::count(report_.ran_on, gpu.id()) > 0) {
-      if (const auto large = exercise_.large_case(&gpu)) {
+      if (const auto large =
+              exercise_.large_case(gpu.is_cuda() || gpu.relative_size() >= 16 ? &gpu : nullptr)) {
         time(*large,
-             run_on_gpu(*solution_, signature, {&large->call, 1}, request_.limits, gpu, true));
+             run_on_device(*solution_, signature, {&large->call, 1}, request_.limits, gpu, true));
         if (report_.rate) report_.rate->device = gpu.name;
       }
     }

@@ -15,6 +15,7 @@
 #include "sim/check/exchange_format.hpp"
 #include "sim/check/gpu/gpu_task.hpp"
 #include "sim/check/grade/trial.hpp"
+#include "sim/check/opencl/opencl_runner.hpp"
 #include "sim/check/unwatched.hpp"
 #include "sim/core/error.hpp"
 
@@ -28,6 +29,7 @@ ChildTask find_child_task(std::string_view name) {
       {"cpu", run_cpu_task},
       {"gpu", run_gpu_task},
       {"grade", grading::run_trial_task},
+      {"opencl", run_opencl_task},
       {"unwatched", run_unwatched_task},
   };
   const auto row = tasks.find(name);

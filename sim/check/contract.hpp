@@ -66,6 +66,8 @@ struct Solution {
   std::string text;            // UTF-8
   LaunchRule launch;
   bool is_host_program = false;  // an extern "C" host function, which launches its own kernels
+
+  bool is_opencl() const { return file.extension() == ".cl"; }
 };
 
 struct Finding {

@@ -19,6 +19,11 @@ Outcome run_on_gpu(const Solution& solution, const Signature& signature,
                    std::span<const Case> cases, const Limits& limits, const Device& gpu,
                    bool time_last);
 
+// That, or its twin for OpenCL.
+Outcome run_on_device(const Solution& solution, const Signature& signature,
+                      std::span<const Case> cases, const Limits& limits, const Device& device,
+                      bool time_last);
+
 // Appends a folder of .npy inputs and a folder for outputs to the command, once for each case.
 Outcome run_command(std::span<const std::string> command, const Signature& signature,
                     std::span<const Case> cases, const Limits& limits);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/device/work_model.hpp"
+
 namespace laplace {
 
 enum class Precision { float32, float64 };
@@ -18,7 +20,22 @@ constexpr std::size_t bytes_of(Precision precision) {
   return precision == Precision::float32 ? sizeof(float) : sizeof(double);
 }
 
-enum class Processor { cpu, cuda };
+enum class Processor { cpu, cuda, opencl };
+
+constexpr std::string_view name_of(Processor processor) {
+  return processor == Processor::cpu ? "cpu" : (processor == Processor::cuda ? "cuda" : "opencl");
+}
+
+// What CUDA's devices have in common, and OpenCL's do not.
+struct OpenClTraits {
+  bool is_gpu = true;  // and not a driver that runs kernels on the CPU
+  bool has_double = true;
+  int lanes = 128;                  // of a multiprocessor, roughly
+  Block largest_block{1024, 1024};  // along each axis
+  int most_threads = 1024;
+  std::size_t largest_allocation = 0;
+  std::string fault;  // why it is unusable
+};
 
 // Where memory is: this, or the index of a GPU.
 inline constexpr int on_host = -1;
@@ -31,11 +48,19 @@ struct Device {
   int capability = 0;  // 90 for sm_90
   std::size_t memory_bytes = 0;
   std::size_t shared_bytes_per_block = 0;
+  OpenClTraits traits{};
 
+  bool is_cpu() const { return processor == Processor::cpu; }
   bool is_cuda() const { return processor == Processor::cuda; }
+  bool is_opencl() const { return processor == Processor::opencl; }
+  // OpenCL's memory is never a caller's.
   int place() const { return is_cuda() ? index : on_host; }
-  // As the user would ask for it: "cpu" or "cuda:0".
-  std::string id() const { return is_cuda() ? "cuda:" + std::to_string(index) : "cpu"; }
+  // As the user would ask for it: "cpu", "cuda:0" or "opencl:0".
+  std::string id() const {
+    return is_cpu() ? "cpu" : std::string(name_of(processor)) + ":" + std::to_string(index);
+  }
+  // In multiprocessors of a recent NVIDIA GPU, to choose the size of a problem by.
+  double relative_size() const { return multiprocessors * traits.lanes / 128.0; }
 };
 
 struct CudaSurvey {

@@ -7,7 +7,9 @@
 namespace laplace {
 
 int arithmetic_slowdown(const Device& device, Precision precision) {
-  if (!device.is_cuda() || precision == Precision::float32) return 1;
+  if (device.is_cpu() || precision == Precision::float32) return 1;
+  // OpenCL does not say, and most GPUs that need it are slow.
+  if (device.is_opencl()) return device.traits.is_gpu ? 8 : 1;
   return std::max(1, single_to_double_ratio(device) / 2);
 }
 

@@ -1,6 +1,7 @@
 // What the kernel tables of all problems have in common.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -32,17 +33,28 @@ struct KernelInfo {
   // On purpose, for a lesson, so that only the window runs it. A file is found so when it is
   // placed.
   bool is_wrong = false;
-  bool is_tree = false;              // of gravity: approximate, and N log N
-  bool is_emulated = false;          // a CUDA kernel whose blocks the CPU runs
-  const KernelFile* file = nullptr;  // a user's own, which runs on any device
+  bool is_tree = false;                    // of gravity: approximate, and N log N
+  bool is_emulated = false;                // a CUDA kernel whose blocks the CPU runs
+  const KernelFile* file = nullptr;        // a user's own, which runs on any device
+  std::optional<WorkModel> opencl_twin{};  // if there is a .cl file of its name
 
+  // CUDA stands for any GPU here.
   constexpr Processor processor() const {
     return shape == BlockShape::none || is_emulated ? Processor::cpu : Processor::cuda;
+  }
+  constexpr bool runs_on(Processor other) const {
+    return other == Processor::opencl ? opencl_twin.has_value() : other == processor();
   }
   constexpr bool takes_block() const {
     return shape != BlockShape::none && shape != BlockShape::library;
   }
 };
+
+template <class Row>
+Row with_opencl_twin(Row kernel, std::optional<WorkModel> its_own_model = {}) {
+  kernel.opencl_twin = its_own_model.value_or(kernel.work_model);
+  return kernel;
+}
 
 // Where and how a simulation runs, with nothing left on "auto".
 struct Placement {

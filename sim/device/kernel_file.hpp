@@ -1,5 +1,5 @@
-// A user's own .cu file, as the layers below its compiler see it. sim/run/own/kernel_files.hpp
-// makes it a row of a kernel table.
+// A user's own .cu or .cl file, as the layers below its compiler see it.
+// sim/run/own/kernel_files.hpp makes it a row of a kernel table.
 #pragma once
 
 #include <array>
@@ -12,8 +12,12 @@
 
 namespace laplace {
 
+inline bool names_opencl_file(std::string_view name) {
+  return name.ends_with(".cl");
+}
+
 inline bool names_kernel_file(std::string_view name) {
-  return name.ends_with(".cu");
+  return name.ends_with(".cu") || names_opencl_file(name);
 }
 
 enum class KernelFunction { forces, potential, diffusion };
@@ -39,7 +43,8 @@ class KernelFile {
   // verdict is remembered.
   virtual KernelVerdict try_out(const Device& device, Block block,
                                 std::array<int, 2> work) const = 0;
-  // Only after a verdict that it may run. `arguments` are as for cudaLaunchKernel.
+  // Only after a verdict that it may run, and not for OpenCL, whose launchers compile `text`.
+  // `arguments` are as for cudaLaunchKernel.
   virtual void launch(KernelFunction function, const Launch& launch, std::array<int, 2> work,
                       std::span<void*> arguments) const = 0;
   virtual bool has(KernelFunction function) const = 0;
@@ -53,6 +58,7 @@ class KernelFile {
   bool is_gravity = true;
   Block default_block;
   std::array<int, 2> per_thread{1, 1};
+  std::size_t shared_bytes = 0;
 };
 
 // A line for each, as a compiler would print it: "mine.cu:12: ...".

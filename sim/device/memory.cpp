@@ -54,14 +54,15 @@ double address_space_limit() {
 void require_memory(const Device& device, double bytes, std::string_view what, int processes) {
   // Asking takes longer than so small a problem does.
   if (bytes < 1e6) return;
-  const double available = device.is_cuda()
-                               ? static_cast<double>(free_memory_on(device))
-                               : std::min(std::min(memory_available(), cgroup_limit()) / processes,
-                                          address_space_limit());
+  auto available =
+      static_cast<double>(device.is_cuda() ? free_memory_on(device) : device.memory_bytes);
+  if (device.is_cpu())
+    available =
+        std::min(std::min(memory_available(), cgroup_limit()) / processes, address_space_limit());
   if (bytes <= available) return;
   throw InputError(
       fmt::format("{} would need {} of memory, and {} has {} free{}: use a smaller size", what,
-                  format_bytes(bytes), device.is_cuda() ? device.name : "this machine",
+                  format_bytes(bytes), device.is_cpu() ? "this machine" : device.name,
                   format_bytes(available), processes > 1 ? " for each rank" : ""));
 }
 

@@ -10,6 +10,7 @@
 #include "sim/core/text.hpp"
 #include "sim/device/device.hpp"
 #include "sim/device/kernel_file.hpp"
+#include "sim/device/opencl/survey.hpp"
 
 namespace laplace {
 namespace {
@@ -31,7 +32,7 @@ Device usable_gpu(int index) {
 Device choose_device(const Compute& compute, const std::optional<KernelInfo>& kernel,
                      const Recommendation& recommended, const Seat& seat) {
   const std::optional<DeviceRequest>& request = compute.device;
-  if (kernel && request && kernel->processor() != request->processor) {
+  if (kernel && request && !kernel->runs_on(request->processor)) {
     throw InputError(fmt::format("kernel '{}' does not run on device '{}': drop one of the two",
                                  kernel->name, request->text()));
   }
@@ -39,6 +40,7 @@ Device choose_device(const Compute& compute, const std::optional<KernelInfo>& ke
   if (kernel) processor = kernel->processor();
   if (request) processor = request->processor;
   if (processor == Processor::cpu) return cpu_device();
+  if (processor == Processor::opencl) return find_opencl_device(request->index);
   const CudaSurvey& survey = survey_cuda();
   if (!survey.gpus.empty()) {
     const int in_turn = seat.local_rank % static_cast<int>(survey.gpus.size());
@@ -49,9 +51,51 @@ Device choose_device(const Compute& compute, const std::optional<KernelInfo>& ke
                                survey.why_none));
   }
   if (!request && !kernel) return cpu_device();
-  throw InputError(fmt::format("{} needs a CUDA GPU, but {}. Use --kernel {} or --device cpu",
+  const bool suits_opencl =
+      (!kernel || kernel->runs_on(Processor::opencl)) && opencl::survey().first_gpu() != nullptr;
+  throw InputError(fmt::format("{} needs a CUDA GPU, but {}. Use {}--kernel {} or --device cpu",
                                kernel ? fmt::format("kernel '{}'", kernel->name) : "device 'cuda'",
-                               survey.why_none, recommended.cpu_kernel));
+                               survey.why_none, suits_opencl ? "--device opencl, " : "",
+                               recommended.cpu_kernel));
+}
+
+// A file runs on the CPU or by its own language's back end, however small the problem.
+Device choose_device_for_file(Compute compute, std::string_view name, std::string_view cpu_kernel,
+                              const Seat& seat) {
+  const Processor own = names_opencl_file(name) ? Processor::opencl : Processor::cuda;
+  if (compute.device && compute.device->processor != Processor::cpu &&
+      compute.device->processor != own)
+    throw InputError(fmt::format(
+        "{} is {}, so it does not run on device '{}': use --device {} or cpu", name,
+        own == Processor::cuda ? "CUDA" : "OpenCL", compute.device->text(), name_of(own)));
+  if (!compute.device && own == Processor::opencl)
+    compute.device =
+        DeviceRequest{opencl::survey().first_device() != nullptr ? own : Processor::cpu};
+  return choose_device(compute, std::nullopt, {cpu_kernel}, seat);
+}
+
+// A kernel's usual block shrinks to fit, and any other is refused.
+void fit_to_opencl_device(Placement& placement) {
+  const OpenClTraits& traits = placement.device.traits;
+  if (placement.precision == Precision::float64 && !traits.has_double)
+    throw InputError(
+        fmt::format("{} ({}) has no double precision: use --precision single, or --device cpu",
+                    placement.device.name, placement.device.id()));
+  if (placement.ranks->are_several())
+    throw InputError("the OpenCL back end does not run on several ranks: start only one");
+  KernelInfo& kernel = placement.kernel;
+  kernel.work_model = kernel.opencl_twin.value_or(kernel.work_model);
+  Block& block = placement.block;
+  const bool may_shrink = block == kernel.default_block && kernel.file == nullptr;
+  while (block.threads() > traits.most_threads || block.x > traits.largest_block.x ||
+         block.y > traits.largest_block.y) {
+    if (!may_shrink || block.threads() == 1)
+      throw InputError(
+          fmt::format("{} cannot launch block {}: it allows {} threads, and at most {}x{}",
+                      placement.device.name, block.text(), traits.most_threads,
+                      traits.largest_block.x, traits.largest_block.y));
+    (block.y > 1 ? block.y : block.x) /= 2;
+  }
 }
 
 }  // namespace
@@ -59,12 +103,31 @@ Device choose_device(const Compute& compute, const std::optional<KernelInfo>& ke
 std::optional<DeviceRequest> parse_device(std::string_view text) {
   if (text == "auto") return std::nullopt;
   if (text == "cpu") return DeviceRequest{Processor::cpu};
-  if (text == "cuda") return DeviceRequest{Processor::cuda};
-  const auto index = text.starts_with("cuda:") ? parse_integer(text.substr(5)) : std::nullopt;
-  if (index && *index >= 0 && *index < 1024) {
-    return DeviceRequest{Processor::cuda, static_cast<int>(*index)};
+  for (const Processor processor : {Processor::cuda, Processor::opencl}) {
+    const std::string prefix = std::string(name_of(processor)) + ":";
+    if (text == name_of(processor)) return DeviceRequest{processor};
+    const auto index =
+        text.starts_with(prefix) ? parse_integer(text.substr(prefix.size())) : std::nullopt;
+    if (index && *index >= 0 && *index < 1024)
+      return DeviceRequest{processor, static_cast<int>(*index)};
   }
-  throw InputError(unknown_name_message("device", text, {"auto", "cpu", "cuda", "cuda:1"}));
+  throw InputError(unknown_name_message("device", text,
+                                        {"auto", "cpu", "cuda", "cuda:1", "opencl", "opencl:1"}));
+}
+
+const Device& find_opencl_device(int index) {
+  const opencl::Survey& survey = opencl::survey();
+  if (survey.devices.empty())
+    throw InputError(
+        fmt::format("there is no OpenCL device: {}. Use --device cpu", survey.why_none()));
+  if (index >= std::ssize(survey.devices))
+    throw InputError(fmt::format("there is no device opencl:{}; the last one is {}", index,
+                                 survey.devices.back().id()));
+  const Device& device = survey.devices[std::max(index, 0)];
+  if (!device.traits.fault.empty())
+    throw RunError(fmt::format("cannot use {} ({}): {}. To run without it, pass --device cpu",
+                               device.name, device.id(), device.traits.fault));
+  return device;
 }
 
 std::optional<Block> parse_block(std::string_view text) {
@@ -126,29 +189,30 @@ Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
                 const Recommendation& recommended, const Ranks& ranks) {
   std::optional<KernelInfo> named;
   if (compute.kernel) named = find_kernel(kernels, *compute.kernel);
-  // A file runs on any device, and was written for a GPU however small the problem.
   const bool is_file = named && named->file != nullptr;
   const Device device =
-      is_file ? choose_device(compute, std::nullopt, {recommended.cpu_kernel}, ranks.seat())
+      is_file ? choose_device_for_file(compute, named->name, recommended.cpu_kernel, ranks.seat())
               : choose_device(compute, named, recommended, ranks.seat());
-  if (is_file) named->is_emulated = !device.is_cuda();
-  GpuChoice best{device.is_cuda() ? kernels.front().name : recommended.cpu_kernel};
-  if (device.is_cuda() && recommended.for_gpu) best = recommended.for_gpu(device);
+  if (is_file) named->is_emulated = device.is_cpu();
+  GpuChoice best{device.is_cpu() ? recommended.cpu_kernel : kernels.front().name};
+  if (!device.is_cpu() && recommended.for_gpu) best = recommended.for_gpu(device);
   const KernelInfo kernel = named.value_or(find_kernel(kernels, best.kernel));
   const bool takes_advice = !compute.block && kernel.name == best.kernel;
   const int own_threads = ranks.are_several() ? ranks.seat().threads : default_thread_count();
-  return {kernel,
-          device,
-          choose_block(kernel, takes_advice ? best.block : compute.block),
-          compute.threads > 0 ? compute.threads : own_threads,
-          compute.precision,
-          &ranks};
+  Placement placement{kernel,
+                      device,
+                      choose_block(kernel, takes_advice ? best.block : compute.block),
+                      compute.threads > 0 ? compute.threads : own_threads,
+                      compute.precision,
+                      &ranks};
+  if (device.is_opencl()) fit_to_opencl_device(placement);
+  return placement;
 }
 
 std::string describe(const Placement& placement) {
   const int threads = placement.kernel.threaded ? placement.threads : 1;
   std::string width = fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
-  if (placement.device.is_cuda() || placement.kernel.is_emulated) {
+  if (!placement.device.is_cpu() || placement.kernel.is_emulated) {
     width = placement.kernel.takes_block() ? "block " + placement.block.text() : "its own block";
   }
   const Ranks& ranks = *placement.ranks;

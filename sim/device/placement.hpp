@@ -17,8 +17,8 @@ struct DeviceRequest {
   int index = any;
 
   std::string text() const {
-    if (processor == Processor::cpu) return "cpu";
-    return index == any ? "cuda" : "cuda:" + std::to_string(index);
+    const bool has_index = processor != Processor::cpu && index != any;
+    return std::string(name_of(processor)) + (has_index ? ":" + std::to_string(index) : "");
   }
 };
 
@@ -51,7 +51,10 @@ std::optional<Block> parse_block(std::string_view text);
 Precision parse_precision(std::string_view text);
 KernelInfo find_kernel(const std::vector<KernelInfo>& kernels, std::string_view name);
 
-// Why the kernel cannot run on this machine; empty if it can.
+// By its index, or the first. Throws InputError or RunError if it is missing or unusable.
+const Device& find_opencl_device(int index);
+
+// Why the kernel cannot run on this machine without OpenCL; empty if it can.
 std::string why_unavailable(const KernelInfo& kernel);
 
 // The nearest to `request` that the kernel can take.

@@ -57,7 +57,7 @@ struct BlockLimits {
   int shared_memory = 0;
 };
 
-// A launch as the CUDA runtime reports it.
+// A launch as the CUDA runtime reports it. OpenCL tells nothing of registers or occupancy.
 struct LaunchFacts {
   std::string function;  // demangled; empty before CUDA 12.3
   int grid_x = 0;
@@ -72,6 +72,7 @@ struct LaunchFacts {
   int resident_blocks = 0;  // on a multiprocessor
   BlockLimits limits;       // all 0 for a GPU that the toolkit does not know
 
+  bool has_occupancy() const { return warp_slots > 0; }
   int warps_per_block() const { return (block.threads() + 31) / 32; }
   double occupancy() const {
     return static_cast<double>(resident_blocks * warps_per_block()) / warp_slots;

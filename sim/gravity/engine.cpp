@@ -5,6 +5,7 @@
 #include "sim/device/cpu/backend.hpp"
 #include "sim/gravity/backend_array_sum.hpp"
 #include "sim/gravity/kernel_table.hpp"
+#include "sim/gravity/opencl/opencl_engine.hpp"
 
 namespace laplace::gravity {
 namespace {
@@ -17,10 +18,39 @@ EngineSetup set_up_engine(Law law, const Placement& placement, const Pacing& pac
   return {law, placement, pacing, kernel.make, one_sided.make};
 }
 
+// By way of the host.
+ArraySums sum_on_opencl(const ArrayBodies& arrays, Law law, Want want, const Placement& placement,
+                        const Pacing& pacing) {
+  const CpuBackend host({.device = cpu_device(), .threads = placement.threads});
+  Bodies bodies;
+  bodies.mass = load_array<double>(host, arrays.masses);
+  bodies.position = load_array<Vec3>(host, arrays.positions);
+  bodies.velocity.resize(bodies.size());
+  const CountBody count{bodies.size(), bodies.position.data(), bodies.mass.data()};
+  for (int i = 0; i < bodies.size(); ++i) {
+    if (count(0, i).impossible > 0) return {};
+  }
+  const auto engine = make_opencl_engine(bodies, law, placement, pacing);
+  ArraySums sums{.are_finite = true,
+                 .kernel_seconds = engine->timed([&] { engine->evaluate(want); })};
+  std::vector<double> potentials;
+  std::vector<Vec3> accelerations;
+  for (const auto& [acceleration, potential] : engine->influences()) {
+    sums.are_finite = sums.are_finite && is_finite(acceleration) && std::isfinite(potential);
+    // Adding 0 turns -0 into 0.
+    if (want != Want::acceleration) potentials.push_back(potential + 0);
+    if (want != Want::potential) accelerations.push_back(acceleration + Vec3{});
+  }
+  sums.potentials = move_array(host, std::move(potentials), arrays.positions.place);
+  sums.accelerations = move_array(host, std::move(accelerations), arrays.positions.place);
+  return sums;
+}
+
 }  // namespace
 
 std::unique_ptr<Engine> make_engine(const Bodies& bodies, Law law, const Placement& placement,
                                     const Pacing& pacing) {
+  if (placement.device.is_opencl()) return make_opencl_engine(bodies, law, placement, pacing);
   const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_engine)
                                                : make_backend_engine<CpuBackend>;
   return make(bodies, set_up_engine(law, placement, pacing));
@@ -28,6 +58,7 @@ std::unique_ptr<Engine> make_engine(const Bodies& bodies, Law law, const Placeme
 
 ArraySums sum_over_arrays(const ArrayBodies& bodies, Law law, Want want, const Placement& placement,
                           const Pacing& pacing) {
+  if (placement.device.is_opencl()) return sum_on_opencl(bodies, law, want, placement, pacing);
   const auto sum =
       placement.device.is_cuda() ? LAPLACE_IF_CUDA(sum_on_gpu) : sum_on_backend<CpuBackend>;
   return sum(bodies, want, set_up_engine(law, placement, pacing));

@@ -36,24 +36,24 @@ class SlicedSum final : public PairSum {
 
 std::vector<Kernel> built_in_kernels() {
   return {
-      Kernel{{"direct",
-              "One thread a body, reading every source from global memory.",
-              BlockShape::line,
-              Block{256},
-              {source_shared_by<warp_size>, bodies_side_by_side}},
-             sliced(LAPLACE_IF_CUDA(launch_direct))},
-      Kernel{{"tiled",
-              "A block stages each tile of sources in shared memory.",
-              BlockShape::line,
-              Block{256},
-              {source_shared_by_block, bodies_side_by_side}},
-             sliced(LAPLACE_IF_CUDA(launch_tiled))},
-      Kernel{{"registers",
-              "Four bodies a thread, so each source is read once for four pairs.",
-              BlockShape::line,
-              Block{128},
-              {source_shared_by_block, bodies_side_by_side, 4}},
-             LAPLACE_IF_CUDA(make_registers)},
+      with_opencl_twin(Kernel{{"direct",
+                               "One thread a body, reading every source from global memory.",
+                               BlockShape::line,
+                               Block{256},
+                               {source_shared_by<warp_size>, bodies_side_by_side}},
+                              sliced(LAPLACE_IF_CUDA(launch_direct))}),
+      with_opencl_twin(Kernel{{"tiled",
+                               "A block stages each tile of sources in shared memory.",
+                               BlockShape::line,
+                               Block{256},
+                               {source_shared_by_block, bodies_side_by_side}},
+                              sliced(LAPLACE_IF_CUDA(launch_tiled))}),
+      with_opencl_twin(Kernel{{"registers",
+                               "Four bodies a thread, so each source is read once for four pairs.",
+                               BlockShape::line,
+                               Block{128},
+                               {source_shared_by_block, bodies_side_by_side, 4}},
+                              LAPLACE_IF_CUDA(make_registers)}),
       Kernel{{"symmetric",
               "Newton's third law: each pair is computed once, for both bodies.",
               BlockShape::warps,
@@ -116,6 +116,7 @@ Recommendation recommend_kernels(int bodies, Precision precision) {
   return {.cpu_kernel = bodies < 8 ? "cpu-scalar" : "cpu-simd",
           .for_gpu =
               [=](const Device& gpu) {
+                if (gpu.is_opencl()) return GpuChoice{"registers"};
                 // Small blocks share few bodies out more evenly.
                 const bool fills_gpu = is_single && bodies / gpu.multiprocessors > 90;
                 return GpuChoice{"symmetric", Block{fills_gpu ? 128 : 64}};

@@ -11,6 +11,10 @@ Cost cost_of_strips(const WorkShape& work);
 
 OwnerMap cells_along_rows(const WorkShape& work);
 OwnerMap cells_along_columns(const WorkShape& work);
+// For a kernel whose blocks cannot be told from the shape alone.
+inline OwnerMap cells_by_device(const WorkShape& /*work*/) {
+  return {};
+}
 OwnerMap cells_in_tiles(const WorkShape& work);
 OwnerMap cells_in_strips(const WorkShape& work);
 

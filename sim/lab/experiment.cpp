@@ -18,7 +18,8 @@ Run time_allocate, time_copy_in, time_launch, time_copy_out, time_free, copy_eve
     time_first_launch, time_with_copies, launch_rightly, launch_too_many_threads, allocate_too_much,
     launch_at_bad_address, wait_after_bad_address, copy_after_bad_address, read_across_banks,
     stream_pageable, stream_pinned, one_step_for_all, individual_steps, many_systems,
-    interpret_source, compile_source, fuse_source;
+    interpret_source, compile_source, fuse_source, opencl_memory, opencl_copy, opencl_rsqrt,
+    opencl_fma_single, opencl_fma_double;
 
 namespace {
 
@@ -75,6 +76,11 @@ constexpr auto table = std::to_array<Experiment>({
     {"cuda-rsqrt", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_rsqrt)},
     {"cuda-fma-single", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_fma_single)},
     {"cuda-fma-double", "gpu_ceilings.cu", cuda, LAPLACE_IF_CUDA(gpu_fma_double)},
+    {"opencl-memory", "opencl_ceilings.cl", Processor::opencl, opencl_memory},
+    {"opencl-copy", "opencl_ceilings.cl", Processor::opencl, opencl_copy},
+    {"opencl-rsqrt", "opencl_ceilings.cl", Processor::opencl, opencl_rsqrt},
+    {"opencl-fma-single", "opencl_ceilings.cl", Processor::opencl, opencl_fma_single},
+    {"opencl-fma-double", "opencl_ceilings.cl", Processor::opencl, opencl_fma_double},
     {"cpu-memory", "host_ceilings.cpp", cpu, host_memory},
     {"cpu-copy", "host_ceilings.cpp", cpu, host_copy},
     {"cpu-fma-single", "host_ceilings.cpp", cpu, host_fma_single},

@@ -36,7 +36,7 @@ class HeatSolver final : public Solver {
   double advance(LongRange steps, const Timeline& times, bool /*will_measure*/) override {
     if (!is_uniform_2d_) {
       const double seconds = stepper_->advance(steps.size(), times);
-      if (!is_finite(stepper_->summary())) explain_breakdown(steps, times);
+      if (!stepper_->is_finite()) explain_breakdown(steps, times);
       return seconds;
     }
     double seconds = 0;
@@ -145,10 +145,6 @@ class HeatSolver final : public Solver {
   }
 
  private:
-  static bool is_finite(const heat::Summary& summary) {
-    return !std::isnan(summary.sum.value()) && std::isfinite(std::max(-summary.min, summary.max));
-  }
-
   std::string_view remedy_for_overflow() const {
     return precision_ == Precision::float32 ? "--precision double" : "larger units";
   }
@@ -215,7 +211,7 @@ class HeatSolver final : public Solver {
   // number; from there it gets one after every step, which lets the error name the step.
   std::int64_t count_safe_steps(std::int64_t step) {
     const heat::Summary summary = stepper_->summary();
-    if (!is_finite(summary)) {
+    if (!summary.is_finite()) {
       throw RunError(
           fmt::format("a temperature became non-finite at step {}: it overflowed. Use {}", step,
                       remedy_for_overflow()));

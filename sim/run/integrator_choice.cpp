@@ -4,7 +4,7 @@
 #include "sim/device/kernel_file.hpp"
 #include "sim/gravity/diagnostics/checks.hpp"
 #include "sim/gravity/planets/time_scales.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/run/opencl_planning.hpp"
 
 namespace laplace {
 namespace {
@@ -33,8 +33,8 @@ IntegratorChoice choose_integrator(const Scene& scene, const gravity::Bodies& bo
     return {"leapfrog", "it suits this kernel"};
   const bool is_double = scene.compute.precision == Precision::float64;
   const std::string kernel = scene.compute.kernel.value_or("symmetric");
-  const bool may_sum_itself =
-      (!asks_for_gpu(scene) || kernel == "symmetric") && (!ranks.are_several() || scene.ensemble);
+  const bool may_sum_itself = (!asks_for_gpu(scene) || kernel == "symmetric") &&
+                              !asks_for_opencl(scene) && (!ranks.are_several() || scene.ensemble);
   const bool are_few = bodies.size() <= 16 || scene.ensemble;
   if (settings.softening > 0 && !(are_few && is_double))
     return {"leapfrog", "the forces are softened"};

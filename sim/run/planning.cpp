@@ -11,6 +11,7 @@
 #include "sim/gravity/kernel_table.hpp"
 #include "sim/heat/kernel_table.hpp"
 #include "sim/heat/problem/slabs.hpp"
+#include "sim/run/opencl_planning.hpp"
 
 namespace laplace {
 namespace {
@@ -102,6 +103,7 @@ void refuse_what_general_heat_cannot(const Scene& scene) {
 }
 
 void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
+  if (asks_for_opencl(scene)) refuse_what_opencl_cannot(scene);
   if (scene.is_beyond_linear()) refuse_what_general_heat_cannot(scene);
   if (scene.heat() != nullptr && scene.heat()->stores_flux &&
       scene.heat()->cell_count() > INT32_MAX / 2)
@@ -149,11 +151,38 @@ bool own_sums_pay_on_gpu(const Scene& scene, const Ranks& ranks) {
   return scene.gravity()->n >= scene.gravity()->integrator->bodies_worth_a_gpu;
 }
 
+Recommendation recommend_for(const Scene& scene, const Ranks& ranks) {
+  const Precision precision = scene.compute.precision;
+  Recommendation recommended =
+      scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n, precision)
+                                 : heat::recommend_kernels(*scene.heat(), precision, ranks.count());
+  if (scene.sums_its_own_forces())
+    recommended.too_small_for_a_gpu = !own_sums_pay_on_gpu(scene, ranks);
+  return recommended;
+}
+
+void require_largest_array(const Scene& scene, const Device& device) {
+  const heat::Settings* heat = scene.heat();
+  const double bytes =
+      heat != nullptr
+          ? static_cast<double>(bytes_of(scene.compute.precision) * heat->grid().pitch) *
+                heat->ny() * heat->nz()
+          : 32.0 * scene.gravity()->n;
+  const auto most = static_cast<double>(device.traits.largest_allocation);
+  if (bytes > most)
+    throw InputError(
+        fmt::format("{} would need an array of {}, and {} allows {} in one: use a smaller size",
+                    describe_size(scene), format_bytes(bytes), device.name, format_bytes(most)));
+}
+
 void require_room(const Scene& scene, const Placement& placement) {
   const Ranks& ranks = *placement.ranks;
   const bool on_gpu = placement.device.is_cuda();
   const Footprint bytes = footprint(scene, ranks.count(), on_gpu);
-  if (on_gpu) require_memory(placement.device, bytes.solver, describe_size(scene));
+  if (!placement.device.is_cpu())
+    require_memory(placement.device, bytes.solver, describe_size(scene));
+  if (placement.device.is_opencl()) require_largest_array(scene, placement.device);
+  // OpenCL's solvers keep a copy on the host.
   require_memory(cpu_device(), bytes.host + (on_gpu ? 0 : bytes.solver), describe_size(scene),
                  ranks.seat().local_ranks);
 }
@@ -213,6 +242,10 @@ std::string why_unsuited(std::string_view kernel, const Scene& scene) {
   return fmt::format("{} needs exact forces, and a tree's are approximate", integrator.name);
 }
 
+bool is_too_small_for_a_gpu(const Scene& scene) {
+  return recommend_for(scene, Ranks::alone()).too_small_for_a_gpu;
+}
+
 bool names_tree(const Scene& scene) {
   const std::optional<std::string>& name = scene.compute.kernel;
   return name && !names_kernel_file(*name) && find_kernel(kernels_for(scene), *name).is_tree;
@@ -222,7 +255,7 @@ bool asks_for_gpu(const Scene& scene) {
   const Compute& compute = scene.compute;
   if (compute.kernel && !names_kernel_file(*compute.kernel))
     return find_kernel(kernels_for(scene), *compute.kernel).processor() == Processor::cuda;
-  return compute.device && compute.device->processor == Processor::cuda;
+  return compute.device && compute.device->processor != Processor::cpu;
 }
 
 WorkShape shape_of_work(const Scene& scene, const Placement& placement,
@@ -241,12 +274,7 @@ WorkShape shape_of_work(const Scene& scene, const Placement& placement,
 Placement place_scene(const Scene& scene, const Ranks& ranks) {
   if (const auto* heat = scene.heat()) require_slabs(*heat, ranks.count());
   refuse_unsuited_compute(scene, ranks);
-  const Precision precision = scene.compute.precision;
-  Recommendation recommended =
-      scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n, precision)
-                                 : heat::recommend_kernels(*scene.heat(), precision, ranks.count());
-  if (scene.sums_its_own_forces())
-    recommended.too_small_for_a_gpu = !own_sums_pay_on_gpu(scene, ranks);
+  Recommendation recommended = recommend_for(scene, ranks);
   if (!recommended.too_small_for_a_gpu && !asks_for_gpu(scene) && needs_missing_compiler(scene))
     recommended.too_small_for_a_gpu = true;
   if (scene.ensemble) recommended.cpu_kernel = "cpu-simd";

@@ -16,6 +16,8 @@ std::vector<KernelInfo> kernels_for(const Scene& scene);
 
 // Why that kernel of the scene's problem cannot run this scene; empty if it can.
 std::string why_unsuited(std::string_view kernel, const Scene& scene);
+// Whether `auto` would keep to the CPU on any machine.
+bool is_too_small_for_a_gpu(const Scene& scene);
 bool names_tree(const Scene& scene);
 // By its kernel or its device.
 bool asks_for_gpu(const Scene& scene);

@@ -58,7 +58,8 @@ Placement place_minding_slow_double(const Scene& scene, const Recommendation& re
     compute.device = DeviceRequest{Processor::cpu};
   }
   Placement placement = place(compute, kernels_for(scene), recommended, ranks);
-  if (arithmetic_slowdown(placement.device, placement.precision) > 1) {
+  if (placement.device.is_cuda() &&
+      arithmetic_slowdown(placement.device, placement.precision) > 1) {
     note_slow_double(scene, placement.device, false);
   }
   return placement;

@@ -38,7 +38,8 @@ void refuse_keys_of_temperature(const TableReader& table) {
         table.fail(key, fmt::format("it does not combine with [[heat.fields]]: {}", remedy));
     }
   }
-  if (!table.has("cells")) table.fail("cells", "[[heat.fields]] need it");
+  if (!table.has("cells") && !table.has("edges") && !table.has("regions_file"))
+    table.fail("cells", "[[heat.fields]] need it");
 }
 
 }  // namespace

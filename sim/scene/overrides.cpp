@@ -115,8 +115,13 @@ void reconcile_kernel_and_device(toml::table& document, const Overrides& overrid
   const auto kernel =
       std::ranges::find(kernels, (*compute)["kernel"].value_or(std::string()), &KernelInfo::name);
   if (device == "auto" || kernel == kernels.end()) return;
-  const Processor processor = device == "cpu" ? Processor::cpu : Processor::cuda;
-  if (processor == kernel->processor()) return;
+  Processor processor = device == "cpu" ? Processor::cpu : Processor::cuda;
+  if (device.starts_with("opencl")) processor = Processor::opencl;
+  // OpenCL's `fused` takes fewer problems and blocks than CUDA's, and `auto` knows which.
+  const bool is_other_fused =
+      processor == Processor::opencl && !kernel_is_set && kernel->name == "fused";
+  if (is_other_fused && !is_overridden(overrides, "compute.block")) compute->erase("block");
+  if (kernel->runs_on(processor) && !is_other_fused) return;
   if (kernel->is_tree && !kernel_is_set) {
     compute->insert_or_assign("kernel", gravity::tree_kernel_on(processor));
   } else {

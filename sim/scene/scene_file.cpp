@@ -182,16 +182,16 @@ Keys compute_keys(Compute& compute, const std::vector<KernelInfo>& kernels) {
            [&compute](const std::string& given) { compute.block = parse_block(given); });
   block.is_verbatim = true;
   return {
-      text("device", device, "cpu, cuda, cuda:N or auto.",
+      text("device", device, "cpu, cuda, opencl, either with :N, or auto.",
            [&compute](const std::string& given) { compute.device = parse_device(given); }),
-      text("kernel", compute.kernel.value_or(""), "A kernel's name, a .cu file, or auto.",
+      text("kernel", compute.kernel.value_or(""), "A kernel's name, a .cu or .cl file, or auto.",
            [&compute, kernels](const std::string& given) {
              if (given == "auto") return;
              compute.kernel =
                  names_kernel_file(given) ? given : std::string(find_kernel(kernels, given).name);
            }),
       text("kernel_sha256", compute.kernel_sha256.value_or(""),
-           "Of the .cu file. Laplace writes it.",
+           "Of the kernel file. Laplace writes it.",
            [&compute](const std::string& given) {
              if (names_kernel_file(compute.kernel.value_or(""))) compute.kernel_sha256 = given;
            }),

@@ -1,5 +1,6 @@
 // The controls of the real window.
 #include "sim/device/device.hpp"
+#include "sim/device/opencl/survey.hpp"
 #include "sim/io/source.hpp"
 #include "tests/support/image.hpp"
 #include "tests/support/window_driver.hpp"
@@ -42,6 +43,26 @@ TEST_F(Window, OpensOnTheDefaultSceneAndPlays) {
   EXPECT_GT(image.count(right_of_panel, is_gold), 3000);
   EXPECT_GT(image.count(right_of_panel, is_blue), 3000);
   EXPECT_GT(image.count(0, is_white) - image.count(right_of_panel, is_white), 300) << "panel text";
+}
+
+TEST_F(Window, RunsSwitchesAndFallsBackOnOpenCl) {
+  if (opencl::survey().first_device() == nullptr) GTEST_SKIP() << opencl::survey().why_none();
+  WindowDriver window = open("plummer --n 300 --device opencl --json");
+  ASSERT_TRUE(window.shows("registers"));
+  window.press("2");
+  ASSERT_TRUE(window.shows("tiled"));
+  window.press("4");
+  ASSERT_TRUE(window.shows("registers for symmetric"));
+  window.press("6");
+  ASSERT_TRUE(window.shows("cpu-simd"));
+  folder.write("steady.toml",
+               "[heat]\ncells = [200, 200]\nmethod = 'steady'\nwalls.left.temperature = 1");
+  window.drop(folder / "steady.toml");
+  ASSERT_TRUE(window.says("does not run the steady method, so this runs on the CPU"));
+  folder.write("plate.toml", "[heat]\ncells = [60, 50]\ninitial = 'x'");
+  window.drop(folder / "plate.toml");
+  ASSERT_TRUE(window.shows("fused"));
+  EXPECT_EQ(window.close().json()["device"], "opencl:0");
 }
 
 TEST_F(Window, ButtonsStepPlayResetAndSave) {

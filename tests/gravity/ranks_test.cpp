@@ -43,7 +43,7 @@ TEST_P(SharedForces, AreThoseOfOneRank) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, SharedForces, testing::ValuesIn(test::gravity_cases()),
+INSTANTIATE_TEST_SUITE_P(Each, SharedForces, testing::ValuesIn(test::gravity_cases(false)),
                          test::case_name);
 
 }  // namespace

@@ -95,7 +95,7 @@ TEST_P(Slabs, GiveThemOnAGridThatFillsAGpu) {
       "[heat]\ncells = [4099, 8191]\ninitial = 'sin(5e3*x + 7e3*y*y)'\n" + problems(false)[1], {2});
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Slabs, testing::ValuesIn(heat_cases()), case_name);
+INSTANTIATE_TEST_SUITE_P(Each, Slabs, testing::ValuesIn(heat_cases(false)), case_name);
 
 TEST(InitialOnGpu, ALargeGridStartsAsOnTheHostOnAnyNumberOfRanks) {
   if (survey_cuda().gpus.empty()) GTEST_SKIP() << survey_cuda().why_none;

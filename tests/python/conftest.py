@@ -15,6 +15,7 @@ PROGRAM = Path(lp.__file__).with_name("laplace")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "gpu: needs an NVIDIA GPU")
+    config.addinivalue_line("markers", "opencl: needs an OpenCL device")
     config.addinivalue_line("markers", "many_steps: of so few cells that a GPU would take minutes")
 
 
@@ -28,6 +29,8 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and "cuda:0" not in lp.devices():
         pytest.skip("there is no GPU")
+    if item.get_closest_marker("opencl") and "opencl:0" not in lp.devices():
+        pytest.skip("there is no OpenCL device")
 
 
 @pytest.fixture(autouse=True)

@@ -125,3 +125,7 @@ def test_cells_that_are_too_coarse_for_a_shape_are_named(keys, words, remedy):
     with pytest.warns(UserWarning, match=words):
         lp.Simulation({"heat": heat})
     assert lp.Simulation({"heat": heat | remedy}).diagnostics()["min"] >= 0
+
+
+def test_fields_in_voids_compare_as_equal():
+    lp.testing.assert_close(*(pellet(method="steady", **DISC) for _ in range(2)))

@@ -2,41 +2,49 @@
 
 #include <algorithm>
 
+#include "sim/device/opencl/survey.hpp"
 #include "sim/run/planning.hpp"
 
 namespace laplace::test {
 namespace {
 
-std::vector<KernelCase> in_both_precisions(const std::vector<KernelInfo>& kernels) {
+std::vector<KernelCase> in_both_precisions(const std::vector<KernelInfo>& kernels,
+                                           bool has_opencl) {
   std::vector<KernelCase> cases;
   for (const KernelInfo& kernel : kernels) {
     if (kernel.is_wrong) continue;
-    cases.push_back({kernel, Precision::float32});
-    cases.push_back({kernel, Precision::float64});
+    for (const Precision precision : {Precision::float32, Precision::float64}) {
+      cases.push_back({kernel, precision});
+      if (has_opencl && kernel.runs_on(Processor::opencl))
+        cases.push_back({kernel, precision, true});
+    }
   }
   return cases;
 }
 
 Placement place_case(const KernelCase& which, std::optional<Block> block, int threads) {
-  const Compute compute{.kernel = std::string(which.kernel.name),
-                        .block = block,
-                        .threads = threads,
-                        .precision = which.precision};
+  const Compute compute{
+      .device = which.is_opencl ? std::optional(DeviceRequest{Processor::opencl}) : std::nullopt,
+      .kernel = std::string(which.kernel.name),
+      .block = block,
+      .threads = threads,
+      .precision = which.precision};
   return place(compute, {which.kernel}, {which.kernel.name});
 }
 
 }  // namespace
 
-std::vector<KernelCase> gravity_cases() {
-  return in_both_precisions(gravity_kernels());
+std::vector<KernelCase> gravity_cases(bool with_opencl) {
+  return in_both_precisions(gravity_kernels(), with_opencl);
 }
 
-std::vector<KernelCase> heat_cases() {
-  return in_both_precisions(heat_kernels());
+std::vector<KernelCase> heat_cases(bool with_opencl) {
+  return in_both_precisions(heat_kernels(), with_opencl);
 }
 
 std::ostream& operator<<(std::ostream& stream, const KernelCase& which) {
-  return stream << which.kernel.name << "-" << name_of(which.precision);
+  return stream << (which.is_opencl ? "opencl-" : "") << which.kernel.name << "-"
+                << name_of(which.precision);
 }
 
 std::string case_name(const testing::TestParamInfo<KernelCase>& info) {
@@ -46,6 +54,13 @@ std::string case_name(const testing::TestParamInfo<KernelCase>& info) {
 }
 
 void EachKernel::SetUp() {
+  if (is_opencl()) {
+    const Device* device = opencl::survey().first_device();
+    if (device == nullptr) GTEST_SKIP() << opencl::survey().why_none();
+    if (!is_single() && !device->traits.has_double)
+      GTEST_SKIP() << "the device has no double precision";
+    return;
+  }
   const std::string reason = why_unavailable(GetParam().kernel);
   if (!reason.empty()) GTEST_SKIP() << reason;
 }
@@ -68,6 +83,7 @@ io::Overrides EachKernel::choose_kernel() {
   io::Overrides choice{{"compute.kernel", std::string(GetParam().kernel.name)},
                        {"compute.precision", std::string(name_of(GetParam().precision))},
                        {"compute.threads", "1"}};
+  if (is_opencl()) choice.push_back({"compute.device", "opencl"});
   if (GetParam().kernel.is_tree) choice.push_back({"gravity.theta", "0"});
   return choice;
 }

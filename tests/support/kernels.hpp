@@ -11,10 +11,12 @@ namespace laplace::test {
 struct KernelCase {
   KernelInfo kernel;
   Precision precision;
+  bool is_opencl = false;
 };
 
-std::vector<KernelCase> gravity_cases();
-std::vector<KernelCase> heat_cases();
+// OpenCL does not run on several ranks.
+std::vector<KernelCase> gravity_cases(bool with_opencl = true);
+std::vector<KernelCase> heat_cases(bool with_opencl = true);
 std::string case_name(const testing::TestParamInfo<KernelCase>& info);
 std::ostream& operator<<(std::ostream& stream, const KernelCase& which);
 
@@ -24,7 +26,8 @@ class EachKernel : public testing::TestWithParam<KernelCase> {
   void SetUp() override;
 
   static bool is_single() { return GetParam().precision == Precision::float32; }
-  static bool is_cuda() { return GetParam().kernel.processor() == Processor::cuda; }
+  static bool is_cuda() { return GetParam().kernel.processor() == Processor::cuda && !is_opencl(); }
+  static bool is_opencl() { return GetParam().is_opencl; }
   // One for each block size, or for a CPU kernel one for each of several numbers of threads.
   static std::vector<Placement> placements(const std::vector<Block>& blocks);
   static Placement usual_placement();

@@ -43,7 +43,7 @@ class Launches : public test::EachKernel {
     io::Start start = io::load_start(io::open_source(is_gravity ? "plummer" : "heat", overrides));
     Simulation simulation(start.scene, start.state, start.placement);
     const auto launch = simulation.inspect(24);
-    ASSERT_EQ(launch.has_value(), is_cuda());
+    ASSERT_EQ(launch.has_value(), is_cuda() || is_opencl());
     const KernelInfo& kernel = start.placement.kernel;
     const WorkShape work = shape_of_work(start.scene, start.placement, launch);
     EXPECT_GT(kernel.work_model.cost(work).bytes, 0);
@@ -52,6 +52,7 @@ class Launches : public test::EachKernel {
     if (kernel.takes_block()) {
       EXPECT_EQ(launch->block, start.placement.block);
     }
+    if (is_opencl()) return;
     const BlockLimits& limits = launch->limits;
     EXPECT_EQ(std::min({limits.warps, limits.block_slots, limits.registers, limits.shared_memory}),
               launch->resident_blocks);

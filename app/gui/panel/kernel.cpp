@@ -5,7 +5,7 @@
 #include "app/gui/kernel_files.hpp"
 #include "app/gui/panel/panel.hpp"
 #include "sim/core/text.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/run/opencl_planning.hpp"
 
 namespace laplace::app {
 namespace {
@@ -21,8 +21,12 @@ KernelGroup group_of(const KernelInfo& kernel) {
 void draw_kernel_row(Model& model, const KernelInfo& kernel, int number, std::string_view heading) {
   const Status& status = model.status;
   const bool is_subject = kernel.name == status.subject.kernel.name;
-  const std::string unsuited = why_unsuited(kernel.name, status.scene);
-  std::string reason = unsuited.empty() ? why_unavailable(kernel) : unsuited;
+  const bool is_by_opencl =
+      group_of(kernel) == KernelGroup::gpu && status.machine.opencl_device() != nullptr;
+  const bool needs_cuda = is_by_opencl && !kernel.runs_on(Processor::opencl);
+  const std::string unsuited =
+      (is_by_opencl ? why_unsuited_on_opencl : why_unsuited)(kernel.name, status.scene);
+  std::string reason = unsuited.empty() && !is_by_opencl ? why_unavailable(kernel) : unsuited;
   if (reason.empty() && kernel.processor() == Processor::cuda) reason = status.machine.gpu_fault();
   const ImVec2 at = ImGui::GetCursorScreenPos();
   write(canvas(), {at.x, at.y + 0.55F * em()}, heading, palette().dim, Face::small);
@@ -58,7 +62,8 @@ void draw_kernel_row(Model& model, const KernelInfo& kernel, int number, std::st
   if (seconds) {
     write(canvas(), {inside.right, y}, format_duration(*seconds), quiet, Face::text, Align::right);
   } else if (!reason.empty()) {
-    write(canvas(), {inside.right, y}, unsuited.empty() ? "needs a GPU" : "not this scene", quiet,
+    write(canvas(), {inside.right, y},
+          needs_cuda ? "needs CUDA" : (unsuited.empty() ? "needs a GPU" : "not this scene"), quiet,
           Face::small, Align::right);
   }
 }
@@ -72,7 +77,7 @@ void draw_block_choice(Model& model) {
         palette().dim);
     return;
   }
-  const std::vector<Block> blocks = block_choices(subject.kernel);
+  const std::vector<Block> blocks = block_choices(subject.kernel, subject.device);
   std::vector<std::string> labels;
   for (const Block block : blocks) labels.push_back(block.text());
   const auto chosen = static_cast<int>(std::ranges::find(blocks, subject.block) - blocks.begin());
@@ -85,7 +90,9 @@ void draw_block_choice(Model& model) {
 }  // namespace
 
 std::string describe_stand_in(const Status& status) {
-  return fmt::format("No GPU here: {}{} stands in for {}.", status.placement.kernel.name,
+  return fmt::format("{}: {}{} stands in for {}.",
+                     status.machine.opencl_device() != nullptr ? "Not by OpenCL" : "No GPU here",
+                     status.placement.kernel.name,
                      status.subject.kernel.is_wrong ? ", which is correct," : "",
                      status.subject.kernel.name);
 }

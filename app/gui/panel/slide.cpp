@@ -48,11 +48,12 @@ bool draw_slide_text(const Model& model, const Slide& slide, const Box& box) {
   return ImGui::GetScrollMaxY() > 0;
 }
 
-bool draw_slide_source(const Model& model, const Excerpt& source, const Box& box) {
-  const Pane pane(pane_of_page(model.lecture, "source").c_str(), box, palette().view_background,
-                  {std::round(1.3F * em()), std::round(0.9F * em())});
+bool draw_slide_source(const Model& model, const Excerpt& source, const Box& box,
+                       bool is_second = false) {
+  const Pane pane(pane_of_page(model.lecture, is_second ? "beside" : "source").c_str(), box,
+                  palette().view_background, {std::round(1.3F * em()), std::round(0.9F * em())});
   begin_heading(source.file.filename(), 0);
-  const SlideCheck found = check_so_far(model.lecture);
+  const SlideCheck found = is_second ? SlideCheck{} : check_so_far(model.lecture);
   if (!found.summary.empty()) show_text(found.summary, found.colour, Face::strong);
   Listing listing{.id = "listing", .lines = source.lines(), .marks = found.marks};
   listing.pages_to_scroll = model.pages_to_scroll;
@@ -62,9 +63,28 @@ bool draw_slide_source(const Model& model, const Excerpt& source, const Box& box
   return draw_listing(listing, room).in_view.size() < std::ssize(listing.lines);
 }
 
+// The text goes under the two sources, which need the whole width.
+void draw_two_sources(Model& model, const Slide& slide, const Excerpt& first, const Excerpt& second,
+                      Box screen) {
+  bool overflows = false;
+  if (model.shows_panel) {
+    Box text = screen;
+    text.top = screen.bottom = screen.bottom - std::round(8.2F * em());
+    backdrop().AddRectFilled(text.low(), text.high(), palette().panel);
+    Box buttons = text.cut_left(std::round(lesson_card_width()));
+    draw_lesson_buttons(model, buttons);
+    overflows = draw_slide_text(model, slide, text);
+  }
+  overflows |= draw_slide_source(model, first, screen.cut_left(std::floor(screen.width() / 2)));
+  overflows |= draw_slide_source(model, second, screen, true);
+  model.lecture.overflows = overflows;
+}
+
 }  // namespace
 
 void draw_slide(Model& model, const Slide& slide, Box screen) {
+  if (slide.source && slide.beside)
+    return draw_two_sources(model, slide, *slide.source, *slide.beside, screen);
   const bool has_text = model.shows_panel || !slide.source;
   Box text = screen.cut_left(slide.source ? (has_text ? lesson_card_width() : 0) : screen.width());
   backdrop().AddRectFilled(text.low(), text.high(), palette().panel);

@@ -22,9 +22,10 @@ void draw_speed_section(const Model& model) {
   const auto seconds = history.step_seconds(status.placement.kernel);
 
   show_row("Kernel time", seconds ? format_duration(*seconds) + " a step" : "no step yet");
-  show_tooltip(status.placement.device.is_cuda()
-                   ? "From CUDA events. Copies, drawing and files are not in it."
-                   : "Wall time of the steps alone.");
+  show_tooltip(status.placement.device.is_cpu()
+                   ? "Wall time of the steps alone."
+                   : fmt::format("From {} events. Copies, drawing and files are not in it.",
+                                 status.placement.device.is_cuda() ? "CUDA" : "OpenCL"));
   const bool is_tree = status.placement.kernel.is_tree;
   const Work work = is_tree ? Work{1.0 * status.scene.gravity()->n, "bodies"} : status.work;
   // The work in a step of many individual ones varies.

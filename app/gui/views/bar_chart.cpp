@@ -27,7 +27,8 @@ Row describe(const Result& result, const BarStyle& style, const Result& first, d
   if (!result.skipped.empty()) return row;
   if (!result.outcome.empty()) return {.label = result.label, .outcome = result.outcome};
   if (result.error) row.error = *result.error == 0 ? "0" : fmt::format("{:.1e}", *result.error);
-  if (result.launch) row.occupancy = fmt::format("{:.0f}%", 100 * result.launch->occupancy());
+  if (result.launch && result.launch->has_occupancy())
+    row.occupancy = fmt::format("{:.0f}%", 100 * result.launch->occupancy());
   row.value = style.chart == Chart::time ? format_duration(result.seconds) : describe_speed(result);
   if (style.chart == Chart::error) row.value = "error " + std::exchange(row.error, "");
   if (style.chart == Chart::rate && result.unit == first.unit)

@@ -9,7 +9,8 @@
 namespace laplace::app {
 namespace {
 
-std::optional<CodeSubject> subject_of_kernel(const Model& model, const std::string& name) {
+std::optional<CodeSubject> subject_of_kernel(const Model& model, const std::string& name,
+                                             bool by_opencl) {
   if (const auto own = model.user_code.find(name); own != model.user_code.end())
     return CodeSubject{name, own->second.path, own->second.text, &own->second};
   const std::vector<KernelInfo> kernels = kernels_for(model.status.scene);
@@ -21,7 +22,17 @@ std::optional<CodeSubject> subject_of_kernel(const Model& model, const std::stri
                                ? source_path(scene, *kernel)
                                : source_path(model.status.is_gravity(), *kernel);
   if (!has_source(path)) return std::nullopt;
+  if (const std::string twin = path.substr(0, path.rfind('.')) + ".cl";
+      by_opencl && path.ends_with(".cu") && has_source(twin))
+    return CodeSubject{name, twin, source_text(twin)};
   return CodeSubject{name, path, source_text(path)};
+}
+
+// In the language that runs here.
+std::optional<CodeSubject> subject_of_kernel(const Model& model, const std::string& name) {
+  return subject_of_kernel(
+      model, name,
+      model.status.machine.opencl_device() != nullptr && model.shown_view != View::ptx);
 }
 
 std::optional<CodeSubject> subject_of_row(const Model& model, const Trial& row) {
@@ -90,6 +101,10 @@ std::vector<CodeSubject> rivals_of(const Model& model, const CodeSubject& subjec
   add(subject_of_kernel(model, "direct"));
   for (const KernelInfo& kernel : kernels_for(model.status.scene))
     add(subject_of_kernel(model, std::string(kernel.name)));
+  if (auto twin = subject_of_kernel(model, subject.name, !subject.path.ends_with(".cl"))) {
+    twin->name += ", in the other language";
+    add(twin);
+  }
   return rivals;
 }
 

@@ -28,7 +28,7 @@ struct CodeSubject {
 std::optional<CodeSubject> follow_subject(Model& model);
 
 // What to compare it with, the likeliest first: the lesson's row above, its other rows, the kernel
-// that ran before, and the rest.
+// that ran before, the rest, and its twin in CUDA or OpenCL.
 std::vector<CodeSubject> rivals_of(const Model& model, const CodeSubject& subject);
 
 // The lines to scroll to in its whole text: its first message's, or else its passage.

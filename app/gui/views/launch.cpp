@@ -26,9 +26,9 @@ void draw_tiles(const LaunchFacts& launch) {
   const std::array<std::array<std::string, 3>, 4> tiles{
       {{"Grid", shape_of(launch.grid_x, launch.grid_y), counted(blocks_of(launch), "block")},
        {"Block", shape_of(launch.block.x, launch.block.y),
-        counted(launch.block.threads(), "thread") + ", " +
-            counted(launch.warps_per_block(), "warp")},
-       {"Registers", std::to_string(launch.registers),
+        counted(launch.block.threads(), "thread") +
+            (launch.has_occupancy() ? ", " + counted(launch.warps_per_block(), "warp") : "")},
+       {"Registers", launch.has_occupancy() ? std::to_string(launch.registers) : "unknown",
         launch.local_bytes == 0 ? "a thread"
                                 : fmt::format("and {} B of local memory", launch.local_bytes)},
        {"Shared memory", launch.shared_bytes == 0 ? "none" : format_bytes(launch.shared_bytes),
@@ -112,6 +112,16 @@ void show_subheading(const std::string& text) {
 
 void draw_facts(const LaunchFacts& launch) {
   draw_tiles(launch);
+  if (!launch.has_occupancy()) {
+    show_subheading(fmt::format("{} share the device's {}",
+                                counted(blocks_of(launch), "work-group"),
+                                counted(launch.multiprocessors, "compute unit")));
+    show_text(
+        "OpenCL calls a block a work-group, and shared memory local. It does not tell a kernel's "
+        "registers or its occupancy.",
+        palette().dim);
+    return;
+  }
   std::vector<std::string_view> binding;
   for (const Limit& limit : limits_of(launch)) {
     if (limit.blocks == launch.resident_blocks) binding.push_back(limit.name);
@@ -181,13 +191,14 @@ void draw_launch_view(Model& model) {
                           recorded->size),
               palette().accent, Face::small);
   } else if (launch) {
-    show_hint(fmt::format("As the CUDA runtime reports it on {}. Nothing here needs a profiler.",
+    show_hint(fmt::format("As the {} runtime reports it on {}. Nothing here needs a profiler.",
+                          status.placement.device.is_opencl() ? "OpenCL" : "CUDA",
                           status.placement.device.name));
   }
   ImGui::Spacing();
   if (launch) {
     draw_facts(*launch);
-  } else if (status.placement.device.is_cuda()) {
+  } else if (!status.placement.device.is_cpu()) {
     show_text(status.reading("iterations")
                   ? "A solve is hundreds of small launches, and no one of them stands for it."
                   : "The driver would not describe this launch.",

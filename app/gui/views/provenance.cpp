@@ -84,7 +84,7 @@ void draw_provenance(const Model& model, const Findings& findings) {
 void draw_measuring_buttons(Model& model, const Findings& findings, std::string_view names) {
   Measurements& measurements = model.measurements;
   if (findings.is_recorded) {
-    if (small_button("Measure this machine")) measurements.shows_recording = false;
+    if (small_button("Measure this machine")) measurements.fill_gaps_of(std::nullopt);
     return;
   }
   if (small_button("Measure again")) measurements.forget(names);

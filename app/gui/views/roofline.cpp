@@ -159,8 +159,11 @@ void draw_points(const Axes& axes, const Roofs& roofs, const std::vector<Point>&
 
 Processor processor_in_question(const Model& model) {
   const auto& recording = model.measurements.recording();
-  if (recording && model.measurements.shows_recording && !is_own_problem(model.status.scene))
-    return recording->gpu.empty() ? Processor::cpu : Processor::cuda;
+  if (recording && model.measurements.shows_recording && !is_own_problem(model.status.scene)) {
+    if (recording->gpu.empty()) return Processor::cpu;
+    return recording->results.contains("ceilings/opencl/single") ? Processor::opencl
+                                                                 : Processor::cuda;
+  }
   return model.status.placement.device.processor;
 }
 
@@ -171,7 +174,7 @@ void draw_roofline_view(Model& model) {
   const Processor processor = processor_in_question(model);
   begin_heading(
       fmt::format("Roofline of the {}, in {} precision",
-                  processor == Processor::cuda ? "GPU" : "CPU", name_of(subject.precision)),
+                  processor == Processor::cpu ? "CPU" : "GPU", name_of(subject.precision)),
       0);
   if (!model.status.is_gravity() && !model.status.scene.has_stability_limit()) {
     show_text("This scene is solved by many different loops, and no one point stands for them.",
@@ -189,7 +192,7 @@ void draw_roofline_view(Model& model) {
   std::vector<Point> points;
   for (const Result& result : kernels.results) {
     if (!result.skipped.empty() || result.kernel.empty() ||
-        result.on_gpu != (processor == Processor::cuda))
+        result.on_gpu == (processor == Processor::cpu))
       continue;
     plotted.push_back(result);
     points.push_back({result.kernel, intensity_of(result), flops_per_second_of(result)});

@@ -8,6 +8,7 @@
 
 #include "assets/embedded.hpp"
 #include "sim/check/compiling.hpp"
+#include "sim/check/opencl/dialect.hpp"
 #include "sim/core/build.hpp"
 #include "sim/core/system/disk_cache.hpp"
 #include "sim/core/system/process.hpp"
@@ -102,8 +103,10 @@ class HostCompiler {
     if (const std::string_view name = included_library(solution_.text); !name.empty())
       return {.why_not_compiled = fmt::format("it includes <{}>", name)};
     write_headers(folder_ / "laplace");
+    Solution as_cuda = solution_;
+    if (solution_.is_opencl()) as_cuda.text = opencl_as_cuda(solution_.text);
     write_scratch(folder_ / compiled_name,
-                  with_contract(solution_, signature_) + caller_of(signature_) + R"(
+                  with_contract(as_cuda, signature_) + caller_of(signature_) + R"(
 extern "C" __attribute__((visibility("default"))) void laplace_call(void* arguments) {
   laplace_contract::call(static_cast<void**>(arguments));
 }
@@ -114,6 +117,13 @@ extern "C" __attribute__((visibility("default"))) void laplace_call(void* argume
         (may_try_again_ && try_with({"-std=gnu++20", "-DLAPLACE_PLAIN_VECTORS"}, false));
     if (is_built) read_warnings();
     if (!is_built && code_.why_not_compiled.empty()) explain_failure();
+    // Only a driver can say that it is bad OpenCL.
+    if (solution_.is_opencl() && !code_.errors.empty()) {
+      code_.why_not_compiled =
+          fmt::format("the checker, which knows only some of OpenCL C, stops at line {} ({})",
+                      code_.errors[0].line, code_.errors[0].message);
+      code_.errors.clear();
+    }
     return std::move(code_);
   }
 
@@ -177,8 +187,9 @@ extern "C" __attribute__((visibility("default"))) void laplace_call(void* argume
   bool try_with(Words words, bool watches_copies) {
     std::ranges::copy(options(), std::back_inserter(words));
     if (!run_compiler(words, {"-E", "-xc++", std::string(compiled_name), "-o", "whole.ii",
-                              "-isystem", "./laplace", "-include", "cuda_words.hpp", "-iquote",
-                              folder_of(solution_), "-fno-working-directory"})) {
+                              "-isystem", "./laplace", "-include",
+                              solution_.is_opencl() ? "opencl_words.hpp" : "cuda_words.hpp",
+                              "-iquote", folder_of(solution_), "-fno-working-directory"})) {
       return false;
     }
     Translation translation = translate(io::read_file(folder_ / "whole.ii", largest_compiled_file),

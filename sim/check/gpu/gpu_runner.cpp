@@ -70,17 +70,6 @@ class GuardedArray {
   std::byte* data_;
 };
 
-// After one call to warm up, of enough calls for a fifth of a second.
-double median_of_calls(const std::function<double()>& timed_call) {
-  constexpr std::size_t most_calls = 31;
-  std::vector<double> seconds;
-  for (double spent = timed_call(); seconds.empty() || (spent < 0.2 && seconds.size() < most_calls);
-       spent += seconds.back())
-    seconds.push_back(timed_call());
-  std::ranges::sort(seconds);
-  return seconds[seconds.size() / 2];
-}
-
 Finding finding_of_gpu_error(std::string_view error, const Case& call, bool is_host_program) {
   const std::string message = fmt::format("On the GPU, with {}: {}.", call.title, error);
   if (error.find("illegal memory") != not_found || error.find("misaligned") != not_found) {
@@ -124,11 +113,7 @@ bool try_kernel(const PlainKernel& kernel, const Job& job, std::size_t index, bo
   for (const auto& [k, array] : arrays) {
     for (const bool past_end : {true, false}) {
       if (!array.is_overwritten(past_end)) continue;
-      reporter.finding(
-          {"out-of-bounds", 0,
-           fmt::format("On the GPU, with {}, the kernel wrote {} of `{}`.", call.title,
-                       past_end ? "past the end" : "before the start", parameters[k].name),
-           "The last block has more threads than there is work for."});
+      reporter.finding(finding_of_stray_write(call, parameters[k], past_end, "On the GPU"));
       return false;
     }
   }

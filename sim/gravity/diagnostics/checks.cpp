@@ -52,7 +52,7 @@ std::optional<std::string> suggest_tree(const Bodies& bodies, const Placement& p
   const Processor processor = placement.device.processor;
   const double pairs = static_cast<double>(bodies.size()) * count_sources(bodies);
   const double gain = pairs / tree_cost_in_pairs(processor, bodies.size());
-  if (placement.kernel.is_tree || gain < 10) return std::nullopt;
+  if (placement.kernel.is_tree || placement.device.is_opencl() || gain < 10) return std::nullopt;
   return fmt::format(
       "at this size --kernel {} would be about {:.0f} times as fast as an exact sum, with force "
       "errors of a few parts in 10,000",

@@ -83,7 +83,7 @@ std::vector<VoidReading> Balance::read_voids(int field) const {
       for (int wall = 0; wall < most_walls; ++wall) {
         if (((point.edges >> wall) & 1) == 1)
           found.place.at(wall / 2) +=
-              (wall % 2 == 0 ? -1 : 1) * settings.cut_cells->shape(patch.cell).lengths.at(wall);
+              (wall % 2 == 0 ? -1 : 1) * double{patch.widths.at(wall / 2)} / 2;
       }
       return found;
     };

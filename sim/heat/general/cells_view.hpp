@@ -52,12 +52,14 @@ struct CellsView {
     return add_local_parts(i, its_level, substance(i).uniform_part.at(its_level));
   }
   // As the arrays have it. Only for the thread whose cell it is.
-  constexpr ValueAndSlope own_enthalpy_at(int i, double its_level) const {
+  LAPLACE_PORTABLE ValueAndSlope own_enthalpy_at(int i, double its_level) const {
     const ValueAndSlope found =
         add_local_parts(i, its_level, substance(i).uniform_part.at(its_level, hints[i]));
-    return shape.is_cut()
-               ? ValueAndSlope{shape.weight(i) * found.value, shape.weight(i) * found.slope}
-               : found;
+    if (!shape.is_cut()) return found;
+    const double extra = shape.of(i).extra_latent_heat;
+    const Phase& own = phase(i);
+    return {shape.weight(i) * found.value + extra * own.liquid(its_level),
+            shape.weight(i) * found.slope + (own.is_melting(its_level) ? extra / own.width() : 0)};
   }
   // These, and the next two, are for each m³ of the cell's material.
   constexpr double unit_enthalpy(int i) const {
@@ -73,7 +75,9 @@ struct CellsView {
   }
   // Counted from T = 0.
   LAPLACE_PORTABLE double heat_in(int i) const {
-    return unit_enthalpy(i) - enthalpy_at(i, phase(i).level(0)).value;
+    const double zero = phase(i).level(0);
+    const double extra = shape.is_cut() ? shape.of(i).extra_latent_heat / shape.weight(i) : 0;
+    return unit_enthalpy(i) - enthalpy_at(i, zero).value - extra * phase(i).liquid(zero);
   }
 };
 

@@ -49,6 +49,7 @@ template struct GpuSum<heat::ExtendTemperature>;
 
 template struct GpuLoop<heat::AddInertia>;
 template struct GpuLoop<heat::MoveLevel>;
+template struct GpuSum<heat::MeasurePositive>;
 template struct GpuLoop<AtCell<heat::MultiplyRow>>;
 template struct GpuLoop<AtCell<heat::CoarsenRow>>;
 template struct GpuLoop<AtCell<heat::RestrictCell>>;

@@ -15,6 +15,17 @@ int count_iterations(const Settings& settings) {
          (settings.velocity.empty() ? 0 : 300);
 }
 
+// And a matrix that aggregates suit.
+bool has_high_contrast(const Balance& balance) {
+  const CellStates& cells = balance.cells;
+  if (cells.lattice.fields > 1 || cells.lattice.dimensions == 1 || balance.has_flow() ||
+      balance.slab().settings().melts())
+    return false;
+  const CellValues& conductivity = cells.conductivity(0);
+  const Extent found = cells.backend.sum(conductivity.all(), MeasurePositive{conductivity.data()});
+  return found.high >= 1e4 * found.low && found.high <= 1e12 * found.low;
+}
+
 }  // namespace
 
 Newton::Newton(Balance& balance, const Settings& settings, const std::function<void()>& pause)
@@ -37,7 +48,7 @@ void Newton::move_levels(CellValues& levels, const CellValues& base, double iner
   cells.backend.for_each(levels.size(),
                          AddInertia{cells.view(), inertia, base.data(), balance_.heating.data(),
                                     residual_.data(), solver_.matrix().diagonal.data()});
-  solver_.prepare();
+  solver_.prepare(has_high_contrast(balance_));
   if (!solver_.solve(residual_, move_, is_linear_ ? 1e-6 : 1e-3))
     throw BadValue{"its linear system is singular, or needs more than heat.max_iterations"};
   before_ = levels;

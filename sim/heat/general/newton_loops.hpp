@@ -19,6 +19,14 @@ struct AddInertia {
   }
 };
 
+struct MeasurePositive {
+  const double* values;
+
+  LAPLACE_PORTABLE Extent operator()(int i) const {
+    return values[i] > 0 ? Extent{values[i], values[i]} : Extent{};
+  }
+};
+
 struct MoveLevel {
   CellsView cells;
   double share;

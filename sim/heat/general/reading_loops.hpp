@@ -131,7 +131,8 @@ struct ReadPatch {
     const double share = std::max(1 - face.conductance / inner, 0.0);
     for (int wall = 0; wall < 2 * balance.grid.dimensions && share > 1e-9; ++wall) {
       if (!ends_towards(wall, patch, cell)) continue;
-      const double length = cells.shape.length(wall, i);
+      const double length =
+          std::clamp(patch.reaches[wall], -1.0F, 1.0F) * cells.shape.length(wall, i);
       const double rise = share * length * balance.inflow_from(wall, i, cell) /
                           std::max(cells.conductivity[wall / 2][i], 1e-100);
       SurfaceSum::Point& point = rise < 0 ? sum.coldest : sum.hottest;

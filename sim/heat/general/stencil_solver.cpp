@@ -72,8 +72,11 @@ TileFactors StencilSolver::factors_of(const Level& level) const {
   return {level.matrix.view(), tile, level.inverse_pivots.data()};
 }
 
-void StencilSolver::prepare() {
-  const std::vector<Lattice> plan = plan_levels();
+void StencilSolver::prepare(bool uses_aggregates) {
+  aggregation_.reset();
+  if (uses_aggregates) aggregation_.emplace(backend_.launch()).build(matrix().view());
+  if (uses_aggregates && correction_.empty()) correction_ = residual_;
+  const std::vector<Lattice> plan = uses_aggregates ? std::vector{matrix().lattice} : plan_levels();
   depth_ = plan.size();
   for (std::size_t depth = 0; depth < depth_; ++depth) {
     while (depth < levels_.size() && levels_[depth].matrix.lattice.cells != plan[depth].cells)
@@ -92,17 +95,22 @@ void StencilSolver::cycle(std::size_t depth, const CellValues& right, CellValues
   Level& level = levels_[depth];
   const TileFactors factors = factors_of(level);
   backend_.for_each(factors.tiles(), SolveTile{factors, right.data(), x.data()});
-  if (depth + 1 == depth_) return;
-  Level& next = levels_[depth + 1];
-  const Lattice& fine = level.matrix.lattice;
-  const Lattice& coarse = next.matrix.lattice;
+  if (depth + 1 == depth_ && !aggregation_) return;
   double* const residual = level.residual.data();
   level.matrix.multiply(x, level.residual, right.data());
-  backend_.for_each_cell(coarse.count(), coarse.cells,
-                         RestrictCell{{fine, coarse}, residual, next.right.data()});
-  cycle(depth + 1, next.right, next.x);
-  backend_.for_each_cell(fine.count(), fine.cells,
-                         ProlongCell{{fine, coarse}, next.x.data(), x.data()});
+  if (aggregation_) {
+    correction_.clear();
+    aggregation_->correct(level.matrix.view(), residual, correction_.data());
+    combine(x, {1, x}, {1, correction_});
+  } else {
+    Level& next = levels_[depth + 1];
+    const Coarsening pair{level.matrix.lattice, next.matrix.lattice};
+    backend_.for_each_cell(pair.coarse.count(), pair.coarse.cells,
+                           RestrictCell{pair, residual, next.right.data()});
+    cycle(depth + 1, next.right, next.x);
+    backend_.for_each_cell(pair.fine.count(), pair.fine.cells,
+                           ProlongCell{pair, next.x.data(), x.data()});
+  }
   level.matrix.multiply(x, level.residual, right.data());
   backend_.for_each(factors.tiles(), SolveTile{factors, residual, residual});
   combine(x, {1, x}, {1, level.residual});

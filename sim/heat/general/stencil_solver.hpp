@@ -1,11 +1,13 @@
 // Linear systems on a grid that need not be symmetric: BiCGStab, preconditioned by a multigrid
-// cycle that merges cells in pairs and smooths by an incomplete LU factorisation.
+// cycle that merges cells in pairs, or at a high contrast in aggregates, and smooths by an
+// incomplete LU factorisation.
 #pragma once
 
 #include <functional>
 
 #include "sim/heat/general/cell_values.hpp"
 #include "sim/heat/general/tile_factors.hpp"
+#include "sim/heat/solve/aggregation.hpp"
 
 namespace laplace::heat {
 
@@ -29,11 +31,12 @@ class StencilSolver {
                 std::function<void()> pause);
 
   StencilMatrix& matrix() { return levels_[0].matrix; }
-  // After the matrix has changed.
-  void prepare();
+  // After the matrix has changed. Aggregates need one field, and a matrix that is nearly symmetric.
+  void prepare(bool uses_aggregates);
   // Whether its answers are exact to rounding.
   bool is_direct() const {
-    return depth_ == 1 && std::ranges::count(levels_[0].matrix.lattice.wraps, true) == 0;
+    return depth_ == 1 && !aggregation_ &&
+           std::ranges::count(levels_[0].matrix.lattice.wraps, true) == 0;
   }
   // Returns whether the residual has fallen to that share. x has its size already.
   bool solve(const CellValues& right, CellValues& x, double share);
@@ -52,7 +55,9 @@ class StencilSolver {
 
   const AnyBackend& backend_;
   std::vector<Level> levels_;
-  std::size_t depth_ = 1;  // of those that are in use
+  std::size_t depth_ = 1;                   // of those that are in use
+  std::optional<Aggregation> aggregation_;  // in place of the coarse levels
+  CellValues correction_;
   CellValues residual_, direction_, image_, smoothed_, second_image_;
   int most_iterations_;
   std::function<void()> pause_;

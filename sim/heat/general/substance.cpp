@@ -140,6 +140,8 @@ Substance::Substance(const Settings& settings, int region_number) {
   for (std::size_t axis = 0; axis < 3; ++axis)
     first_conductivity.at(axis) = at_first(conductivity[axis % conductivity.size()]);
   first_capacity = at_first(BatchFormula(phase.in_level(density * specific_heat)));
+  if (phase.shift > 0)
+    first_latent_heat = latent_heat * at_first(BatchFormula(phase.in_level(density)));
   Term uniform = number(0);
   for (const auto& [of_place, of_state] : products) {
     has_fixed_capacity = has_fixed_capacity && !of_state.uses_state();

@@ -30,6 +30,7 @@ struct Substance {
   double first_level = 0;
   std::array<double, 3> first_conductivity{};
   double first_capacity = 0;
+  double first_latent_heat = 0;  // in J/m³
   bool has_fixed_capacity = true;
   bool is_linear = false;
   bool may_have_pole = false;  // in its source

@@ -32,6 +32,25 @@ bool has_own_initial(const Settings& settings, int region) {
   return region > 0 && settings.regions[region - 1].initial;
 }
 
+// A cut cell holds the heat that its parts start with. `value_of` takes a region and a cell.
+template <class Real, class ValueOf>
+void mix_parts(std::span<Real> cells, const CutCells& cut, const ValueOf& value_of) {
+  std::vector<std::array<double, 2>> sums(cut.shapes.size());
+  for (int region = 0; region < std::ssize(cut.border_parts); ++region) {
+    const auto& [indices, volumes] = cut.border_parts[region];
+    for (std::size_t k = 0; k < indices.size(); ++k) {
+      auto& [excess, capacity] = sums[cut.shape_numbers[indices[k]]];
+      capacity += volumes[k] * cut.capacities[region];
+      excess +=
+          volumes[k] * cut.capacities[region] * (value_of(region, indices[k]) - cells[indices[k]]);
+    }
+  }
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (const auto [excess, capacity] = sums[cut.shape_numbers[i]]; capacity > 0)
+      cells[i] += static_cast<Real>(excess / capacity);
+  }
+}
+
 template <class Real>
 void fill(std::span<Real> cells, const Settings& settings, int threads, bool only_regions) {
   std::map<Formula, Term> averaged;
@@ -40,6 +59,12 @@ void fill(std::span<Real> cells, const Settings& settings, int threads, bool onl
     if (settings.averages && !averaged.contains(formula))
       averaged[formula] = average_over_cells(settings.expression(formula).term(), settings);
   }
+  const bool has_parts =
+      settings.cut_cells && std::ranges::any_of(settings.regions, [](const Region& own) {
+        return own.initial.has_value();
+      });
+  const std::vector<Real> before(cells.begin(),
+                                 has_parts && only_regions ? cells.end() : cells.begin());
   for_each_centre(settings, formulas, threads,
                   [&](std::size_t index, const Event& at, std::vector<Expression>& initial) {
                     const int region = region_of(settings, index);
@@ -51,6 +76,14 @@ void fill(std::span<Real> cells, const Settings& settings, int threads, bool onl
                                             : initial[region](at));
                     }
                   });
+  if (!has_parts) return;
+  std::vector<Expression> initial;
+  for (const Formula& formula : formulas) initial.push_back(settings.expression(formula));
+  mix_parts(cells, *settings.cut_cells, [&](int region, int i) -> double {
+    if (only_regions && !has_own_initial(settings, region)) return before[i];
+    const Event at{settings.cut_cells->shape(i).centroid};
+    return settings.averages ? evaluate(averaged.at(formulas[region]), at) : initial[region](at);
+  });
 }
 
 template <class Real>

@@ -220,6 +220,13 @@ struct Settings {
   bool is_void(int region_number) const {
     return region_number > 0 && regions[region_number - 1].is_void;
   }
+  // Whether the share of each cell that the region fills counts. One that may cover a void has a
+  // surface.
+  bool integrates(int region_number) const {
+    return averages || regions[region_number - 1].is_integrated() ||
+           std::any_of(regions.begin(), regions.begin() + region_number,
+                       std::mem_fn(&Region::is_void));
+  }
   // Its own, or "body" for number 0, or "region_3" for the scene's regions.3.
   std::string region_name(int region_number) const;
   // Whether each region's `where` tells all of its form.

@@ -138,7 +138,7 @@ void add_regions(const Settings& settings, const RegionShapes& shapes,
   }
   for (std::size_t k = 0; k < all.size(); ++k) {
     all[k].tolerance = volume_tolerance(materials, volumes, k);
-    if (k == 0 ? settings.is_shaped() : settings.regions[k - 1].is_integrated()) continue;
+    if (k == 0 ? settings.is_shaped() : settings.integrates(static_cast<int>(k))) continue;
     if (k == 0 || differs(materials[k]) || volumes[0] == 0) features.push_back(std::move(all[k]));
   }
 }

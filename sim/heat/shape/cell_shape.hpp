@@ -17,6 +17,9 @@ struct SurfacePatch {
   double slant;  // the share of its normal that is along that axis
   Coordinates place;
   double overshoot;  // how far the node is beyond the surface, which counts as no length
+  // Towards each wall: from the node to the patch's edge, as a share of the way to the face.
+  std::array<float, most_walls> reaches{};
+  std::array<float, 3> widths{};
 
   constexpr bool is_slanted() const { return slant < 0.999; }
 };
@@ -24,6 +27,7 @@ struct SurfacePatch {
 struct CellShape {
   double volume = 0;
   double weight = 0;  // the volume of the cell's own material that would hold as much heat
+  double extra_latent_heat = 0;  // what it has beyond that of so much of its own material
   std::array<double, most_walls> areas{}, lengths{};  // of the face towards each wall
   std::array<double, 3> contacts{};                   // at the high faces, in m²K/W
   Range patches{};

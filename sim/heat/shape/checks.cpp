@@ -17,25 +17,59 @@ std::string_view remedy(const Region& region) {
   return region.box ? R"(Use more cells, or grading = "auto")" : "Use more cells";
 }
 
-// A cell has one temperature, so heat that is made beyond a contact skips its resistance.
-void warn_of_skipped_contacts(const Cutting& cutting, int region) {
+// A cell has one temperature, so heat that is made in another's cell skips the resistance of a
+// contact, or that of its own poor conductor.
+void warn_of_skipped_resistance(const Cutting& cutting, int region) {
   const Settings& settings = cutting.settings;
-  if (settings.contacts.empty() || settings.expression(settings.sources()[region]).term().is_zero())
-    return;
+  if (settings.expression(settings.sources()[region]).term().is_zero()) return;
   const RegionPart& part = cutting.cells.border_parts[region];
+  const double conductivity = cutting.materials[region].mean_conductivity();
   double beyond = 0;
   for (std::size_t k = 0; k < part.cells.size(); ++k) {
-    if (cutting.contact(region, cutting.cells.owners[part.cells[k]]) > 0) beyond += part.volumes[k];
+    const int owner = cutting.cells.owners[part.cells[k]];
+    if (cutting.contact(region, owner) > 0 ||
+        cutting.materials[owner].mean_conductivity() > 10 * conductivity)
+      beyond += part.volumes[k];
   }
   const double share = beyond * cutting.cell_volume / cutting.cells.region_volumes[region];
   if (share > worrying_share)
     warn(fmt::format(
-        "the cells are too coarse for {}: {:.0f}% of its heat is made in cells of the region "
-        "beyond its contact, and skips that resistance. {}",
+        "the cells are too coarse for {}: {:.0f}% of its heat is made in cells of another region, "
+        "and skips the resistance on the way there. {}",
         settings.region_key(region), 100 * share, remedy(settings.regions[region - 1])));
 }
 
-// Of the lines that pass through each void, the share that enter and leave it in one cell.
+std::string describe_span(const Box& box) {
+  return fmt::format("from {} to {}", describe_place({box[0]}, 3), describe_place({box[1]}, 3));
+}
+
+// One in the wrong unit is far larger or smaller than the grid, or misses it.
+void check_mesh_size(const Settings& settings, int number) {
+  const Region& region = settings.regions[number - 1];
+  if (!region.triangles) return;
+  Box mesh{{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}};
+  for (std::size_t k = 0; k < region.triangles->size(); ++k) {
+    const double place = region.scale * (*region.triangles)[k];
+    mesh[0][k % 3] = std::min(mesh[0][k % 3], place);
+    mesh[1][k % 3] = std::max(mesh[1][k % 3], place);
+  }
+  Box grid{};
+  bool misses = false;
+  bool is_huge = true;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Axis& along = settings.axes[axis];
+    grid[0][axis] = along.origin;
+    grid[1][axis] = along.origin + along.size;
+    misses = misses || mesh[1][axis] <= grid[0][axis] || mesh[0][axis] >= grid[1][axis];
+    is_huge = is_huge && mesh[1][axis] - mesh[0][axis] > 20 * along.size;
+  }
+  if (misses || is_huge)
+    warn(fmt::format("the mesh of {} reaches {}, and the grid {}: look at its `scale`",
+                     settings.region_key(number), describe_span(mesh), describe_span(grid)));
+}
+
+// Of the lines that pass through each void, the share that enter and leave it in one cell. A
+// crack counts for more, since a line seldom just grazes a round void so.
 std::vector<double> find_thin_gaps(const Cutting& cutting) {
   std::vector<std::atomic<std::int64_t>> all(cutting.materials.size());
   std::vector<std::atomic<std::int64_t>> thin(all.size());
@@ -52,7 +86,8 @@ std::vector<double> find_thin_gaps(const Cutting& cutting) {
           continue;
         const int cell = along.cell_at((stretches[k].begin + stretches[k + 1].begin) / 2);
         if (stretches[k].begin > along.edge(cell) && stretches[k + 1].begin < along.edge(cell + 1))
-          ++thin[stretches[k].region];
+          thin[stretches[k].region] +=
+              stretches[k + 1].begin - stretches[k].begin < 0.01 * along.width(cell) ? 20 : 1;
       }
     });
   }
@@ -124,6 +159,8 @@ std::vector<std::uint8_t> spread(const Cutting& cutting, std::vector<int> pendin
 
 void check_regions(const Cutting& cutting) {
   const Settings& settings = cutting.settings;
+  for (int number = 1; number <= std::ssize(settings.regions); ++number)
+    check_mesh_size(settings, number);
   if (cutting.cells.solid_volume == 0)
     throw InputError("nothing is solid: the voids cover the whole grid");
   const std::vector<double> thin_gaps = find_thin_gaps(cutting);
@@ -134,7 +171,7 @@ void check_regions(const Cutting& cutting) {
                       "sides then share a temperature. {}",
                       settings.region_key(number), remedy(settings.regions[number - 1])));
     if (cutting.cells.region_volumes[number] > 0) {
-      warn_of_skipped_contacts(cutting, number);
+      warn_of_skipped_resistance(cutting, number);
       continue;
     }
     const std::string text = settings.region_key(number) +

@@ -38,8 +38,9 @@ Cutting::Cutting(const Settings& given, int thread_count)
     diffusivities.push_back(given.term(field.diffusivity));
   for (int number = 0; number <= std::ssize(given.regions); ++number) {
     const Substance substance(by_field[0], number);
-    materials.push_back(
-        {given.is_void(number), substance.first_conductivity, substance.first_capacity});
+    materials.push_back({given.is_void(number), substance.first_conductivity,
+                         substance.first_capacity, substance.first_latent_heat});
+    cells.capacities.push_back(substance.first_capacity);
   }
   const auto count = static_cast<int>(materials.size());
   contacts.resize(materials.size() * materials.size());

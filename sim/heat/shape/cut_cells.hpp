@@ -1,8 +1,9 @@
 // The finite volumes of a shaped problem.
 //
 // Each cell has one temperature, at its node: the centroid of what is solid in it, weighted by
-// conductivity. Its material is the one that conducts most there. The others, and voids, count
-// through weights and lengths, which are worked out at the first temperature.
+// conductivity. Its material is the one with the most latent heat there, or else the one that
+// conducts most. The others, and voids, count through weights and lengths, which are worked out at
+// the first temperature.
 #pragma once
 
 #include "sim/heat/problem/settings.hpp"
@@ -38,6 +39,7 @@ struct CutCells {
   std::vector<CellShape> shapes;
   std::vector<SurfacePatch> patches;   // by cell
   std::vector<double> region_volumes;  // in m³
+  std::vector<double> capacities;      // of each region, in J/m³K
   double solid_volume = 0;
   std::vector<RegionPart> border_parts;  // in the cells that have a shape of their own
 

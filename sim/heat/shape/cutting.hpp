@@ -12,6 +12,7 @@ struct UsualMaterial {
   bool is_void = false;
   std::array<double, 3> conductivity{1, 1, 1};
   double capacity = 1;
+  double latent_heat = 0;  // in J/m³
 
   double mean_conductivity() const {
     return (conductivity[0] + conductivity[1] + conductivity[2]) / 3;

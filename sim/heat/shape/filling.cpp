@@ -64,10 +64,11 @@ void fill_cell(Cutting& cutting, int number, const Fragments& fragments) {
                ? 0
                : own.flat_volume * cutting.materials[own.region].mean_conductivity();
   };
-  double best = -1;
+  std::pair best{-1.0, -1.0};
   fragments.for_each(number, [&](const Fragment& own) {
-    if (conductance(own) <= best) return;
-    best = conductance(own);
+    const std::pair claim{own.volume * cutting.materials[own.region].latent_heat, conductance(own)};
+    if (claim <= best) return;
+    best = claim;
     cutting.cells.owners[i] = static_cast<std::uint8_t>(own.region);
   });
   cutting.are_cut[number] = fragments.are_several(number) ? 1 : 0;
@@ -81,10 +82,12 @@ void fill_cell(Cutting& cutting, int number, const Fragments& fragments) {
     const UsualMaterial& material = cutting.materials[own.region];
     shape.volume += volume;
     shape.weight += volume * (material.capacity / cutting.material_in(i).capacity);
+    shape.extra_latent_heat += volume * material.latent_heat;
     cutting.conductances[number] += conductance(own);
     for (int axis = 0; axis < 3; ++axis)
       moment[axis] += own.moment[axis] * material.mean_conductivity();
   });
+  shape.extra_latent_heat -= shape.weight * cutting.material_in(i).latent_heat;
   shape.solid = shape.volume / whole;
   shape.centroid = cutting.centre(i);
   if (fragments.are_several(number) && shape.volume > 0) {

@@ -22,6 +22,16 @@ Stretch stretch_at(double place, const Coordinates& normal, int region) {
       region};
 }
 
+// Files keep six or seven digits of a corner.
+double find_mesh_rounding(const Settings& settings) {
+  double rounding = 0;
+  for (const Axis& axis : settings.axes)
+    rounding = std::max({rounding, 1e-5 * axis.size, 1e-6 * std::abs(axis.origin)});
+  return std::ranges::all_of(settings.regions, [](const Region& own) { return own.mesh.empty(); })
+             ? 0
+             : rounding;
+}
+
 }  // namespace
 
 double Line::area_at(double place) const {
@@ -43,7 +53,8 @@ int Line::stretch_from(double place, int direction) const {
   return std::max(static_cast<int>(past - stretches.begin()) - 1, 0);
 }
 
-Lines::Lines(const Settings& settings, int threads) : settings_(settings), threads_(threads) {
+Lines::Lines(const Settings& settings, int threads)
+    : settings_(settings), threads_(threads), mesh_rounding_(find_mesh_rounding(settings)) {
   for (int number = 1; number <= std::ssize(settings.regions); ++number)
     outlines_.push_back(make_outline(settings, number));
   for (int axis = 0; axis < 3; ++axis) strips_.at(axis) = make_strips(axis);
@@ -121,9 +132,11 @@ void Lines::cover(std::vector<Stretch>& line, int axis, const Crossing& entry, c
   const auto place_of = [&](const Crossing& crossing) {
     const double place = snap(axis, crossing.at);
     // Two regions that share a border leave no gap.
+    const double width = along.width(along.cell_at(place));
+    const double rounding = mesh_rounding_ / std::max(std::abs(crossing.normal[axis]), 0.05);
     for (const Stretch& other : line) {
       if (std::abs(other.begin - place) <=
-          0.1 * negligible_share * along.width(along.cell_at(place)))
+          std::clamp(rounding, 0.1 * negligible_share * width, 0.1 * width))
         return other.begin;
     }
     return place;
@@ -175,6 +188,8 @@ void Lines::for_each_row(
                                                lines_.at(axis)[i + inner.all.size() * j]});
           line.through.at(across[0]) = inner.all[i].middle;
           line.through.at(across[1]) = outer.all[j].middle;
+          line.widths.at(across[0]) = inner.all[i].width;
+          line.widths.at(across[1]) = outer.all[j].width;
         }
       }
       visit(first, lines);

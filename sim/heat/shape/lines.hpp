@@ -22,6 +22,7 @@ struct Line {
   Coordinates through;
   double section;  // in the grid's own coordinates
   std::span<const Stretch> stretches;
+  Coordinates widths{};  // of that section
 
   // These two count the turn about an axis or a centre.
   double area_at(double place) const;
@@ -61,6 +62,7 @@ class Lines {
 
   const Settings& settings_;
   int threads_;
+  double mesh_rounding_;  // 0 with no mesh
   std::vector<std::unique_ptr<Outline>> outlines_;
   std::array<Strips, 3> strips_;
   std::array<std::vector<std::vector<Stretch>>, 3> lines_;

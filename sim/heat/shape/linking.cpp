@@ -76,6 +76,15 @@ class RowLinker {
     for (const FaceSums& face : faces_) finish_face(face);
     for (SurfacePatch& patch : patches_) {
       for (double& coordinate : patch.place) coordinate /= patch.area;
+      const Cell cell = cutting_.lattice.cell_of(patch.cell);
+      for (int wall = 0; wall < 2 * cutting_.lattice.dimensions; ++wall) {
+        const int axis = wall / 2;
+        const Axis& along = cutting_.settings.axes[axis];
+        const double way =
+            std::abs(along.edge(cell[axis] + wall % 2) - cutting_.node(patch.cell)[axis]);
+        patch.widths[axis] += patch.reaches[wall];
+        patch.reaches[wall] /= static_cast<float>(std::max(way, 1e-3 * along.width(cell[axis])));
+      }
       patch.slant /= patch.area;
       patch.overshoot /= patch.area;
       patch.length = patch.area / patch.length;
@@ -192,7 +201,14 @@ class RowLinker {
     const auto known = std::ranges::find_if(patches_, [&](const SurfacePatch& other) {
       return other.cell == i && other.region == fresh.region && other.wall == fresh.wall;
     });
-    SurfacePatch& patch = known != patches_.end() ? *known : patches_.emplace_back(fresh);
+    const bool is_new = known == patches_.end();
+    SurfacePatch& patch = is_new ? patches_.emplace_back(fresh) : *known;
+    for (int wall = 0; wall < most_walls; ++wall) {
+      const double off = place[wall / 2] - node[wall / 2];
+      const auto reach =
+          static_cast<float>((wall % 2 == 0 ? -off : off) + line.widths[wall / 2] / 2);
+      patch.reaches[wall] = is_new ? reach : std::max(patch.reaches[wall], reach);
+    }
     patch.area += area;
     patch.length += area / length;
     patch.slant += area * slant;

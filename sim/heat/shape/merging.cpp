@@ -90,10 +90,23 @@ void merge_small_cells(Cutting& cutting) {
       for (int axis = 0; axis < 3; ++axis)
         node[axis] += cutting.conductances[k] / conductance * cutting.nodes[k][axis];
     }
-    const int owner = cells.owners[cutting.shaped_cells[host]];
+    int owner = cells.owners[cutting.shaped_cells[host]];
+    double latent_heat = 0;
+    double capacity = 0;
     for (const int k : members) {
       const int i = cutting.shaped_cells[k];
-      cells.shapes[k].weight = merger.capacity(i) / cutting.materials[owner].capacity;
+      const double own = cutting.material_in(i).latent_heat;
+      if (own > 0 && cutting.materials[owner].latent_heat == 0) owner = cells.owners[i];
+      latent_heat += cells.shapes[k].weight * own + cells.shapes[k].extra_latent_heat;
+      capacity += merger.capacity(i);
+    }
+    const UsualMaterial& material = cutting.materials[owner];
+    for (const int k : members) {
+      const int i = cutting.shaped_cells[k];
+      CellShape& shape = cells.shapes[k];
+      shape.weight = merger.capacity(i) / material.capacity;
+      shape.extra_latent_heat =
+          shape.weight * (latent_heat / capacity * material.capacity - material.latent_heat);
       cells.owners[i] = static_cast<std::uint8_t>(owner);
       cutting.nodes[k] = node;
       cells.members.push_back(i);

@@ -23,17 +23,11 @@ class MeshOutline final : public Outline {
     for (int axis = 0; axis < 3; ++axis)
       bin_axes_.at(axis) = {side, settings.axes[axis].size, settings.axes[axis].origin};
     for (int axis = 0; axis < 3; ++axis) sort_into_bins(axis);
+    refuse_open_ends();
   }
 
   void cross(int axis, const Coordinates& through, std::vector<Crossing>& found) const override {
-    const auto [b, c] = others(axis);
-    const std::size_t bin = bin_axes_[b].cell_at(through[b]) +
-                            std::size_t(bin_axes_[b].cells) * bin_axes_[c].cell_at(through[c]);
-    std::vector<Crossing> hits;
-    for (const int number : bins_.at(axis)[bin]) {
-      if (const auto hit = meet(triangle(number), axis, through)) hits.push_back(*hit);
-    }
-    std::ranges::sort(hits, {}, &Crossing::at);
+    const std::vector<Crossing> hits = find_hits(axis, through);
     const auto faces = [&](const Crossing& hit) { return hit.normal[axis] < 0; };
     const bool are_turned_alike = 2 * std::ranges::count_if(hits, faces) == std::ssize(hits);
     if (hits.size() % 2 == 1) refuse_leak(axis, through, hits);
@@ -99,6 +93,49 @@ class MeshOutline final : public Outline {
     Crossing hit{own[0][axis] + rise / sum, {area[0] / size, area[1] / size, area[2] / size}};
     hit.normal[axis] = turns * std::max(std::abs(hit.normal[axis]), 1e-30) / 3;
     return hit;
+  }
+
+  // In rising order.
+  std::vector<Crossing> find_hits(int axis, const Coordinates& through) const {
+    const auto [b, c] = others(axis);
+    const std::size_t bin = bin_axes_[b].cell_at(through[b]) +
+                            std::size_t(bin_axes_[b].cells) * bin_axes_[c].cell_at(through[c]);
+    std::vector<Crossing> hits;
+    for (const int number : bins_.at(axis)[bin]) {
+      if (const auto hit = meet(triangle(number), axis, through)) hits.push_back(*hit);
+    }
+    std::ranges::sort(hits, {}, &Crossing::at);
+    return hits;
+  }
+
+  // A line through two holes meets nothing, though it passes places that other lines find inside.
+  void refuse_open_ends() const {
+    constexpr int samples = 24;
+    int tried = 0;
+    std::vector<std::pair<int, Coordinates>> faults;
+    for (int k = 0; k < 3 * samples * samples; ++k) {
+      const int axis = k % 3;
+      const auto [b, c] = others(axis);
+      Coordinates place{};
+      place[b] = Axis{samples, bin_axes_[b].size, bin_axes_[b].origin}.centre(k / 3 % samples);
+      place[c] = Axis{samples, bin_axes_[c].size, bin_axes_[c].origin}.centre(k / 3 / samples);
+      const std::vector<Crossing> hits = find_hits(axis, place);
+      if (hits.size() < 2 || hits.size() % 2 == 1) continue;
+      place[axis] = (hits[0].at + hits[1].at) / 2;
+      if (std::abs(place[axis] - bin_axes_[axis].origin - bin_axes_[axis].size / 2) >
+          bin_axes_[axis].size / 2)
+        continue;
+      ++tried;
+      for (const int other : {b, c}) {
+        if (find_hits(other, place).empty()) faults.emplace_back(other, place);
+      }
+    }
+    if (std::ssize(faults) <= tried / 20) return;
+    const auto& [axis, place] = faults[faults.size() / 2];
+    throw InputError(
+        fmt::format("the mesh of {} is not closed: the line along {} through {} passes it by a "
+                    "hole at each end",
+                    key_, "xyz"[axis], describe_place({place}, 3)));
   }
 
   int count() const { return static_cast<int>(corners_.size() / 9); }

@@ -65,8 +65,7 @@ std::unique_ptr<Outline> make_outline(const Settings& settings, int region_numbe
     return std::make_unique<VoxelOutline>(
         axes, [=](const Cell& cell) { return labels->at(cell) == region_number; });
   }
-  if (region.is_integrated() || settings.averages)
-    return make_formula_outline(settings, region_number);
+  if (settings.integrates(region_number)) return make_formula_outline(settings, region_number);
   return std::make_unique<VoxelOutline>(
       axes, [axes, where = settings.term(region.where),
              key = settings.region_key(region_number)](const Cell& cell) {

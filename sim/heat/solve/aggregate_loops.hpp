@@ -3,6 +3,7 @@
 // Every level is a graph whose nodes lie in the blocks of a grid. The finest has one node a block.
 #pragma once
 
+#include "sim/heat/general/stencil_loops.hpp"
 #include "sim/heat/solve/level.hpp"
 
 namespace laplace::heat {
@@ -40,6 +41,35 @@ struct CellGraph {
       ++wall;
     });
     return anchor;
+  }
+};
+
+// The symmetric part of the general stepper's matrix, of one field.
+struct MatrixGraph {
+  MatrixView matrix;
+
+  constexpr const Cell& blocks() const { return matrix.lattice.cells; }
+  constexpr int nodes() const { return matrix.lattice.size(); }
+  constexpr Range nodes_in(const Cell& block) const {
+    const int i = matrix.lattice.index(block);
+    return {i, i + 1};
+  }
+
+  // What a node loses and no neighbour gains is its anchor.
+  template <class Visit>
+  LAPLACE_PORTABLE double links_of(int node, const Visit& visit) const {
+    const Lattice& lattice = matrix.lattice;
+    const Cell cell = lattice.cell_of(node);
+    double anchor = matrix.diagonal[node];
+    for (int wall = 0; wall < 2 * lattice.dimensions; ++wall) {
+      const int other = lattice.beyond(wall, node, cell[wall / 2]);
+      if (other < 0 || other == node) continue;
+      const double gained = matrix.coupling[wall ^ 1][other];
+      anchor -= gained;
+      if (const double weight = (matrix.coupling[wall][node] + gained) / 2; weight > 0)
+        visit(weight, other);
+    }
+    return anchor > 1e-14 * matrix.diagonal[node] ? anchor : 0;
   }
 };
 

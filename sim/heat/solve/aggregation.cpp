@@ -83,12 +83,13 @@ class Aggregation::Levels {
  public:
   explicit Levels(const Launch& launch) : backend_(launch, launch.stream) {}
 
-  void build(const Level& finest) {
+  template <class Graph>
+  void build(const Graph& finest) {
     all_.clear();
-    all_.push_back(coarsen(CellGraph{finest}));
+    all_.push_back(coarsen(finest));
     // A second cycle may be had while the work still falls from level to level.
     double visits = 1;
-    double work = static_cast<double>(finest.size);
+    double work = finest.nodes();
     for (bool has_shrunk = true; all_.back().nodes() > most_nodes_to_invert && has_shrunk;) {
       NodeLevel& last = all_.back();
       work *= 0.8;
@@ -211,7 +212,15 @@ Aggregation::Aggregation(const Launch& launch) : levels_(std::make_unique<Levels
 Aggregation::~Aggregation() = default;
 
 void Aggregation::build(const Level& finest) {
-  levels_->build(finest);
+  levels_->build(CellGraph{finest});
+}
+
+void Aggregation::build(const MatrixView& finest) {
+  levels_->build(MatrixGraph{finest});
+}
+
+void Aggregation::correct(const MatrixView& finest, const double* residual, double* correction) {
+  levels_->correct(MatrixGraph{finest}, 0, residual, correction);
 }
 
 void Aggregation::correct(const Level& finest) {

@@ -10,6 +10,8 @@
 
 namespace laplace::heat {
 
+struct MatrixView;
+
 class Aggregation {
  public:
   // It works in the launch's stream.
@@ -20,6 +22,10 @@ class Aggregation {
   void build(const Level& finest);
   // Adds to the level's solution a correction that is symmetric and positive in its residual.
   void correct(const Level& finest);
+
+  // The same for a matrix that is nearly symmetric. The correction is 0 at first.
+  void build(const MatrixView& finest);
+  void correct(const MatrixView& finest, const double* residual, double* correction);
 
  private:
   class Levels;

@@ -77,7 +77,7 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
     return facts;
   }
 
-  // The rest is for a SlabStepper, which joins several of these.
+  // The rest is for a SlabStepper, which joins several of these, and for OpenCL's stepper.
   void queue_steps(std::int64_t steps, const Timeline& times) {
     for (std::int64_t done = 0; done < steps;) {
       done += launch_pass(steps - done, times.skipping(done));
@@ -94,6 +94,31 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
   Flows flows(double time) { return medium(time).flows(current_.data(), time); }
   Flow flow_inward(int wall, int depth, double time) {
     return medium(time).inward(current_.data(), wall, depth, time);
+  }
+
+  Medium<Real> medium_at(double time) { return medium(time).at(time); }
+
+  MediumSweep<Real> medium_sweep(const Timeline& times) {
+    return {medium_at(times.after(0)), current_.data(), next_.data(), static_cast<Real>(times.dt)};
+  }
+
+  Sweep<Real> uniform_sweep(double dt) {
+    const auto rate = [&](const Axis& axis) {
+      return static_cast<Real>(settings_.diffusivity() * dt / (axis.spacing() * axis.spacing()));
+    };
+    return {.in = current_.data(),
+            .out = (kernel_.grids == Grids::two ? next_ : current_).data(),
+            .nx = grid_.cells[0],
+            .ny = grid_.cells[1],
+            .pitch = grid_.pitch,
+            .rows = {0, grid_.cells[1]},
+            .rate = {rate(settings_.axes[0]), rate(settings_.axes[1])},
+            .wraps_x = grid_.wraps[0],
+            .wraps_y = grid_.wraps[1],
+            .left = ghosts_[0],
+            .right = ghosts_[1],
+            .bottom = ghosts_[2],
+            .top = ghosts_[3]};
   }
 
  private:
@@ -125,30 +150,6 @@ class ExplicitStepper final : public BackendField<Backend, Real> {
     }
     wall_offsets_.at(wall) = upload(backend_, offsets);
     ghosts_.at(wall) = {static_cast<Real>(rule.gain), wall_offsets_.at(wall).data() + wall_margin};
-  }
-
-  MediumSweep<Real> medium_sweep(const Timeline& times) {
-    const double now = times.after(0);
-    return {medium(now).at(now), current_.data(), next_.data(), static_cast<Real>(times.dt)};
-  }
-
-  Sweep<Real> uniform_sweep(double dt) {
-    const auto rate = [&](const Axis& axis) {
-      return static_cast<Real>(settings_.diffusivity() * dt / (axis.spacing() * axis.spacing()));
-    };
-    return {.in = current_.data(),
-            .out = (kernel_.grids == Grids::two ? next_ : current_).data(),
-            .nx = grid_.cells[0],
-            .ny = grid_.cells[1],
-            .pitch = grid_.pitch,
-            .rows = {0, grid_.cells[1]},
-            .rate = {rate(settings_.axes[0]), rate(settings_.axes[1])},
-            .wraps_x = grid_.wraps[0],
-            .wraps_y = grid_.wraps[1],
-            .left = ghosts_[0],
-            .right = ghosts_[1],
-            .bottom = ghosts_[2],
-            .top = ghosts_[3]};
   }
 
   std::unique_ptr<Stopwatch> stopwatch_;

@@ -6,6 +6,7 @@
 #include "sim/core/registry.hpp"
 #include "sim/device/cpu/backend.hpp"
 #include "sim/heat/general/general_stepper.hpp"
+#include "sim/heat/opencl/opencl_stepper.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/heat/steppers/backend_stepper.hpp"
 
@@ -58,9 +59,12 @@ std::unique_ptr<Stepper> make_stepper(const Field& field, const Settings& settin
   if (!settings.beyond_linear.empty())
     return make_formula_stepper(field, settings, placement, time, pacing);
   check_walls(settings, time);
+  const StepperSetup setup{
+      field, settings, placement, kernel, time, pacing, settings.is_uniform_2d()};
+  if (placement.device.is_opencl()) return make_opencl_stepper(setup);
   const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_stepper)
                                                : make_backend_stepper<CpuBackend>;
-  return make({field, settings, placement, kernel, time, pacing, settings.is_uniform_2d()});
+  return make(setup);
 }
 
 }  // namespace laplace::heat

@@ -20,6 +20,7 @@ struct Summary {
   double min = std::numeric_limits<double>::infinity();
   double max = -std::numeric_limits<double>::infinity();
 
+  bool is_finite() const { return !std::isnan(sum.value()) && std::isfinite(std::max(-min, max)); }
   constexpr Summary operator+(const Summary& other) const {
     return {sum + other.sum, std::min(min, other.min), std::max(max, other.max)};
   }
@@ -99,6 +100,7 @@ class Stepper {
   virtual std::optional<Convergence> convergence() const { return std::nullopt; }
 
   virtual Summary summary() = 0;
+  virtual bool is_finite() { return summary().is_finite(); }
   virtual std::vector<double> values_at(const std::vector<Cell>& cells) = 0;
   virtual Powers powers(double time) = 0;
   // Tries the next step, and leaves the field as it was.

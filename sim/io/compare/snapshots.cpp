@@ -167,8 +167,7 @@ std::vector<Difference> compare_snapshots(const path& found, const path& referen
       all.push_back(conflict ? Difference{.name = name, .problem = *conflict}
                              : compare_datasets(name, a.dataset(dataset), b.dataset(dataset),
                                                 options.tolerance_for(name),
-                                                b.datasets.contains("Heat/Solid") &&
-                                                        b.datasets.contains("Heat/Temperature")
+                                                b.datasets.contains("Heat/Solid")
                                                     ? std::optional(b.dataset("Heat/Solid"))
                                                     : std::nullopt));
     } catch (const hdf5::Error& error) {

@@ -33,8 +33,10 @@ heat::Triangles read_mesh(const std::filesystem::path& file) {
     }
   }
   if (corners.empty())
-    throw InputError(fmt::format(
-        "{} has no triangles that can be read: it is empty, cut short or damaged", file.string()));
+    throw InputError(
+        fmt::format("{} has no triangles that can be read: it is empty, cut short or damaged, or "
+                    "has stray bytes or keywords in capitals. Export it again",
+                    file.string()));
   if (!std::ranges::all_of(corners, [](float value) { return std::isfinite(value); }))
     throw InputError(file.string() + " has a corner that is not finite");
   return std::make_shared<std::vector<float>>(std::move(corners));

@@ -86,7 +86,7 @@ heat::Field read_labels(const path& file) {
     if (std::abs(value - std::round(value)) > 1e-6)
       throw InputError(
           fmt::format("{} has the value {:.6g}, and labels are whole numbers. Save a picture in "
-                      "grey, and not in colour",
+                      "grey, and not in colour or with a palette",
                       file.string(), value));
     value = std::round(value);
   }

@@ -49,7 +49,8 @@ struct Executor {
     if (kernel.file != nullptr) {
       compute.precision = choice.precision.value_or(Precision::float32);
       compute.device = session.status().machine.device;
-    } else if (compute.device && compute.device->processor != kernel.processor()) {
+    } else if (compute.device && (!kernel.runs_on(compute.device->processor) ||
+                                  session.status().placement.kernel.file != nullptr)) {
       compute.device.reset();
     }
     session.set_compute(compute, choice.is_for_lesson);

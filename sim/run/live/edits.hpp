@@ -17,7 +17,8 @@ namespace laplace {
 // and a scene that allows it gets as many bodies as can move smoothly.
 void fit_to_machine(Scene& scene, const Machine& machine);
 
-// If it needs a GPU and the machine has none that works, puts a CPU kernel in its place.
+// If it needs a GPU and the machine has none that works, puts a CPU kernel in its place. On a
+// machine that uses OpenCL, it goes there if it can.
 void stand_in_for_gpu(Scene& scene, const Machine& machine);
 
 // Painting a grid's regions.

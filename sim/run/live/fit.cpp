@@ -6,7 +6,7 @@
 #include "sim/device/kernel_file.hpp"
 #include "sim/gravity/kernel_table.hpp"
 #include "sim/run/live/edits.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/run/opencl_planning.hpp"
 
 namespace laplace {
 namespace {
@@ -17,11 +17,12 @@ int bodies_for(const Placement& placement) {
   constexpr double pairs_per_multiprocessor = 1.32e8;
   constexpr double pairs_per_thread = 2e7;
   if (placement.kernel.is_emulated) return 1024;
-  const double pairs = placement.device.is_cuda()
-                           ? pairs_per_multiprocessor * placement.device.multiprocessors
-                           : pairs_per_thread * placement.threads;
+  const double pairs = placement.device.is_cpu()
+                           ? pairs_per_thread * placement.threads
+                           : pairs_per_multiprocessor * placement.device.relative_size();
   const int slowdown = arithmetic_slowdown(placement.device, placement.precision);
-  if (!placement.kernel.is_tree) return static_cast<int>(std::sqrt(pairs / slowdown)) / 1024 * 1024;
+  if (!placement.kernel.is_tree)
+    return std::max(static_cast<int>(std::sqrt(pairs / slowdown)) / 1024, 1) * 1024;
   // A tree is there for the numbers, and may have the whole of a slower frame.
   int bodies = 1 << 21;
   while (bodies > 1024 && gravity::cost_in_pairs(placement.kernel, bodies) > 5 * pairs) bodies /= 2;
@@ -32,14 +33,7 @@ bool runs_kernel_file(const Scene& scene) {
   return names_kernel_file(scene.compute.kernel.value_or(""));
 }
 
-}  // namespace
-
-void stand_in_for_gpu(Scene& scene, const Machine& machine) {
-  if (runs_kernel_file(scene)) {
-    if (!machine.why_no_gpu().empty()) scene.compute.device = DeviceRequest{Processor::cpu};
-    return;
-  }
-  if (!asks_for_gpu(scene) || machine.why_no_gpu().empty()) return;
+void move_to_cpu(Scene& scene) {
   scene.compute.device = DeviceRequest{Processor::cpu};
   scene.compute.kernel = names_tree(scene)
                              ? std::optional<std::string>(gravity::tree_kernel_on(Processor::cpu))
@@ -47,12 +41,45 @@ void stand_in_for_gpu(Scene& scene, const Machine& machine) {
   scene.compute.block.reset();
 }
 
+// The back end's best kernel stands in for one that it lacks.
+void move_to_opencl(Scene& scene, const Device& device) {
+  Compute& compute = scene.compute;
+  const bool is_open = !compute.device && !compute.kernel;
+  if (is_open ? is_too_small_for_a_gpu(scene) : !asks_for_gpu(scene)) return;
+  const std::string reason =
+      is_open || !beyond_opencl(scene).empty() ||
+              (compute.precision == Precision::float64 && !device.traits.has_double)
+          ? why_not_on(device, scene)
+          : "";
+  if (!reason.empty()) {
+    note(reason + ", so this runs on the CPU");
+    return move_to_cpu(scene);
+  }
+  compute.device = {device.processor, device.index};
+  if (!compute.kernel || why_unsuited_on_opencl(*compute.kernel, scene).empty()) return;
+  compute.kernel.reset();
+  compute.block.reset();
+}
+
+}  // namespace
+
+void stand_in_for_gpu(Scene& scene, const Machine& machine) {
+  if (runs_kernel_file(scene)) {
+    const Device& device = machine.device_for_file(scene.compute.kernel.value_or(""));
+    if (!device.is_cuda()) scene.compute.device = {device.processor, device.index};
+  } else if (const Device* device = machine.opencl_device()) {
+    move_to_opencl(scene, *device);
+  } else if (asks_for_gpu(scene) && !machine.why_no_gpu().empty()) {
+    move_to_cpu(scene);
+  }
+}
+
 void fit_to_machine(Scene& scene, const Machine& machine) {
   Compute& compute = scene.compute;
   if (machine.threads > 0) compute.threads = machine.threads;
   const bool suits_kernel =
       !compute.kernel || !machine.device || runs_kernel_file(scene) ||
-      find_kernel(kernels_for(scene), *compute.kernel).processor() == machine.device->processor;
+      find_kernel(kernels_for(scene), *compute.kernel).runs_on(machine.device->processor);
   if (machine.device && suits_kernel && !scene.runs_only_on_cpu()) compute.device = machine.device;
 
   // Also for a scene that is too small for a GPU, since the user may enlarge it.
@@ -63,7 +90,11 @@ void fit_to_machine(Scene& scene, const Machine& machine) {
   }
 
   Scene runnable = scene;
-  stand_in_for_gpu(runnable, machine);
+  {
+    // It is said when the scene is loaded.
+    const MessageScope quiet({});
+    stand_in_for_gpu(runnable, machine);
+  }
   // A file is tried out once, at the size that it is going to run.
   const Placement placement = runs_kernel_file(scene)
                                   ? place(runnable.compute, kernels_for(scene), {"cpu-simd"})

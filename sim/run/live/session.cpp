@@ -45,7 +45,7 @@ void Session::adopt(const Scene& scene, State state, const Placement& placement)
   ensemble_ = std::move(ensemble);
   // Times for another size would not compare.
   if (simulation_->work_per_step() != status_.work) clear_profile();
-  if (placement.device.is_cuda()) {
+  if (!placement.device.is_cpu()) {
     status_.profile.add(Activity::copy, "Allocating, and copying to the GPU", stopwatch.seconds());
   }
   simulation_->give_way_when([this] { return give_way_.load(); });
@@ -202,7 +202,7 @@ std::string Status::size_text() const {
 State Session::state() {
   const WallStopwatch stopwatch;
   State state = simulation_->state();
-  if (status_.placement.device.is_cuda()) {
+  if (!status_.placement.device.is_cpu()) {
     status_.profile.add(Activity::copy, "Copying the state to the host", stopwatch.seconds());
   }
   return state;

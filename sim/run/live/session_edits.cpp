@@ -8,7 +8,7 @@
 #include "sim/io/snapshot/snapshot.hpp"
 #include "sim/run/live/edits.hpp"
 #include "sim/run/live/session.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/run/opencl_planning.hpp"
 
 namespace laplace {
 
@@ -39,7 +39,8 @@ void Session::set_compute(const Compute& compute, bool is_for_lesson) {
       !is_for_lesson && compute.kernel && *compute.kernel != status_.subject.kernel.name &&
       !names_kernel_file(*compute.kernel) &&
       find_kernel(kernels_for(scene), *compute.kernel).processor() == Processor::cuda;
-  if (wants_gpu && !survey_cuda().gpus.empty() && !machine.why_no_gpu().empty())
+  if (wants_gpu && (!survey_cuda().gpus.empty() || machine.takes_opencl) &&
+      !machine.why_no_gpu().empty())
     machine.device.reset();
   if (const std::string reason = why_unsuited(compute.kernel.value_or("direct"), scene);
       !reason.empty()) {
@@ -113,7 +114,9 @@ void Session::paint_material(const heat::Stroke& stroke, const std::string& mate
   if (scene.has_stability_limit())
     scene.time.dt = std::min(simulation_->dt(), heat::safe_dt(settings));
   Compute asked = compute();
-  if (!why_unsuited(status_.subject.kernel.name, scene).empty()) {
+  const bool is_on_opencl = status_.placement.device.is_opencl();
+  if (!(is_on_opencl ? why_unsuited_on_opencl : why_unsuited)(status_.subject.kernel.name, scene)
+           .empty()) {
     asked.kernel = "direct";
     asked.block.reset();
     scene.compute = asked;

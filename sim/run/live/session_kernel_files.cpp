@@ -53,10 +53,8 @@ std::optional<KernelWatcher::Problem> Session::problem_for_kernel_files() const 
   if (std::ranges::none_of(kernels_for(status_.scene), &KernelInfo::file)) return std::nullopt;
   const Placement& placement = status_.placement;
   const KernelFile* running = placement.kernel.file;
-  return KernelWatcher::Problem{
-      status_.is_gravity(), work_of_status(status_),
-      running != nullptr ? placement.device : status_.machine.best_device(), running,
-      placement.block};
+  return KernelWatcher::Problem{status_.is_gravity(), work_of_status(status_), status_.machine,
+                                running, placement.block};
 }
 
 std::string Session::take_saved_kernel(const SavedKernel& saved) {

@@ -165,7 +165,7 @@ void Session::advance(const End& goal) {
       }
       // The CPU does not take turns with the display, so it needs no short strides.
       const Stride stride = simulation_->advance(
-          leg, placement.device.is_cuda() ? slice_seconds : longest_frame_seconds, true);
+          leg, placement.device.is_cpu() ? longest_frame_seconds : slice_seconds, true);
       status_.profile.add(Activity::kernel, kernel, stride.kernel_seconds, stride.steps);
       seconds += stride.kernel_seconds;
       extend_trails();

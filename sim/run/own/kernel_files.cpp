@@ -10,6 +10,7 @@
 #include "sim/core/messages.hpp"
 #include "sim/core/system/disk_cache.hpp"
 #include "sim/core/text.hpp"
+#include "sim/device/opencl/survey.hpp"
 #include "sim/gravity/kernel_table.hpp"
 #include "sim/gravity/work_models.hpp"
 #include "sim/heat/kernel_table.hpp"
@@ -44,7 +45,8 @@ Cost cost_of_potential(const WorkShape& work) {
 WorkModel gravity_work_model(const KernelFile& file) {
   constexpr auto by_warp = gravity::source_shared_by<warp_size>;
   constexpr auto by_block = gravity::source_shared_by_block;
-  const bool is_tiled = file.text.find("__shared__") != not_found;
+  const bool is_tiled =
+      file.text.find(names_opencl_file(file.name) ? "barrier(" : "__shared__") != not_found;
   if (file.has(KernelFunction::forces)) return {is_tiled ? by_block : by_warp};
   return {is_tiled ? cost_of_potential<by_block> : cost_of_potential<by_warp>};
 }
@@ -69,7 +71,7 @@ std::string unused_row_name(const std::filesystem::path& file,
   for (int copy = 2; std::ranges::count(rows, name, &KernelInfo::name) > 0 ||
                      kernel_file_store().provided_texts.contains(name);
        ++copy) {
-    name = fmt::format("{}-{}.cu", file.stem().string(), copy);
+    name = fmt::format("{}-{}{}", file.stem().string(), copy, file.extension().string());
   }
   return name;
 }
@@ -151,14 +153,17 @@ const KernelFile& make_next_version(const KernelFile& earlier, std::string bytes
 }
 
 void use_version(const KernelFile& file) {
-  const KernelInfo info{
+  const bool is_opencl = names_opencl_file(file.name);
+  KernelInfo info{
       .name = file.name,
       .idea = idea_of(file),
       .shape = file.is_gravity ? BlockShape::line : BlockShape::plane,
       .default_block = file.default_block,
       .work_model = file.is_gravity ? gravity_work_model(file) : WorkModel{heat::cost_of_rows},
-      .is_emulated = survey_cuda().gpus.empty(),
+      .is_emulated =
+          is_opencl ? opencl::survey().first_device() == nullptr : survey_cuda().gpus.empty(),
       .file = &file};
+  if (is_opencl) info = with_opencl_twin(info);
   if (file.is_gravity) {
     gravity::kernel_table().add_or_replace({info, make_file_sum});
   } else {

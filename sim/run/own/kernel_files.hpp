@@ -1,6 +1,6 @@
-// A user's .cu file as one more row of a kernel table.
+// A user's .cu or .cl file as one more row of a kernel table.
 //
-// A kernel's name that ends in .cu stands for a file. It may be put as it is into
+// A kernel's name that ends in .cu or .cl stands for a file. It may be put as it is into
 // Compute::kernel of a Scene or a Trial, or into live::ChooseKernel: a Session, kernel_of(),
 // run_trial() and the library's calls add its row when they first need it. Make the path absolute
 // unless it is relative to the user, and ask for single precision. The row is called by the file's

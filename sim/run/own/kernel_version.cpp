@@ -7,6 +7,7 @@
 
 #include "sim/check/check.hpp"
 #include "sim/check/judge/source_lines.hpp"
+#include "sim/check/opencl/dialect.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/core/system/disk_cache.hpp"
 #include "sim/run/own/try_out.hpp"
@@ -29,7 +30,8 @@ std::vector<KernelFunction> functions_defined(const check::judge::SourceLines& s
   return functions;
 }
 
-KernelFault missing_kernel_fault(const check::judge::SourceLines& source, bool is_gravity) {
+KernelFault missing_kernel_fault(const check::judge::SourceLines& source, bool is_gravity,
+                                 bool is_opencl) {
   const bool is_for_other = !functions_defined(source, !is_gravity).empty();
   const KernelFunction usual = is_gravity ? KernelFunction::forces : KernelFunction::diffusion;
   return {
@@ -38,7 +40,8 @@ KernelFault missing_kernel_fault(const check::judge::SourceLines& source, bool i
                   is_gravity ? "`forces` or `potential`" : "`diffusion`",
                   is_for_other ? fmt::format("this file is for {}", is_gravity ? "heat" : "gravity")
                                : "this file has none"),
-      "Declare it as: " + check::declaration_of(exercise_of(usual).signature, false)};
+      "Declare it as: " + (is_opencl ? check::opencl_declaration_of(exercise_of(usual).signature)
+                                     : check::declaration_of(exercise_of(usual).signature, false))};
 }
 
 }  // namespace
@@ -56,13 +59,14 @@ KernelVersion::KernelVersion(bool for_gravity, std::string row_name, std::string
   text = solution_.text;
   default_block = {solution_.launch.block[0], solution_.launch.block[1]};
   per_thread = solution_.launch.per_thread;
+  shared_bytes = solution_.launch.shared_bytes;
 
   const check::judge::SourceLines source(text);
   functions_ = functions_defined(source, is_gravity);
   for (const check::Finding& error : submission.errors)
     reading_faults_.push_back({error.line, error.message, error.hint});
   if (reading_faults_.empty() && functions_.empty())
-    reading_faults_.push_back(missing_kernel_fault(source, is_gravity));
+    reading_faults_.push_back(missing_kernel_fault(source, is_gravity, solution_.is_opencl()));
 }
 
 bool KernelVersion::has(KernelFunction function) const {
@@ -92,7 +96,7 @@ KernelVerdict KernelVersion::judge_and_load(const Device& device, Block block,
   }
   KernelVerdict verdict;
   for (std::future<KernelVerdict>& part : parts) merge_verdicts(verdict, part.get());
-  if (!verdict.may_run) return verdict;
+  if (!verdict.may_run || device.is_opencl()) return verdict;
 
   for (const KernelFunction function : functions_) {
     const std::pair key(device.id(), function);

@@ -93,7 +93,8 @@ void KernelWatcher::try_out(SavedKernel saved, const Problem& problem) {
   const KernelFile& file = *saved.file;
   try {
     if (saved.verdict.may_run)
-      saved.verdict = file.try_out(problem.device, saved.block, problem.work);
+      saved.verdict =
+          file.try_out(problem.machine.device_for_file(file.name), saved.block, problem.work);
   } catch (const std::exception&) {
     saved.verdict = {false, {{0, describe_current_error()}}};
   }

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <thread>
 
+#include "sim/bench/machine.hpp"
 #include "sim/device/kernel_file.hpp"
 #include "sim/device/pacer.hpp"
 
@@ -28,7 +29,7 @@ class KernelWatcher {
   struct Problem {
     bool is_gravity = true;
     std::array<int, 2> work{1, 1};
-    Device device;
+    Machine machine;
     const KernelFile* running = nullptr;
     Block block;  // of the one that is running
   };

@@ -22,19 +22,8 @@ std::unique_ptr<gravity::PairSum> make_built_in_sum(Launch launch, int bodies) {
   return best.make(launch, bodies);
 }
 
-SquareCells square_cells_of(const heat::Settings& settings, const Launch& launch) {
-  const double spacing = settings.axes[0].spacing();
-  const SquareCells cells{settings.nx(),
-                          settings.ny(),
-                          static_cast<float>(settings.diffusivity()),
-                          static_cast<float>(spacing),
-                          settings.conductivity / (spacing * spacing),
-                          settings.beyond_constant_medium().empty()};
-  if (!std::isnormal(cells.diffusivity) || !std::isnormal(cells.spacing * cells.spacing)) {
-    throw InputError(
-        fmt::format("{} takes D and dx as floats, and D = {:g} or dx² = {:g} does not fit one",
-                    launch.kernel.name, settings.diffusivity(), spacing * spacing));
-  }
+SquareCells cells_for_launch(const heat::Settings& settings, const Launch& launch) {
+  const SquareCells cells = heat::square_cells_of(settings, launch.kernel.name);
   constexpr int most_blocks_in_y = 65535;
   if (divide_up(cells.ny, launch.block.y * launch.kernel.file->per_thread[1]) > most_blocks_in_y) {
     throw InputError(fmt::format("{} would need more than CUDA's 65,535 blocks in y for {} rows",
@@ -69,7 +58,7 @@ std::function<heat::LaunchMediumSweep> make_file_sweep(const heat::Settings& set
                                                        const Launch& launch) {
   const auto make =
       launch.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_file_sweep) : make_cpu_file_sweep;
-  return make(square_cells_of(settings, launch), launch);
+  return make(cells_for_launch(settings, launch), launch);
 }
 
 }  // namespace laplace

@@ -8,6 +8,7 @@
 #include "sim/check/arrays.hpp"
 #include "sim/check/check.hpp"
 #include "sim/check/judge/judge.hpp"
+#include "sim/check/opencl/dialect.hpp"
 #include "sim/check/runners.hpp"
 #include "sim/check/unwatched.hpp"
 #include "sim/core/error.hpp"
@@ -89,7 +90,7 @@ std::vector<Finding> run_cases_on_gpu(const check::Exercise& exercise,
   for (const check::Case& call : cases) answers.push_back(exercise.answers(call));
   cases.push_back(std::move(sized));
   const check::Outcome outcome =
-      check::run_on_gpu(solution, exercise.signature, cases, try_out_limits, gpu, false);
+      check::run_on_device(solution, exercise.signature, cases, try_out_limits, gpu, false);
   if (!outcome.findings.empty()) return outcome.findings;
   if (outcome.results.size() < cases.size() || outcome.results.back().empty())
     return {unchecked(outcome.not_checked)};
@@ -135,8 +136,11 @@ std::array<int, 2> size_to_try(std::array<int, 2> work, bool is_gravity, const D
 KernelVerdict try_out_kernel(const check::Exercise& exercise, const check::Solution& solution,
                              const Device& device, std::array<int, 2> work) {
   check::Case sized = case_of_size(exercise, work);
-  return verdict_of(device.is_cuda() ? try_for_gpu(exercise, solution, std::move(sized), device)
-                                     : try_for_cpu(exercise, solution, sized));
+  std::vector<Finding> findings = device.is_cpu()
+                                      ? try_for_cpu(exercise, solution, sized)
+                                      : try_for_gpu(exercise, solution, std::move(sized), device);
+  if (solution.is_opencl()) check::reword_for_opencl(findings);
+  return verdict_of(findings);
 }
 
 KernelVerdict verdict_of(const std::vector<Finding>& findings) {
