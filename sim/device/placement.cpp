@@ -74,8 +74,8 @@ Device choose_device_for_file(Compute compute, std::string_view name, std::strin
   return choose_device(compute, std::nullopt, {cpu_kernel}, seat);
 }
 
-// A kernel's usual block shrinks to fit, and any other is refused.
-void fit_to_opencl_device(Placement& placement) {
+// A kernel's usual block shrinks to fit, and one that was asked for is refused.
+void fit_to_opencl_device(Placement& placement, bool is_block_asked_for) {
   const OpenClTraits& traits = placement.device.traits;
   if (placement.precision == Precision::float64 && !traits.has_double)
     throw InputError(
@@ -86,7 +86,7 @@ void fit_to_opencl_device(Placement& placement) {
   KernelInfo& kernel = placement.kernel;
   kernel.work_model = kernel.opencl_twin.value_or(kernel.work_model);
   Block& block = placement.block;
-  const bool may_shrink = block == kernel.default_block && kernel.file == nullptr;
+  const bool may_shrink = !is_block_asked_for && kernel.file == nullptr;
   while (block.threads() > traits.most_threads || block.x > traits.largest_block.x ||
          block.y > traits.largest_block.y) {
     if (!may_shrink || block.threads() == 1)
@@ -205,7 +205,7 @@ Placement place(const Compute& compute, const std::vector<KernelInfo>& kernels,
                       compute.threads > 0 ? compute.threads : own_threads,
                       compute.precision,
                       &ranks};
-  if (device.is_opencl()) fit_to_opencl_device(placement);
+  if (device.is_opencl()) fit_to_opencl_device(placement, compute.block.has_value());
   return placement;
 }
 

@@ -17,7 +17,8 @@ class Golden : public EachKernel {
                             "laplace diff a '{0}.h5' --scale {3}",
                             test_data("golden/" + name).string(), GetParam().kernel.name,
                             name_of(GetParam().precision), tolerance,
-                            GetParam().kernel.is_tree ? "--theta 0" : ""));
+                            GetParam().kernel.is_tree ? "--theta 0"
+                                                      : (is_opencl() ? "--device opencl" : "")));
     EXPECT_EQ(outcome.status, 0) << outcome;
   }
 };
