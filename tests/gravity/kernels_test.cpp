@@ -97,7 +97,8 @@ TEST_P(GravityKernel, GivesAPlanetItsOwnPrecisionBesideTheSun) {
 }
 
 TEST_P(GravityKernel, RepeatsBitForBitHoweverThePassIsCut) {
-  const Bodies bodies = random_bodies(is_cuda() ? 70'001 : 1500);
+  const bool is_large = usual_placement().device.relative_size() > 8;
+  const Bodies bodies = random_bodies(is_cuda() || (is_opencl() && is_large) ? 70'001 : 1500);
   const Law law{1, 0.01};
   int slices = 0;
   const Influences whole = evaluate(bodies, law, usual_placement(), Want::both, {1e6, {}});

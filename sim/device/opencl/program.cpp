@@ -62,8 +62,6 @@ Source built_in_source(const std::string& path, const Device& device, Precision 
   Source source{with_includes("sim/device/opencl/real.cl") + with_includes(path),
                 "-cl-std=CL1.2 -w"};
   for (const auto& [name, value] : macros) source.options += fmt::format(" -D{}={}", name, value);
-  if (const char* more = std::getenv("TUNE_CL"))
-    source.options += std::string(" ") + more;  // TEMPORARY
   return source;
 }
 

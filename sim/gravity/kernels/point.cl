@@ -24,8 +24,6 @@ double fast_rsqrt(double value) {
   const double error = fma(-value * guess, guess, 1.0);
   return fma(guess * error, fma(error, 0.375, 0.5), guess);
 }
-#elif defined(TUNE_NATIVE)
-#define fast_rsqrt native_rsqrt
 #else
 #define fast_rsqrt rsqrt
 #endif

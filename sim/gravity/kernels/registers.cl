@@ -47,7 +47,7 @@ kernel __attribute__((reqd_work_group_size(BLOCK, 1, 1))) void registers(
     barrier(CLK_LOCAL_MEM_FENCE);  // Nobody reads the tile until it is whole.
 
     real4 sum[held] = {0, 0, 0, 0};
-    // Only the few tiles that hold the block's own bodies pay for the self test.
+    // Only the tiles that hold the block's own bodies pay for the self test.
     if (count < tile_size || (first < first_in_block + held * BLOCK &&
                               first_in_block < first + tile_size)) {
       for (int j = 0; j < count; ++j) {

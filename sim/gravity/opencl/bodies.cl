@@ -13,8 +13,8 @@ wide move(wide value, wide rate, wide dt, int step, global int* first_broken) {
 
 // Two kicks and a drift, with a thread for each number.
 kernel void move_bodies(int count, global wide* position, global wide* velocity,
-                        global const wide* sums, wide to_acceleration, wide4 dt,
-                        int4 steps, global int* first_broken) {
+                        global const wide* sums, wide to_acceleration, wide4 dt, int4 steps,
+                        global int* first_broken) {
   const int k = get_global_id(0);
   if (k >= count) return;
   const wide pull = wide_multiply(to_acceleration, sums[k + k / 3]);
@@ -25,8 +25,7 @@ kernel void move_bodies(int count, global wide* position, global wide* velocity,
 }
 
 // Each thread asks whether its own member and axis hold the sample's median.
-kernel void find_centre(global const wide* position, int members, int stride,
-                        global wide* centre) {
+kernel void find_centre(global const wide* position, int members, int stride, global wide* centre) {
   const int member = get_global_id(0) / 3;
   const int axis = get_global_id(0) % 3;
   if (member >= members) return;
@@ -44,9 +43,9 @@ real measure(wide place, wide from, wide scale) {
 }
 
 // It also clears the sums.
-kernel void pack_bodies(int count, global const wide* position,
-                        global const real* mass, global const wide* centre,
-                        wide scale, global real4* points, global wide4* sums) {
+kernel void pack_bodies(int count, global const wide* position, global const real* mass,
+                        global const wide* centre, wide scale, global real4* points,
+                        global wide4* sums) {
   const int i = get_global_id(0);
   if (i >= count) return;
   points[i] = (real4)(measure(position[3 * i], centre[0], scale),
@@ -61,8 +60,7 @@ kernel void copy_points(int count, global const real4* from, global real4* to) {
   if (i < count) to[i] = from[i];
 }
 
-kernel void take_forces(int count, global const real4* found,
-                        global wide* sums) {
+kernel void take_forces(int count, global const real4* found, global wide* sums) {
   const int i = get_global_id(0);
   if (i >= count) return;
   sums[4 * i] = widen(found[i].x);
@@ -70,8 +68,7 @@ kernel void take_forces(int count, global const real4* found,
   sums[4 * i + 2] = widen(found[i].z);
 }
 
-kernel void take_potential(int count, global const real* found,
-                           global wide* sums) {
+kernel void take_potential(int count, global const real* found, global wide* sums) {
   const int i = get_global_id(0);
   if (i < count) sums[4 * i + 3] = widen(-found[i]);
 }

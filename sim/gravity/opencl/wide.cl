@@ -5,12 +5,24 @@
 typedef double wide;
 typedef double4 wide4;
 
-wide wide_add(wide a, wide b) { return a + b; }
-wide wide_multiply(wide a, wide b) { return a * b; }
-wide wide_negate(wide a) { return -a; }
-wide widen(real a) { return a; }
-real narrow(wide a) { return a; }
-ulong bits_of(wide a) { return as_ulong(a); }
+wide wide_add(wide a, wide b) {
+  return a + b;
+}
+wide wide_multiply(wide a, wide b) {
+  return a * b;
+}
+wide wide_negate(wide a) {
+  return -a;
+}
+wide widen(real a) {
+  return a;
+}
+real narrow(wide a) {
+  return a;
+}
+ulong bits_of(wide a) {
+  return as_ulong(a);
+}
 #else
 typedef ulong wide;
 typedef ulong4 wide4;
@@ -20,8 +32,12 @@ typedef ulong4 wide4;
 #define INFINITE (2047UL << 52)
 
 #if !HAS_DOUBLE
-int exponent_of(wide a) { return (int)(a >> 52) & 2047; }
-ulong mantissa_of(wide a) { return (a & ((1UL << 52) - 1)) | 1UL << 52; }
+int exponent_of(wide a) {
+  return (int)(a >> 52) & 2047;
+}
+ulong mantissa_of(wide a) {
+  return (a & ((1UL << 52) - 1)) | 1UL << 52;
+}
 
 // Drops so many bits, to the nearest and on a tie to the even.
 ulong round_off(ulong value, int bits) {
@@ -58,11 +74,12 @@ wide wide_multiply(wide a, wide b) {
   if (exponent_of(a) == 0 || exponent_of(b) == 0) return sign;
   const ulong x = mantissa_of(a) << 11;
   const ulong y = mantissa_of(b) << 10;
-  return assemble(sign, exponent_of(a) + exponent_of(b) - 1023,
-                  mul_hi(x, y) | (x * y != 0));
+  return assemble(sign, exponent_of(a) + exponent_of(b) - 1023, mul_hi(x, y) | (x * y != 0));
 }
 
-wide wide_negate(wide a) { return a ^ SIGN; }
+wide wide_negate(wide a) {
+  return a ^ SIGN;
+}
 
 wide widen(float a) {
   const ulong bits = as_uint(a);
@@ -81,10 +98,14 @@ float narrow(wide a) {
   return as_float(sign | (uint)min(size, 255UL << 23));
 }
 
-ulong bits_of(wide a) { return a; }
+ulong bits_of(wide a) {
+  return a;
+}
 #endif
 
-bool is_finite(wide a) { return (bits_of(a) & INFINITE) != INFINITE; }
+bool is_finite(wide a) {
+  return (bits_of(a) & INFINITE) != INFINITE;
+}
 
 // Rises as the number does.
 ulong order_of(wide a) {

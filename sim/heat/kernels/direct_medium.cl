@@ -41,7 +41,8 @@ kernel void direct_medium(
 #pragma unroll
   for (int turn = 0; turn < 2 * DIMENSIONS; ++turn) {
     const int wall = wall_in_turn(turn);
-    if ((GIVES_HEAT >> wall & 1) && cell[wall / 2] == wall % 2 * (cells[wall / 2] - 1))
+    if ((GIVES_HEAT >> wall & 1) &&
+        cell[wall / 2] == wall % 2 * (cells[wall / 2] - 1))
       heating += wall_values[face_beside(wall, cells, cell)];
   }
 #pragma unroll

@@ -23,8 +23,10 @@ real4 load(global const real* in, long pitch, Problem p, int x, int y,
   if (is_clear) return *(global const real4*)(in + y * pitch + x);
   global const real* row = in + inside(y, p.ny, WRAPS_Y) * pitch;
   if (x >= 0 && x + 3 < p.nx) return *(global const real4*)(row + x);
-  return (real4)(row[inside(x, p.nx, WRAPS_X)], row[inside(x + 1, p.nx, WRAPS_X)],
-                 row[inside(x + 2, p.nx, WRAPS_X)], row[inside(x + 3, p.nx, WRAPS_X)]);
+  return (real4)(row[inside(x, p.nx, WRAPS_X)],
+                 row[inside(x + 1, p.nx, WRAPS_X)],
+                 row[inside(x + 2, p.nx, WRAPS_X)],
+                 row[inside(x + 3, p.nx, WRAPS_X)]);
 }
 
 real4 end_ghosts(GhostCells wall, global const real* values, Problem p,
@@ -68,9 +70,6 @@ typedef struct {
   real last[2][DEPTH][BLOCK + 1];
 } Edges;
 
-#ifndef UNROLL
-#define UNROLL 2
-#endif
 // Writes the rows from `begin` to `end`. Away from all walls it is clear.
 __attribute__((always_inline)) void run_strip(
     global const real* in, global real* out, long pitch, Problem p,
@@ -83,7 +82,7 @@ __attribute__((always_inline)) void run_strip(
   for (int s = 0; s < DEPTH; ++s) south[s] = centre[s] = 0;
   real4 next = load(in, pitch, p, x, begin - DEPTH, is_clear);
   real4 after = load(in, pitch, p, x, begin - DEPTH + 1, is_clear);
-#pragma unroll UNROLL
+#pragma unroll 2
   for (int y = begin - DEPTH; y < end + DEPTH; ++y) {
     // Rows are asked for two turns ahead, to hide the wait for memory.
     real4 north = next;

@@ -141,14 +141,11 @@ class FusedPass final : public OpenClPass {
     if (fitting == 0 || threads < 8)
       throw InputError(fmt::format("{} has too little local memory for fused in blocks of {}",
                                    placement.device.name, threads));
-    if (const char* d = std::getenv("TUNE_DEPTH"))
-      return std::min(fitting, std::atoi(d));  // TEMPORARY
     return std::min(fitting, sizeof(Real) == sizeof(float) ? 8 : 4);
   }
 
   // A strip takes 2 · depth turns more than it has rows, but there must be enough strips.
   int choose_height(const Sweep<Real>& sweep) const {
-    if (const char* d = std::getenv("TUNE_HEIGHT")) return std::atoi(d);  // TEMPORARY
     const double threads_wanted = 2048 * placement_.device.relative_size();
     const double rows = sweep.nx / 4.0 * sweep.ny / threads_wanted;
     return static_cast<int>(std::clamp<double>(rows, 2 * depth_, 16 * depth_));
