@@ -32,7 +32,10 @@ const Device* Machine::opencl_device() const {
 }
 
 std::string Machine::why_no_cuda() const {
-  if (survey_cuda().gpus.empty()) return survey_cuda().why_none;
+  if (survey_cuda().gpus.empty()) {
+    const bool blames_opencl = !device && takes_opencl && opencl::survey().has_broken_driver;
+    return survey_cuda().why_none + (blames_opencl ? ", and " + opencl::survey().why_none() : "");
+  }
   if (is_told_to_leave_cuda(*this)) return "--device " + device->text() + " was given";
   return opencl_device() != nullptr ? why_unusable(chosen_gpu(*this)) : gpu_fault();
 }

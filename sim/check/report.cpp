@@ -56,13 +56,14 @@ std::string verdict_as_text(const Report& report) {
   if (report.verdict == Verdict::not_checked) {
     return fmt::format(
         "NOT CHECKED: {} could not be run here, so it may be right or wrong. Check it "
-        "on a machine with an NVIDIA GPU.\n",
-        report.subject);
+        "on a machine with {}.\n",
+        report.subject, report.subject.ends_with(".cl") ? "an OpenCL driver" : "an NVIDIA GPU");
   }
   std::vector<std::string> places;
   for (const std::string& place : report.ran_on) {
     if (place == "cpu") places.emplace_back(" on the CPU");
     if (place.starts_with("cuda")) places.emplace_back(" on the GPU");
+    if (place.starts_with("opencl")) places.emplace_back(" by OpenCL");
   }
   return fmt::format("PASSED: {} solves {} in all {} cases{}.\n", report.subject, report.exercise,
                      report.cases, fmt::join(places, " and"));

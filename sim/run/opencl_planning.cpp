@@ -71,7 +71,9 @@ std::optional<std::string> suggest_opencl(const Scene& scene, const Placement& p
       placement.ranks->are_several() || !beyond_opencl(scene).empty() ||
       is_too_small_for_a_gpu(scene) || !survey_cuda().gpus.empty())
     return std::nullopt;
-  const Device* gpu = opencl::survey().first_gpu();
+  const opencl::Survey& survey = opencl::quick_survey();
+  if (survey.has_broken_driver) return survey.why_none();
+  const Device* gpu = survey.first_gpu();
   if (gpu == nullptr) return std::nullopt;
   const bool lacks_precision = placement.precision == Precision::float64 && !gpu->traits.has_double;
   return fmt::format("this could run on {}, with --device opencl{}", gpu->name,

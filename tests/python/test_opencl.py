@@ -274,3 +274,52 @@ def test_a_file_needs_a_device_of_its_language(refusal):
     assert "mine.cu is CUDA" in refusal("run", "heat", kernel="mine.cu", device="opencl")
     assert "mine.cl is OpenCL" in refusal("run", "heat", kernel="mine.cl", device="cuda")
     assert "does not run CUDA source" in refusal("check", "diffusion", "mine.cu", device="opencl")
+
+
+@pytest.mark.parametrize(
+    ("head", "literal"),
+    [("typedef float4 vec;", "(vec)("), ("#define vec float4", "(vec) ("), ("", "( float4 )(")],
+)
+def test_a_vector_may_be_written_through_another_name(head, literal):
+    text = head + POTENTIAL.replace("(float4)(", literal)
+    assert lp.check("potential", written("mine.cl", text)).ran_on == ["cpu", "opencl:0"]
+
+
+def test_local_memory_as_a_parameter_is_checked_too():
+    text = POTENTIAL.replace("block=64", "block=64 shared=1024").replace(
+        ") {\n  __local float4 tile[64];", ",\n  __local float4* restrict tile) {"
+    )
+    report = lp.check("potential", written("mine.cl", text))
+    assert (report.passed, report.ran_on) == (True, ["cpu", "opencl:0"]), report
+    for right, wrong, kind in [
+        ("barrier(CLK_LOCAL_MEM_FENCE);  // second", "", "race"),
+        ("shared=1024", "shared=256", "out-of-bounds"),
+    ]:
+        report = lp.check("potential", written("mine.cl", text.replace(right, wrong)))
+        assert report.findings[0].kind == kind, report
+
+
+def test_a_barrier_with_the_wrong_fence_does_not_count_as_checked():
+    report = lp.check("potential", written("mine.cl", POTENTIAL.replace("CLK_LOCAL", "CLK_GLOBAL")))
+    assert "line 11 lacks CLK_LOCAL_MEM_FENCE" in report.not_checked[0]
+
+
+def test_a_required_block_is_named():
+    text = POTENTIAL.replace("void", "__attribute__((reqd_work_group_size(32, 1, 1))) void")
+    assert "block=32" in lp.check("potential", written("mine.cl", text)).text
+
+
+def test_a_forked_child_is_told_to_spawn(script):
+    script(
+        """
+import os
+lp.potential([1, 1], [[0, 0, 0], [1, 0, 0]], device="opencl")
+if os.fork() == 0:
+    try:
+        lp.potential([1, 1], [[0, 0, 0], [1, 0, 0]], device="opencl")
+    except RuntimeError as error:
+        os._exit(0 if "spawn" in str(error) else 2)
+    os._exit(1)
+assert os.wait()[1] == 0
+"""
+    )

@@ -55,6 +55,7 @@ def test_a_driver_that_crashes_gives_a_message(driver, command, refusal):
     assert "an OpenCL driver crashed" in command("info").stdout
     assert "an OpenCL driver crashed" in refusal("run", "plummer", device="opencl")
     assert command("run", "plummer", *SMALL, "--json")["device"] == "cpu"
+    assert "an OpenCL driver crashed" in command("run", "plummer", *SMALL).stderr
 
 
 def test_a_driver_that_is_missing_gives_a_message(driver, refusal):

@@ -104,7 +104,14 @@ class HostCompiler {
       return {.why_not_compiled = fmt::format("it includes <{}>", name)};
     write_headers(folder_ / "laplace");
     Solution as_cuda = solution_;
-    if (solution_.is_opencl()) as_cuda.text = opencl_as_cuda(solution_.text);
+    if (solution_.is_opencl()) {
+      Dialect dialect = opencl_as_cuda(solution_.text, solution_.launch.shared_bytes > 0);
+      if (dialect.unfenced_line > 0)
+        return {.why_not_compiled = fmt::format("the barrier on line {} lacks CLK_LOCAL_MEM_FENCE, "
+                                                "and so does not order local memory",
+                                                dialect.unfenced_line)};
+      as_cuda.text = std::move(dialect.text);
+    }
     write_scratch(folder_ / compiled_name,
                   with_contract(as_cuda, signature_) + caller_of(signature_) + R"(
 extern "C" __attribute__((visibility("default"))) void laplace_call(void* arguments) {
@@ -158,6 +165,8 @@ extern "C" __attribute__((visibility("default"))) void laplace_call(void* argume
       words.insert(words.end(), more.begin(), more.end());
     };
     if (!solution_.is_host_program) add({"-D__CUDA_ARCH__=750"});
+    // A vector that the translation has missed would be read as its last number.
+    if (solution_.is_opencl()) add({"-Werror=unused-value"});
     if (build_ == Build::fast) {
       add({"-O2", "-DNDEBUG", "-fno-builtin-printf", "-Wuninitialized", "-Wmaybe-uninitialized"});
       return words;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -34,40 +36,106 @@ bool names_vector(std::string_view word) {
          (scalar == "float" || scalar == "double" || scalar == "int" || scalar == "uint");
 }
 
-}  // namespace
+class DialectTranslator {
+ public:
+  DialectTranslator(std::string_view text, bool gives_local_memory)
+      : text_(text), gives_local_memory_(gives_local_memory) {}
 
-std::string opencl_as_cuda(std::string_view text) {
-  static const std::map<std::string_view, std::string_view> qualifiers{
-      {"kernel", "__global__"},
-      {"global", ""},
-      {"private", ""},
-      {"constant", "const"},
-      {"restrict", "__restrict__"}};
-  std::string out;
-  while (!text.empty()) {
-    const std::string_view piece = text.substr(0, piece_length(text));
-    text.remove_prefix(piece.size());
+  Dialect translate() {
+    while (!text_.empty()) {
+      const std::string_view piece = text_.substr(0, piece_length(text_));
+      text_.remove_prefix(piece.size());
+      take(piece);
+      if (!trim(piece).empty()) words_ = {words_[1], piece};
+    }
+    return {out_, has_local_memory_ ? global_fence_line_ : 0};
+  }
+
+ private:
+  void take(std::string_view piece) {
+    static const std::map<std::string_view, std::string_view> qualifiers{
+        {"kernel", "__global__"},
+        {"global", ""},
+        {"private", ""},
+        {"constant", "const"},
+        {"restrict", "__restrict__"}};
     const std::string_view bare = piece.starts_with("__") ? piece.substr(2) : piece;
+    take_note_of(bare);
     if (const auto found = qualifiers.find(bare); found != qualifiers.end()) {
-      out += found->second;
+      out_ += found->second;
     } else if (bare == "local") {
-      const bool is_pointer = text.find('*') < text.find_first_of(";=,)[");
-      out += is_pointer ? "" : "__shared__";
-    } else if (piece == "xyz" && out.ends_with('.')) {
-      out += "xyz()";
-    } else if (!names_vector(piece)) {
-      out += piece;
-    } else if (out.ends_with('(') && text.starts_with(')') &&
-               trim(text.substr(1)).starts_with('(')) {
-      // (float4)(a, b, c, d) would be a cast of d alone.
-      out.back() = ' ';
-      out += fmt::format("cl_{}", piece);
-      text.remove_prefix(1);
+      take_local();
+    } else if (piece == "{") {
+      out_ += "{" + std::exchange(local_parameter_, "");
+    } else if (piece == "xyz" && out_.ends_with('.')) {
+      out_ += "xyz()";
+    } else if (is_vector(piece)) {
+      take_vector(piece);
     } else {
-      out += fmt::format("cl_{}", piece);
+      out_ += piece;
     }
   }
-  return out;
+
+  bool is_vector(std::string_view word) const {
+    return !word.empty() && (names_vector(word) || aliases_.contains(word));
+  }
+
+  void take_note_of(std::string_view word) {
+    if (trim(word).empty()) return;
+    if (words_[0] == "typedef" && is_vector(words_[1])) aliases_.insert(word);
+    if (words_[0] == "define" && is_vector(word)) aliases_.insert(words_[1]);
+    if (word == "kernel" || word == "{" || word == ";") is_in_kernel_head_ = word == "kernel";
+    const std::string_view fences = text_.substr(0, text_.find(')'));
+    if (word == "barrier" && global_fence_line_ == 0 && fences.find("CLK_GLOBAL") != not_found &&
+        fences.find("CLK_LOCAL") == not_found)
+      global_fence_line_ = static_cast<int>(std::ranges::count(out_, '\n')) + 1;
+  }
+
+  // The last parameter may be the launch's local memory, which CUDA declares in the body.
+  void take_local() {
+    has_local_memory_ = true;
+    const std::size_t star = text_.find('*');
+    const std::size_t end = text_.find_first_of(";=,)[");
+    if (star >= end) {
+      out_ += "__shared__";
+    } else if (gives_local_memory_ && is_in_kernel_head_ && words_[1] == "," &&
+               text_.substr(std::min(end, text_.size())).starts_with(')')) {
+      out_[out_.rfind(',')] = ' ';
+      out_.append(std::ranges::count(text_.substr(0, end), '\n'), '\n');
+      const std::string_view declarator = trim(text_.substr(star, end - star));
+      local_parameter_ = fmt::format(" extern __shared__ {} {}[];",
+                                     opencl_as_cuda(trim(text_.substr(0, star)), false).text,
+                                     declarator.substr(declarator.find_last_of("* \t\n") + 1));
+      text_.remove_prefix(end);
+    }
+  }
+
+  // In C++, (float4)(a, b, c, d) would be a cast of d alone.
+  void take_vector(std::string_view name) {
+    const std::size_t close = text_.find_first_not_of(" \t");
+    if (words_[1] == "(" && close != not_found && text_[close] == ')' &&
+        trim(text_.substr(close + 1)).starts_with('(')) {
+      out_[out_.rfind('(')] = ' ';
+      text_.remove_prefix(close + 1);
+    }
+    out_ += fmt::format("{}{}", names_vector(name) ? "cl_" : "", name);
+  }
+
+  std::string_view text_;
+  bool gives_local_memory_;
+  std::string out_;
+  std::array<std::string_view, 2> words_;  // the last two pieces but for spaces
+  std::set<std::string_view> aliases_;     // of vector types
+  std::string local_parameter_;
+  bool is_in_kernel_head_ = false;
+  bool has_local_memory_ = false;
+  int global_fence_line_ = 0;
+};
+
+}  // namespace
+
+Dialect opencl_as_cuda(std::string_view text, bool gives_local_memory) {
+  return DialectTranslator(text, gives_local_memory).translate();
 }
 
 void reword_for_opencl(std::vector<Finding>& findings) {

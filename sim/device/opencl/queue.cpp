@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -44,6 +45,9 @@ cl_context context_of(const Device& device) {
   // Never released: at exit, a driver may have shut down first.
   static auto& contexts = *new std::map<int, cl_context>;
   static std::mutex mutex;
+  static const pid_t owner = getpid();
+  if (getpid() != owner)
+    throw RunError("OpenCL does not survive a fork: use the start method `spawn`");
   const std::lock_guard guard(mutex);
   cl_context& context = contexts[device.index];
   if (context != nullptr) return context;
@@ -122,6 +126,18 @@ void Queue::launch(cl_kernel kernel, const Geometry& geometry) {
   const cl_int status = enqueue(kernel, sizes(offset[0], offset[1]).data(),
                                 sizes(local[0] * grid[0], local[1] * grid[1]).data(), local.data());
   if (status == CL_SUCCESS) return;
+  if (const auto required = ask_kernel<std::array<std::size_t, 3>>(
+          kernel, device_, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+      required[0] > 0 && sizes(required[0], required[1]) != local)
+    throw RunError(
+        fmt::format("{} requires blocks of {}x{}, and not {}: write `// laplace: block={}`",
+                    name_of_kernel(kernel), required[0], required[1], block.text(),
+                    Block{static_cast<int>(required[0]), static_cast<int>(required[1])}.text()));
+  if (const auto bytes = ask_kernel<cl_ulong>(kernel, device_, CL_KERNEL_LOCAL_MEM_SIZE);
+      bytes > device_.shared_bytes_per_block)
+    throw RunError(
+        fmt::format("{} needs {} bytes of local memory, and {} has {}: use another --kernel",
+                    name_of_kernel(kernel), bytes, device_.name, device_.shared_bytes_per_block));
   // Some drivers launch more than this limit, so it counts only after a failure.
   if (const auto most = ask_kernel<std::size_t>(kernel, device_, CL_KERNEL_WORK_GROUP_SIZE);
       local[0] * local[1] > most)

@@ -59,6 +59,11 @@ int guess_lanes(cl_device_id device, bool is_gpu) {
   return vendor == nvidia ? 128 : (vendor == amd ? 64 : 8);
 }
 
+bool masks_doubles() {
+  const char* value = std::getenv("LAPLACE_OPENCL_NO_DOUBLE");
+  return value != nullptr && std::string_view(value) == "1";
+}
+
 Device describe_device(cl_device_id handle) {
   const auto threads = [](std::size_t count) {
     return static_cast<int>(std::min<std::size_t>(count, max_block_threads));
@@ -75,7 +80,7 @@ Device describe_device(cl_device_id handle) {
       .traits = {
           is_gpu,
           ask_device<std::string>(handle, CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") != not_found &&
-              std::getenv("LAPLACE_OPENCL_NO_DOUBLE") == nullptr,
+              !masks_doubles(),
           guess_lanes(handle, is_gpu),
           {threads(sizes.at(0)), threads(sizes.at(1))},
           threads(ask_device<std::size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
@@ -142,8 +147,7 @@ Survey survey_here() {
   return found;
 }
 
-Survey survey_in_child() {
-  constexpr double patience = 20;
+Survey survey_in_child(double patience) {
   if (!why_no_loader().empty()) return {.faults = {why_no_loader()}};
   const ProcessResult child =
       run_process({.command = {laplace_program(), "child", "opencl-survey"}, .seconds = patience});
@@ -159,7 +163,8 @@ Survey survey_in_child() {
   return {
       .faults = {fmt::format(
           "an OpenCL driver {} when asked for its devices (they are listed in /etc/OpenCL/vendors)",
-          end)}};
+          end)},
+      .has_broken_driver = true};
 }
 
 }  // namespace
@@ -177,7 +182,12 @@ const Device* Survey::first_gpu() const {
 }
 
 const Survey& survey() {
-  static const Survey found = survey_in_child();
+  static const Survey found = survey_in_child(20);
+  return found;
+}
+
+const Survey& quick_survey() {
+  static const Survey found = survey_in_child(2);
   return found;
 }
 
