@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/bench/heat_problem.hpp"
 #include "sim/core/text.hpp"
 #include "sim/gravity/diagnostics/checks.hpp"
 #include "sim/run/planning.hpp"
@@ -135,10 +136,13 @@ Json row_fields(const BenchRow& row) {
                  {"auto", row.is_auto()},
                  {"best", or_null(row.is_best)}});
   const auto& error = row.found.force_error;
+  const bool has_goal = error && scene.gravity()->force_error > 0;
   fields.update({{"model", heat == nullptr ? Json(scene.gravity()->model) : Json()},
-                 {"theta", error ? Json(scene.gravity()->theta) : Json()},
+                 {"theta", error && !has_goal ? Json(scene.gravity()->theta) : Json()},
                  {"force_error_median", error ? Json(error->median) : Json()},
-                 {"force_error_p99", error ? Json(error->percentile_99) : Json()}});
+                 {"force_error_p99", error ? Json(error->percentile_99) : Json()},
+                 {"force_error", has_goal ? Json(scene.gravity()->force_error) : Json()},
+                 {"heated", heat != nullptr && is_heated(*heat)}});
   return fields;
 }
 

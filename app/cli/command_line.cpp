@@ -43,6 +43,8 @@ constexpr std::array shortcuts{
     Shortcut{"--every", "output.every", "N", "Steps between snapshots"},
     Shortcut{"--softening", "gravity.softening", "LENGTH", "Plummer softening"},
     Shortcut{"--theta", "gravity.theta", "ANGLE", "Accuracy of a tree kernel: 0 is exact"},
+    Shortcut{"--force-error", "gravity.force_error", "ERROR",
+             "Or the tree's median error, such as 2e-4"},
     Shortcut{"--G", "gravity.G", "VALUE", "The gravitational constant"},
     Shortcut{"--units", "gravity.units", "NAME",
              "nbody, si, au-day-msun, au-year-msun, pc-myr-msun or kpc-kms-msun"},
@@ -354,33 +356,38 @@ class CommandLine {
     command.add_option("--model", bench_.model, "Bodies from this model, and not plummer")
         ->type_name("NAME");
     command.add_option("--theta", bench_.theta, "Accuracy of the tree kernels")->type_name("ANGLE");
+    command.add_option("--force-error", bench_.force_error, "Or their median error")
+        ->type_name("ERROR")
+        ->excludes("--theta");
     command.add_flag("--materials", bench_.materials, "Heat in three materials");
+    command.add_flag("--heated", bench_.heated, "With a source, and walls that convect")
+        ->needs("--materials");
     command.add_option("--seconds", bench_.seconds,
                        "About how long to time each row (default 0.7)");
     add_json(command, bench_.json);
     command.add_flag("--csv", bench_.csv, "Print the rows as CSV on stdout")->excludes("--json");
     CLI::Option* lessons = command.add_flag(
         "--lessons", bench_.lessons, "Measure all that the window charts, for `view --recorded`");
-    for (const char* narrowing :
-         {"PROBLEM", "--kernel", "--n", "--cells", "--block", "--precision", "--sweep",
-          "--potential", "--model", "--theta", "--materials", "--seconds", "--csv"}) {
+    for (const char* narrowing : {"PROBLEM", "--kernel", "--n", "--cells", "--block", "--precision",
+                                  "--sweep", "--potential", "--model", "--theta", "--force-error",
+                                  "--materials", "--seconds", "--csv"}) {
       lessons->excludes(narrowing);
     }
     command.add_flag("--forcing", bench_.forcing, "Time heat with walls and sources that vary")
         ->excludes(lessons, "--kernel", "--n", "--sweep", "--potential", "--model", "--theta",
-                   "--materials");
+                   "--force-error", "--materials");
     command.add_flag("--dynamics", bench_.dynamics, "Time hermite, wisdom-holman and ensembles")
         ->excludes(lessons, "--forcing", "PROBLEM", "--kernel", "--cells", "--block", "--sweep",
-                   "--potential", "--model", "--theta", "--materials");
+                   "--potential", "--model", "--theta", "--force-error", "--materials");
     command.add_flag("--formulas", bench_.formulas, "Time reactions, and heat written as formulas")
         ->excludes(lessons, "--forcing", "--dynamics", "--kernel", "--n", "--block", "--sweep",
-                   "--potential", "--model", "--theta", "--materials");
+                   "--potential", "--model", "--theta", "--force-error", "--materials");
     command
         .add_flag("--shapes", bench_.shapes,
                   "Time a building's corner, a porous volume and a large mesh")
         ->excludes(lessons, "--forcing", "--dynamics", "--formulas", "--kernel", "--n", "--block",
-                   "--sweep", "--potential", "--model", "--theta", "--materials", "--precision",
-                   "--seconds");
+                   "--sweep", "--potential", "--model", "--theta", "--force-error", "--materials",
+                   "--precision", "--seconds");
     command
         .add_option("--lesson", bench_.course,
                     "Only this built-in lesson; or your own, a file or a folder")

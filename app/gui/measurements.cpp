@@ -22,7 +22,9 @@ bool is_of(const Comparison& comparison, const std::vector<Result>& recorded) {
 
 // Of one scene, before and after what the panel can do to it.
 bool takes_same_time(const Scene& before, const Scene& now) {
-  if (now.gravity() != nullptr) return before.gravity()->theta == now.gravity()->theta;
+  if (now.gravity() != nullptr)
+    return before.gravity()->theta == now.gravity()->theta &&
+           before.gravity()->force_error == now.gravity()->force_error;
   const heat::Settings& heat = *now.heat();
   return before.heat()->cells() == heat.cells() && before.heat()->region_map == heat.region_map &&
          (now.has_stability_limit() ||

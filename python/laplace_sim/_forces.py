@@ -36,7 +36,8 @@ def potential(
             the same library on the same device, and arrays on a GPU are summed there.
         softening: Plummer's, as a length.
         G: The gravitational constant. It is 1, or that of `units`.
-        **settings: `kernel`, `precision`, `device`, `block`, `threads`, `theta` or `units`.
+        **settings: `kernel`, `precision`, `device`, `block`, `threads`, `theta`, `force_error`
+            or `units`.
     """
     return _sum(masses, positions, True, {"softening": softening, "G": G, **settings})
 

@@ -18,7 +18,7 @@ namespace {
 
 bool bears_on_forces(std::string_view key) {
   return key.starts_with("compute.") || key == "gravity.softening" || key == "gravity.G" ||
-         key == "gravity.units" || key == "gravity.theta";
+         key == "gravity.units" || key == "gravity.theta" || key == "gravity.force_error";
 }
 
 // Reading settings takes far longer than summing over a few bodies, and a loop repeats them.

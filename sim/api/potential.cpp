@@ -116,7 +116,7 @@ PotentialResult compute_potential(const PotentialRequest& request, MessageSink m
             {"potential", totals.potential},
             {"kernel_seconds", seconds}};
   if (const auto error = engine->force_error()) {
-    note(fmt::format("theta {}: {}", law.theta, describe(*error)));
+    note(describe_tree(law, *error));
     report.update(
         {{"force_error_median", error->median}, {"force_error_p99", error->percentile_99}});
   }

@@ -44,8 +44,9 @@ RunResult run(const RunRequest& request, const RunCallbacks& callbacks) {
   if (opencl_advice) note(*opencl_advice);
   // Earlier output goes only once the new run is known to start.
   batch.check_start();
-  if (const auto error = describe_force_error(batch.summary(false))) {
-    note(fmt::format("theta {}: {}", simulation.scene().gravity()->theta, *error));
+  if (const Json first = batch.summary(false); describe_force_error(first)) {
+    note(describe_tree(simulation.scene().gravity()->law(),
+                       {first["force_error_median"], first["force_error_p99"]}));
   }
   callbacks.on_start(simulation.clock(), batch.end());
   const bool is_finished = plan.writes() ? run_into_folder(plan, simulation, batch, callbacks)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace laplace {
 
 void pose_heat_problem(Scene& scene, Filling filling) {
@@ -16,6 +18,10 @@ void pose_heat_problem(Scene& scene, Filling filling) {
     settings.regions.push_back({.conductivity = bench_materials.at(k).conductivity,
                                 .density = bench_materials.at(k).capacity});
   }
+  if (filling != Filling::heated_materials) return;
+  settings.source = fmt::format("{} * x / {}", bench_source, settings.nx());
+  std::fill_n(settings.walls.begin(), 2 * settings.dimensions(),
+              heat::Wall{heat::WallKind::convection, bench_wall_temperature, bench_convection});
 }
 
 }  // namespace laplace

@@ -30,7 +30,7 @@ CellBox widened(CellBox box, int reach, const Cell& cells) {
 }
 
 // The patch is worked with a margin, treated as if it ended at walls: nothing from there reaches
-// the patch in so few steps. A wall is a rim of cells that have no resistance and never change.
+// the patch in so few steps. A wall is a rim of cells that never change.
 std::vector<double> solve_patch(const Scene& scene, const CellBox& patch) {
   const heat::Settings& settings = *scene.heat();
   const int dimensions = settings.dimensions();
@@ -50,8 +50,9 @@ std::vector<double> solve_patch(const Scene& scene, const CellBox& patch) {
   };
 
   std::vector<double> now(count, bench_wall_temperature);
-  std::vector<double> resistance(count);  // from a cell's centre to its faces
-  std::vector<double> warming(count);     // in a step, for each unit of inflow
+  std::vector<double> resistance(
+      count, is_heated(settings) ? 1 / bench_convection : 0);  // from a cell's centre to its faces
+  std::vector<double> warming(count);                          // in a step, for each unit of inflow
   for_each_cell(box, [&](const Cell& cell) {
     const heat::Material& own = bench_materials[settings.regions.empty() ? 0 : material_at(cell)];
     const std::size_t i = place(cell);
@@ -65,7 +66,7 @@ std::vector<double> solve_patch(const Scene& scene, const CellBox& patch) {
     const CellBox live = widened(patch, HeatReference::steps - step, settings.cells());
     for_each_cell(live, [&](const Cell& cell) {
       const std::size_t i = place(cell);
-      double inflow = 0;
+      double inflow = is_heated(settings) ? bench_source * (cell[0] + 0.5) / settings.nx() : 0;
       for (int axis = 0; axis < dimensions; ++axis) {
         for (const std::size_t other : {i - stride[axis], i + stride[axis]}) {
           inflow += (now[other] - now[i]) / (resistance[other] + resistance[i]);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/bench/heat_problem.hpp"
+
 namespace laplace {
 
 // N bodies serve N² pairs, so memory sets no limit.
@@ -19,8 +21,9 @@ Demand gravity_demand(std::string_view kernel, Precision precision, gravity::Wan
 Demand heat_demand(const heat::Settings& settings, Precision precision, int steps_per_pass) {
   const bool has_materials = !settings.regions.empty();
   const double flat_instructions = has_materials ? 7 : 5;
-  // A pass reads each cell and its material once, and writes the cell once.
-  const auto pass_bytes = static_cast<double>(2 * bytes_of(precision) + (has_materials ? 1 : 0));
+  // A pass reads each cell, its material and its source once, and writes the cell once.
+  const auto pass_bytes = static_cast<double>((is_heated(settings) ? 3 : 2) * bytes_of(precision) +
+                                              (has_materials ? 1 : 0));
   return {.instructions = settings.dimensions() == 3 ? 10 : flat_instructions,
           .bytes = pass_bytes / steps_per_pass};
 }

@@ -158,12 +158,16 @@ class ProblemPlanner {
       overrides.push_back({"gravity.model", request_.model});
     if (is_gravity_ && !request_.theta.empty())
       overrides.push_back({"gravity.theta", request_.theta});
+    if (is_gravity_ && !request_.force_error.empty())
+      overrides.push_back({"gravity.force_error", request_.force_error});
     Scene scene = scene_with_kernel();
     if (is_gravity_) return scene;
     if (scene.heat()->dimensions() == 1) {
       throw InputError("the kernels are raced in 2D or 3D: write --cells 4096x4096");
     }
-    pose_heat_problem(scene, request_.materials ? Filling::three_materials : Filling::uniform);
+    pose_heat_problem(scene, request_.heated ? Filling::heated_materials
+                                             : (request_.materials ? Filling::three_materials
+                                                                   : Filling::uniform));
     return scene;
   }
 
@@ -232,6 +236,7 @@ void refuse_other_problems_options(const BenchRequest& request) {
     if (request.potential) throw InputError("--potential does not apply to heat");
     if (!request.model.empty()) throw InputError("--model does not apply to heat");
     if (!request.theta.empty()) throw InputError("--theta does not apply to heat");
+    if (!request.force_error.empty()) throw InputError("--force-error does not apply to heat");
   } else if (request.problem == "gravity") {
     if (!request.cells.empty()) throw InputError("--cells does not apply to gravity: use --n");
     if (request.materials) throw InputError("--materials does not apply to gravity");
@@ -286,7 +291,8 @@ std::vector<BenchGroup> plan_bench(BenchRequest request) {
   refuse_other_problems_options(request);
   // Options for one problem alone narrow the run to that problem.
   const bool wants_gravity = request.problem == "gravity" || !request.n.empty() ||
-                             request.potential || !request.model.empty() || !request.theta.empty();
+                             request.potential || !request.model.empty() ||
+                             !request.theta.empty() || !request.force_error.empty();
   const bool wants_heat = request.problem == "heat" || !request.cells.empty() || request.materials;
   bool has_gravity = wants_gravity || !wants_heat;
   bool has_heat = wants_heat || !wants_gravity;

@@ -14,6 +14,7 @@ struct BenchRequest {
   std::string n;
   std::string model;
   std::string theta;
+  std::string force_error;
   std::string cells;
   std::string block;
   std::string precision;
@@ -22,6 +23,7 @@ struct BenchRequest {
   bool sweep = false;
   bool potential = false;
   bool materials = false;
+  bool heated = false;  // those, with a source and convective walls
   const Ranks* ranks = &Ranks::alone();
 };
 

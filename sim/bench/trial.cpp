@@ -11,6 +11,7 @@
 #include "sim/core/error.hpp"
 #include "sim/device/device.hpp"
 #include "sim/device/kernel_file.hpp"
+#include "sim/gravity/diagnostics/checks.hpp"
 #include "sim/gravity/kernel_table.hpp"
 #include "sim/run/opencl_planning.hpp"
 #include "sim/run/own/kernel_files.hpp"
@@ -76,8 +77,10 @@ std::optional<Scene> problem_of(const Trial& trial, const Device& device, int th
   const ProblemSize size = size_within(trial, device, largest);
   if (trial.keeps_size && size != trial.size) return std::nullopt;
   Scene scene = scene_of(size);
-  if (auto* bodies = std::get_if<gravity::Settings>(&scene.problem); bodies && trial.scene)
+  if (auto* bodies = std::get_if<gravity::Settings>(&scene.problem); bodies && trial.scene) {
     bodies->theta = trial.scene->gravity()->theta;
+    bodies->force_error = trial.scene->gravity()->force_error;
+  }
   return scene;
 }
 
@@ -86,7 +89,7 @@ std::string describe_run(const Trial& trial, const Scene& scene, const Placement
   if (has_own_problem(trial) || placement.kernel.file != nullptr) return "";
   return fmt::format("{}, {}, {}, {}, {}, {}", placement.kernel.name, placement.block.text(),
                      name_of(placement.precision), describe_size(scene), placement.threads,
-                     placement.kernel.is_tree ? scene.gravity()->theta : 0.0);
+                     placement.kernel.is_tree ? describe_opening(scene.gravity()->law()) : "");
 }
 
 // Whether there was such a result to take the figures from.

@@ -32,7 +32,8 @@ struct Trial {
   Compute compute;
   ProblemSize size;
   bool keeps_size = false;  // and is skipped where that would be slow
-  // Of heat: the problem itself, in place of the benchmark's of that size. Of gravity: the theta.
+  // Of heat: the problem itself, in place of the benchmark's of that size. Of gravity: the tree's
+  // accuracy.
   std::shared_ptr<const Scene> scene;
   // Of other charts. One that is of the same run gives this row its figures, so that they agree.
   std::vector<Result> known;

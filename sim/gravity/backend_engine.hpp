@@ -61,12 +61,14 @@ class BackendEngine final : public Engine {
       : backend_(std::move(bodies.backend)),
         pacer_(backend_.make_stopwatch(), setup.pacing),
         tracer_pacer_(make_nested_pacer(pacer_, setup.pacing)),
+        step_pacer_(make_nested_pacer(pacer_, setup.pacing)),
         count_(static_cast<int>(bodies.mass.size())),
         sources_(bodies.sources),
         g_(setup.law.g),
         scaling_(bodies.scaling),
         softening_(scaling_.length * setup.law.softening),
         theta_(setup.law.theta),
+        force_error_(setup.law.force_error),
         position_(std::move(bodies.position)),
         velocity_(std::move(bodies.velocity)),
         mass_(std::move(bodies.mass)),
@@ -106,6 +108,21 @@ class BackendEngine final : public Engine {
     moves_.drift = {dt, step};
     apply_moves();
     evaluated_.reset();
+  }
+
+  bool try_leapfrog_steps(double dt, LongRange steps) override {
+    if (!pair_sum_->can_take_steps() || extra_forces_ || sources_ < count_ || ranks().are_several())
+      return false;
+    evaluate(Want::acceleration);
+    if (moves_.second_kick.step != 0) apply_moves();
+    step_pacer_.in_slices(steps.size(), [&](LongRange part) {
+      const LongRange numbers{steps.begin + part.begin, steps.begin + part.end};
+      pair_sum_->take_steps({arrays(), sums_.data(), first_broken_step_.data(),
+                             softening_ * softening_, moves_.first_kick, dt, numbers});
+      moves_.first_kick = {dt / 2, numbers.end - 1};
+    });
+    evaluated_ = Want::acceleration;
+    return true;
   }
 
   void place(const std::vector<Vec3>& positions, const std::vector<Vec3>& velocities) override {
@@ -299,7 +316,8 @@ class BackendEngine final : public Engine {
                             static_cast<Real>(softening_ * softening_),
                             sums_.data(),
                             theta_,
-                            ranks().share()};
+                            ranks().share(),
+                            force_error_};
   }
 
   AnyPass any_pass(Want want, Range targets) {
@@ -316,6 +334,7 @@ class BackendEngine final : public Engine {
   Backend backend_;
   Pacer pacer_;
   Pacer tracer_pacer_;
+  Pacer step_pacer_;
   int count_;
   int sources_;
   std::vector<int> host_slots_;
@@ -323,6 +342,7 @@ class BackendEngine final : public Engine {
   Scaling scaling_;
   double softening_;
   double theta_;
+  double force_error_;
   Buffer<Vec3> position_;
   Buffer<Vec3> velocity_;
   Buffer<double> mass_;

@@ -59,6 +59,8 @@ Framing frame_bodies(const Bodies& bodies, bool are_in_field = false);
 std::string describe_body(const Bodies& bodies, int index);
 
 inline constexpr double default_theta = 0.5;
+inline constexpr double least_force_error = 1e-6;
+inline constexpr double largest_force_error = 1e-2;
 
 // A mass m at distance r gives the potential -g m / sqrt(r² + softening²).
 struct Law {
@@ -66,6 +68,8 @@ struct Law {
   double softening = 0;
   // The tree kernels let a cell pull as one where it looks smaller than about this angle.
   double theta = default_theta;
+  // If above 0, they go by this in its place: the median relative error of the accelerations.
+  double force_error = 0;
 };
 
 }  // namespace laplace::gravity

@@ -44,12 +44,16 @@ struct MoveBody {
   std::int64_t* first_broken_step;
 
   LAPLACE_PORTABLE void operator()(std::int64_t i) const {
-    const Vec3 acceleration = bodies.influence(i).acceleration;
-    Vec3 velocity = bodies.velocity[i];
+    move(i, bodies.position[i], bodies.velocity[i], bodies.influence(i).acceleration);
+  }
+
+  LAPLACE_PORTABLE void move(std::int64_t i, Vec3 position, Vec3 velocity,
+                             Vec3 acceleration) const {
     apply(moves.first_kick, velocity, acceleration);
     apply(moves.second_kick, velocity, acceleration);
     bodies.velocity[i] = velocity;
-    apply(moves.drift, bodies.position[i], velocity);
+    apply(moves.drift, position, velocity);
+    if (moves.drift.step != 0) bodies.position[i] = position;
   }
 
  private:
@@ -68,6 +72,18 @@ struct MoveBody {
     }
 #endif
   }
+};
+
+// They begin with the sums at the bodies' places, and end so. The last step's closing kick is left
+// to the caller.
+struct LeapfrogSteps {
+  BodyArrays bodies;
+  ForceSum<double>* sums;
+  std::int64_t* first_broken_step;
+  double softening_squared;
+  Move closing_kick;  // of the step before
+  double dt;
+  LongRange numbers;
 };
 
 // Floats resolve positions best near 0, so single precision measures them from the median of a
@@ -96,16 +112,21 @@ struct FindCentre {
 };
 
 template <class Real>
+LAPLACE_PORTABLE Point<Real> pack_point(const Scaling& scaling, Vec3 from_centre, double mass) {
+  const Vec3 at = scaling.length * from_centre;
+  return {static_cast<Real>(at.x), static_cast<Real>(at.y), static_cast<Real>(at.z),
+          static_cast<Real>(scaling.mass * mass)};
+}
+
+template <class Real>
 struct PackBody {
   BodyArrays bodies;
   const Vec3* centre;
   Point<Real>* points;
 
   LAPLACE_PORTABLE void operator()(std::int64_t i) const {
-    const Vec3 at = bodies.scaling.length * (bodies.position[i] - *centre);
-    points[bodies.slot(i)] = {static_cast<Real>(at.x), static_cast<Real>(at.y),
-                              static_cast<Real>(at.z),
-                              static_cast<Real>(bodies.scaling.mass * bodies.mass[i])};
+    points[bodies.slot(i)] =
+        pack_point<Real>(bodies.scaling, bodies.position[i] - *centre, bodies.mass[i]);
   }
 };
 

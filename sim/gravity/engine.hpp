@@ -53,6 +53,9 @@ class Engine {
   virtual void kick(double dt, std::int64_t step) = 0;
   virtual void drift(double dt, std::int64_t step) = 0;
 
+  // Whole leapfrog steps, with the same bits, if the kernel can take them in one launch.
+  virtual bool try_leapfrog_steps(double /*dt*/, LongRange /*steps*/) { return false; }
+
   // For an integrator that moves the bodies itself. No velocities leaves them as they are.
   virtual void place(const std::vector<Vec3>& positions, const std::vector<Vec3>& velocities) = 0;
 

@@ -22,8 +22,9 @@ struct Points : Range {
   LAPLACE_PORTABLE const Point<Real>& operator[](int index) const { return array[index]; }
 
   // Past the end is a massless point, too far away to coincide with a real one.
+  static constexpr Point<Real> padding() { return {Real(1e18), 0, 0, 0}; }
   LAPLACE_PORTABLE Point<Real> padded(int index) const {
-    return index < end ? array[index] : Point<Real>{Real(1e18), 0, 0, 0};
+    return index < end ? array[index] : padding();
   }
 };
 
@@ -35,6 +36,7 @@ struct Pass {
   ForceSum<double>* sums;  // one a target
   double theta = 0;        // for the tree kernels
   Share share{};           // ranks add up their sums, which start at 0
+  double force_error = 0;  // see Law
 
   // The source that is target i, or -1 where the targets are not the bodies.
   LAPLACE_PORTABLE int self(int i) const { return targets.array == sources.array ? i : -1; }
@@ -77,6 +79,8 @@ using AnyPass = std::variant<Pass<float, Want::acceleration>, Pass<double, Want:
                              Pass<float, Want::potential>, Pass<double, Want::potential>,
                              Pass<float, Want::both>, Pass<double, Want::both>>;
 
+struct LeapfrogSteps;
+
 // A kernel together with the scratch memory that it keeps between passes.
 class PairSum {
  public:
@@ -88,6 +92,9 @@ class PairSum {
   virtual int bodies_per_thread() const { return 1; }
   // The fuller cells of the last pass's tree, if it had one.
   virtual std::vector<Cube> tree_cells() { return {}; }
+  // A small system's steps can all go into one launch, with the same bits.
+  virtual bool can_take_steps() const { return false; }
+  virtual void take_steps(const LeapfrogSteps& /*steps*/) {}
 };
 
 using MakePairSum = std::unique_ptr<PairSum>(const Launch& launch, int bodies);

@@ -40,6 +40,7 @@ struct Settings : Component {
   std::optional<double> custom_g;
   double softening = 0;
   double theta = default_theta;
+  double force_error = 0;  // see Law
   const IntegratorInfo* integrator = &integrators().find("leapfrog");
   IntegratorOptions options;
   bool has_relativity = false;
@@ -50,7 +51,7 @@ struct Settings : Component {
   ReadingSettings readings;
 
   double g() const { return custom_g.value_or(units.gravitational_constant()); }
-  Law law() const { return {g(), softening, theta}; }
+  Law law() const { return {g(), softening, theta, force_error}; }
   // So that n cannot be chosen.
   bool lists_its_bodies() const { return listed.size() > 0 || !components.empty(); }
   bool reads_a_file() const {

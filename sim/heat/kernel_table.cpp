@@ -165,9 +165,8 @@ std::string why_unsuited(std::string_view kernel, const Settings& settings) {
       needs_uniform_2d ? settings.beyond_uniform_2d() : settings.beyond_constant_medium();
   if (extra.empty()) return {};
   return fmt::format("it steps only {}, and this scene has {}",
-                     needs_uniform_2d
-                         ? "a 2D grid of one material with constant walls"
-                         : "a 2D grid or a uniform box, with nothing that varies in time",
+                     needs_uniform_2d ? "a 2D grid of one material with constant walls"
+                                      : "a 2D or 3D grid with nothing that varies in time",
                      extra);
 }
 

@@ -150,6 +150,11 @@ double BodyStepper::advance(LongRange steps, const Timeline& clock_times, bool w
   double part = 0;      // of that step
   while (whole < steps.size() && !halt_) {
     seconds += take_steps([&] {
+      const LongRange unmeasured{steps.begin, steps.end - (will_measure ? 1 : 0)};
+      if (!dynamics_.removal.are_in_use() && unmeasured.size() > 0 &&
+          integrator_->try_steps(times.dt, unmeasured))
+        whole = unmeasured.size();
+      if (whole == steps.size()) return;
       do {
         const bool is_measured = will_measure && whole + 1 == steps.size();
         const double dt = times.dt - part;

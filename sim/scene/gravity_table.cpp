@@ -61,6 +61,14 @@ Keys integrator_keys(gravity::Settings& settings) {
           .written_if(options.corrector != usual.corrector)};
 }
 
+Key force_error_key(double& error) {
+  Key key =
+      bounded_key("force_error", error, gravity::least_force_error, gravity::largest_force_error,
+                  "In place of theta: the median relative error that the tree may have.");
+  if (error == 0) key.default_value.clear();
+  return std::move(key).excluding({"theta"}).replacing({"theta"}).written_if(error > 0);
+}
+
 Keys removal_keys(gravity::RemovalRules& rules) {
   Key escape = custom_key(
       "escape_radius", "number", "Bodies beyond it are removed.",
@@ -96,7 +104,9 @@ Keys gravity_keys(gravity::Settings& settings, const Parameters& parameters) {
             if (settings.theta > 1)
               table.fail("theta", "it must be from 0, for the exact sum, to 1");
           })
+          .replacing({"force_error"})
           .written_if(settings.theta != gravity::default_theta),
+      force_error_key(settings.force_error),
       flag_key("relativity", settings.has_relativity,
                "Orbits about the first body precess as in general relativity.")
           .written_if(settings.has_relativity),

@@ -47,6 +47,24 @@ TEST_F(TreeCli, ARestartChangesNoBitAndKeepsTheta) {
   }
 }
 
+TEST_F(TreeCli, AnErrorCanBeAskedForInPlaceOfTheta) {
+  const std::string tree = " --n 3000 --kernel cpu-tree --force-error 1e-3";
+  const std::string start = "run plummer --every 3" + tree;
+  EXPECT_THAT(succeed(start + " --steps 6 --out whole").err, HasSubstr("force_error 0.001: force"));
+  succeed(start + " --steps 3 --out parts");
+  expect_refusal("run parts --resume --steps 6 --force-error 1e-4", "force_error");
+  succeed("run parts --resume --steps 6 --threads 1");
+  succeed("diff whole parts --rtol 0 --atol 0");
+  const auto benched = json("bench --seconds 0.01 --precision double" + tree)["results"][0];
+  EXPECT_EQ(benched["force_error"], 1e-3);
+  for (const auto& report : {benched, json("potential plummer" + tree)}) {
+    EXPECT_GT(report["force_error_median"], 3e-4);
+    EXPECT_LT(report["force_error_median"], 1e-3);
+  }
+  expect_refusal("run plummer --theta 0.3" + tree, "theta");
+  expect_refusal("run plummer --force-error 0.5", "force_error");
+}
+
 TEST_F(TreeCli, RefusesWhatATreeCannotDo) {
   expect_refusal("run plummer --kernel cpu-tree --theta 1.5", "from 0, for the exact sum, to 1");
   expect_refusal("run plummer --kernel cpu-tree --theta -1", "theta");

@@ -38,7 +38,7 @@ TEST_F(Handouts, BadUsageIsRefusedByName) {
   expect_refusal("exercise potential --lang cobol", "unknown language 'cobol'");
   expect_refusal("exercise --solution", "name the exercise");
   expect_refusal("exercise potential --out mine.cu", "cannot make the folder mine.cu");
-  expect_refusal("check potential", "give a .cu file");
+  expect_refusal("check potential", "give a .cu or .cl file");
   expect_refusal("check potential absent.cu", "cannot read absent.cu");
   expect_refusal("check potential .", "it is a folder");
   expect_refusal("check potential mine.py", "-- python");

@@ -47,7 +47,7 @@ double check_tree(const Points& points) {
   const auto count = static_cast<int>(points.size());
   Octree<PlainPlatform, double> tree(platform, count);
   EXPECT_TRUE(tree.shape(points.data()));
-  tree.measure(0.5, 0);
+  tree.measure();
   std::vector<int> order(tree.order(), tree.order() + count);
   std::ranges::sort(order);
   for (int i = 0; i < count; ++i) EXPECT_EQ(order[i], i);

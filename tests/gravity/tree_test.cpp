@@ -61,6 +61,65 @@ TEST_P(Tree, MeetsItsStatedErrorAtAMillionBodies) {
   }
 }
 
+std::vector<std::pair<std::string, Bodies>> bodies_of_many_shapes() {
+  const auto sheet = [](int, Random& random) {
+    return Vec3{random.uniform(), random.uniform(), 0};
+  };
+  const auto rod = [](int, Random& random) {
+    return random.uniform() * Vec3{1, -2, 3} + 0.01 * random.direction();
+  };
+  return {{"sphere", make_model("plummer", 20'000, 1)},
+          {"cusp", make_model("hernquist", 20'000, 1)},
+          {"cube", make_model("cube", 20'000, 1)},
+          {"galaxies", make_model("collision", 20'000, 1)},
+          {"sheet", scatter(40'000, sheet)},
+          {"rod", scatter(20'000, rod)}};
+}
+
+TEST_P(Tree, HasTheErrorAskedForWhateverTheShape) {
+  for (const auto& [shape, bodies] : bodies_of_many_shapes()) {
+    for (const double asked : {3e-3, 2e-4, 1e-5}) {
+      const Errors errors = errors_of(bodies, {.softening = 0.01, .force_error = asked}, 300);
+      EXPECT_LT(errors.median, asked) << shape;
+      EXPECT_LT(errors.percentile_99, 10 * asked) << shape << asked;
+      EXPECT_GT(errors.median, asked / 10) << shape << " took needless work";
+    }
+  }
+}
+
+TEST_P(Tree, HasTheErrorAskedForInHardCases) {
+  const Law law{.force_error = 2e-4};
+  const auto expect_met = [&](const Bodies& bodies, int first, const char* name) {
+    const Errors errors = errors_of(bodies, law, 300, first);
+    EXPECT_LT(errors.median, 2e-4) << name;
+    EXPECT_LT(errors.percentile_99, 2e-3) << name;
+  };
+  const Bodies cluster = make_model("plummer", 8000, 4);
+  Bodies changed = cluster;
+  changed.position[7] = {1e9, -3e8, 2e8};
+  expect_met(changed, 0, "a very far body");
+  changed = cluster;
+  changed.mass[0] = 1e8;
+  expect_met(changed, 0, "dust");
+  EXPECT_LT(errors_of(changed, law, 1).worst, 2e-3) << "the star among it";
+  changed = cluster;
+  for (const Vec3& place : make_model("cube", 3000, 7).position) changed.add(0, 3 * place, {});
+  expect_met(changed, cluster.size(), "tracers");
+  expect_met(make_model("plummer", 3, 1), 0, "three bodies");
+  const Bodies heap = scatter(5000, [](int, Random&) { return Vec3{1, 2, 3}; });
+  EXPECT_EQ(errors_of(heap, {.softening = 0.05, .force_error = 2e-4}).worst, 0);
+}
+
+TEST_P(Tree, RepeatsBitForBitByError) {
+  const Bodies bodies = make_model("plummer", is_cuda() ? 600'001 : 10'001, 8);
+  const Law law{.softening = 0.01, .force_error = 1e-3};
+  const Influences whole = sum_forces(bodies, law, usual_placement());
+  for (const Placement& placement : placements({{32}, {1024}})) {
+    EXPECT_TRUE(same_bits(whole, sum_forces(bodies, law, placement, Want::both, {0, {}})))
+        << describe(placement);
+  }
+}
+
 TEST_P(Tree, GainsThreeOrdersAsThetaFalls) {
   const Bodies bodies = make_model("plummer", 10'000, 2);
   const double wide = errors_of(bodies, {1, 0, 0.8}).median;

@@ -168,7 +168,24 @@ std::vector<std::string> constant_media(bool is_3d) {
   };
   const std::string cooled = "walls.top = { convection = 90, ambient = 'x' }\n";
   if (is_3d) {
-    return {"", held + ring("bottom", "top"), held + "walls.right = { flux = 0 }\n" + cooled,
+    const std::string layered = R"toml(
+      source = "900 * x * (y - 0.5) + 300 * z"
+      regions = [{ where = "sin(90*x + 70*y + 40*z) > 0.3", conductivity = 3, source = 50 },
+                 { where = "cos(80*x*y - 30*z) > 0.8", density = 7 }]
+      )toml";
+    std::string most_regions = "regions = [";
+    for (int k = 1; k < heat::most_materials_in_a_pass; ++k)
+      most_regions += fmt::format(
+          "{{ where = 'sin({0}*(9*x + 7*y + 5*z)) > 0.7', conductivity = {0} }},", k + 1);
+    return {layered + held + "walls.left = { flux = '9*y' }\nwalls.back = { flux = -4 }\n" + cooled,
+            layered + ring("left", "right") + ring("bottom", "top") + ring("back", "front"),
+            layered + "walls.all = { convection = 90, ambient = 'x + z' }\n",
+            held + "source = 'x - z'\n",
+            "walls.all = { flux = 'x - y' }\n",
+            most_regions + "]\n",
+            "",
+            held + ring("bottom", "top"),
+            held + "walls.right = { flux = 0 }\n" + cooled,
             ring("left", "right") + ring("back", "front") + cooled,
             "walls.all = { temperature = '3*x - 2*y + 5*z' }\n"};
   }

@@ -33,7 +33,7 @@ TEST_F(Lessons, TheBuiltInOnesComeInOrderAndOpenByName) {
                           "divergence", "occupancy", "reduction", "data-race", "precision",
                           "thrust", "third-law", "many-steps", "stability", "tree", "grid",
                           "errors", "timing", "barrier", "banks", "streams", "frameworks",
-                          "individual-steps", "ensembles", "compiling"));
+                          "individual-steps", "ensembles", "compiling", "opencl"));
   const app::Course course = app::open_course("tiling", {{"gravity.n", "300"}});
   EXPECT_EQ(course.lessons[course.first].source.scene.gravity()->n, 300);
   EXPECT_NE(course.lessons[course.first + 1].source.scene.gravity()->n, 300);

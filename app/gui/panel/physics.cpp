@@ -79,7 +79,10 @@ void draw_physics_section(Model& model) {
   if (model.status.is_gravity()) {
     if (scene.gravity()->integrator->takes_softening)
       draw_knob(model, "Softening", Knob::softening, digits_of(Knob::softening, model));
-    if (model.status.placement.kernel.is_tree) {
+    if (model.status.placement.kernel.is_tree && scene.gravity()->force_error > 0) {
+      draw_knob(model, "Error goal", Knob::force_error, digits_of(Knob::force_error, model));
+      show_tooltip("The median error that the forces may have. A larger one is faster.");
+    } else if (model.status.placement.kernel.is_tree) {
       draw_knob(model, "Theta", Knob::theta, digits_of(Knob::theta, model));
       show_tooltip("A wider angle lets nearer cells pull as one: faster, and less exact.");
     }

@@ -18,6 +18,22 @@ void check_launch(const char* kernel) {
   if (result != cudaSuccess) check(result, fmt::format("launching {}", kernel).c_str());
 }
 
+int cooperative_blocks(const void* kernel, int threads, std::size_t shared_bytes) {
+  int device = 0;
+  check(cudaGetDevice(&device), "asking for the GPU");
+  const auto attribute = [&](cudaDeviceAttr name) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, name, device), "asking about the GPU");
+    return value;
+  };
+  int each = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes),
+        "asking for the occupancy");
+  return attribute(cudaDevAttrCooperativeLaunch) != 0
+             ? each * attribute(cudaDevAttrMultiProcessorCount)
+             : 0;
+}
+
 void forget_error() noexcept {
   static_cast<void>(cudaGetLastError());
 }

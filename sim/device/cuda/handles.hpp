@@ -24,6 +24,9 @@ void allow_shared_bytes(Kernel* kernel, std::size_t bytes) {
         "asking for shared memory");
 }
 
+// The most blocks that a cooperative launch of the kernel may have; 0 on a GPU that has none.
+int cooperative_blocks(const void* kernel, int threads, std::size_t shared_bytes);
+
 // Clears an error that has been dealt with, so that the next check_launch does not report it.
 void forget_error() noexcept;
 

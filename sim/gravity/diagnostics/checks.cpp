@@ -48,6 +48,17 @@ std::string describe(const ForceError& error) {
                      error.percentile_99);
 }
 
+std::string describe_opening(Law law) {
+  return law.force_error > 0 ? fmt::format("force_error {}", law.force_error)
+                             : fmt::format("theta {}", law.theta);
+}
+
+std::string describe_tree(Law law, const ForceError& error) {
+  const bool is_unusual = law.force_error == 0 && law.theta <= default_theta && error.median > 5e-4;
+  return fmt::format("{}: {}{}", describe_opening(law), describe(error),
+                     is_unusual ? ". --force-error 2e-4 holds it down, whatever the shape" : "");
+}
+
 std::optional<std::string> suggest_tree(const Bodies& bodies, const Placement& placement) {
   const Processor processor = placement.device.processor;
   const double pairs = static_cast<double>(bodies.size()) * count_sources(bodies);

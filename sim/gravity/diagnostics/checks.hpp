@@ -19,6 +19,10 @@ void refuse_coincident_bodies(const Bodies& bodies, Law law);
 double suggest_dt(const Bodies& bodies, Law law);
 
 std::string describe(const ForceError& error);
+// "theta 0.5", or "force_error 0.0002".
+std::string describe_opening(Law law);
+// Both, with advice if theta does not suit the bodies' shape.
+std::string describe_tree(Law law, const ForceError& error);
 
 // Advice, for an exact sum so large that a tree would be ten times as fast.
 std::optional<std::string> suggest_tree(const Bodies& bodies, const Placement& placement);

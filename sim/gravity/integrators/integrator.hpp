@@ -68,6 +68,8 @@ class Integrator {
 
   // Returns the length of the step: 0 if none is short enough, or infinity if nothing limits it.
   virtual double step(const StepRequest& request) = 0;
+  // Takes these fixed steps at once, if that is quicker. If not, it takes none.
+  virtual bool try_steps(double /*dt*/, LongRange /*steps*/) { return false; }
   // After some steps. One that keeps the motion to itself must now give it to the engine.
   virtual void synchronise() {}
   virtual IntegratorMemory memory() const { return {}; }

@@ -42,6 +42,10 @@ class Splitting final : public Integrator {
     return request.dt;
   }
 
+  bool try_steps(double dt, LongRange steps) override {
+    return shares_.size() == 1 && engine_.try_leapfrog_steps(dt, steps);
+  }
+
  private:
   Engine& engine_;
   std::span<const double> shares_;

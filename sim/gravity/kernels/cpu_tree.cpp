@@ -35,14 +35,14 @@ class Cores : public CpuBackend {
   }
 
   // Groups differ in cost, so each core takes the next when it is free.
-  template <Want want, class Real>
+  template <Want want, tree::Opening by, class Real>
   void walk(const tree::Walk<Real>& task, Range groups) const {
     const int threads = std::min(launch().threads, divide_up(groups.size(), 8));
     std::atomic<int> next = groups.begin;
     parallel_for(threads, threads, [&](std::int64_t /*thread*/) {
       with_widest_vectors([&] {
         for (int group = next++; group < groups.end; group = next++) {
-          tree::walk_group<lanes, held(sizeof(Real)), want>(task, group, 0);
+          tree::walk_group<lanes, held(sizeof(Real)), want, by>(task, group, 0);
         }
       });
     });

@@ -14,6 +14,26 @@
 
 namespace laplace::gravity {
 
+// One body's total, from its place on the first page.
+template <class Real>
+__device__ ForceSum<double> add_pages(const ForceSum<Real>* first, int pages,
+                                      std::size_t page_size) {
+  // Loading a batch before adding any of it waits for memory only once.
+  constexpr int batch = 72 / sizeof(Real);
+  ForceSum<double> total{};
+  for (int page = 0; page < pages; page += batch) {
+    ForceSum<Real> parts[batch];
+#pragma unroll
+    for (int k = 0; k < batch; ++k) {
+      parts[k] =
+          page + k < pages ? first[(page + k) * page_size] : ForceSum<Real>{};
+    }
+#pragma unroll
+    for (int k = 0; k < batch; ++k) total += parts[k];
+  }
+  return total;
+}
+
 struct OrderedSums {
   ForceSum<double>* totals;     // [page][tile][body in tile]
   unsigned long long* entries;  // [page][tile], and then the ticket machine
@@ -62,12 +82,7 @@ struct OrderedSums {
   // A body's total over all pages, once every block has finished. Totals that
   // no block enters must be 0.
   __device__ ForceSum<double> balance(int body) const {
-    ForceSum<double> total{};
-#pragma unroll 12
-    for (int page = 0; page < pages; ++page) {
-      total += totals[std::size_t(page) * tiles * tile_bodies + body];
-    }
-    return total;
+    return add_pages(totals + body, pages, std::size_t(tiles) * tile_bodies);
   }
 };
 

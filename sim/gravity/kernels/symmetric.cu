@@ -16,7 +16,7 @@
 #include "sim/device/cuda/handles.hpp"
 #include "sim/device/cuda/intrinsics.cuh"
 #include "sim/gravity/kernels/ordered_sums.cuh"
-#include "sim/gravity/pass.hpp"
+#include "sim/gravity/kernels/step_loop.cuh"
 
 namespace laplace::gravity {
 namespace {
@@ -63,7 +63,7 @@ __device__ void meet(const Pass<Real, want>& pass, const Visitor<Real>* ring,
                      ForceSum<Real> (&sum)[held], ForceSum<Real>& reaction) {
   const int lane = threadIdx.x % warp_size;
   const Visitor<Real>* next = ring + lane;
-#pragma unroll(held > 8 ? 1 : 2)
+#pragma unroll(held > 8 ? 1 : (held > 1 ? 2 : 8))
   for (int turn = 0; turn < warp_size; ++turn) {
     const Point<Real> visitor = Visitor(*next++);
 #pragma unroll
@@ -83,7 +83,7 @@ __device__ void meet_own(const Pass<Real, want>& pass,
                          const Visitor<Real>* ring, int self,
                          const Point<Real> (&home)[held],
                          ForceSum<Real> (&sum)[held]) {
-#pragma unroll(held > 4 ? 1 : 2)
+#pragma unroll(held > 4 ? 1 : (held > 1 ? 2 : 8))
   for (int j = 0; j < warp_size; ++j) {
 #pragma unroll
     for (int k = 0; k < held; ++k) {
@@ -93,29 +93,23 @@ __device__ void meet_own(const Pass<Real, want>& pass,
   }
 }
 
+// The tiles begin at these sources. The away tile's reactions are left at the
+// start of shared memory.
 template <int held, class Real, Want want>
-__global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
-    symmetric(const Pass<Real, want> pass, const OrderedSums ordered_sums) {
-  extern __shared__ float4 shared[];
+__device__ void meet_tiles(const Pass<Real, want>& pass, int home_first,
+                           int away_first, bool is_own,
+                           ForceSum<Real>* reactions,
+                           ForceSum<Real> (&sum)[held]) {
   const int lane = threadIdx.x % warp_size;
   const int warp = cuda::uniform(threadIdx.x / warp_size);
   const int warps = blockDim.x / warp_size;
-  auto* reactions = reinterpret_cast<ForceSum<Real>*>(shared);
-  auto* ring =
-      reinterpret_cast<Visitor<Real>*>(reactions + ordered_sums.tile_bodies) +
-      warp * ring_size;
-
-  const unsigned long long pair = cuda::uniform(ordered_sums.take_ticket());
-  const int round = int(pair / ordered_sums.tiles);
-  const int home_tile = int(pair % ordered_sums.tiles);
-  const int away_tile = (home_tile + round) % ordered_sums.tiles;
+  auto* ring = reinterpret_cast<Visitor<Real>*>(reactions + held * blockDim.x) +
+               warp * ring_size;
 
   Point<Real> home[held];
-  ForceSum<Real> sum[held] = {};
 #pragma unroll
   for (int k = 0; k < held; ++k) {
-    home[k] = pass.sources.padded(home_tile * ordered_sums.tile_bodies +
-                                  k * blockDim.x + threadIdx.x);
+    home[k] = pass.sources.padded(home_first + k * blockDim.x + threadIdx.x);
   }
 
   // In each shift every warp has a different share of the away tile.
@@ -124,10 +118,10 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
 #pragma unroll 1
     for (int first = share; first < share + held * warp_size;
          first += warp_size) {
-      ring[lane] = ring[lane + warp_size] = pass.sources.padded(
-          away_tile * ordered_sums.tile_bodies + first + lane);
+      ring[lane] = ring[lane + warp_size] =
+          pass.sources.padded(away_first + first + lane);
       __syncwarp();  // The ring is whole before any lane reads it.
-      if (round == 0) {
+      if (is_own) {
         meet_own(pass, ring, threadIdx.x - first, home, sum);
       } else {
         ForceSum<Real> reaction =
@@ -139,6 +133,26 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
     }
     __syncthreads();  // A share's reactions are done before it changes hands.
   }
+}
+
+template <class Real>
+__device__ ForceSum<Real> reversed(const ForceSum<Real>& sum) {
+  return {-sum.x, -sum.y, -sum.z, sum.potential};
+}
+
+template <int held, class Real, Want want>
+__global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
+    symmetric(const Pass<Real, want> pass, const OrderedSums ordered_sums) {
+  extern __shared__ float4 shared[];
+  auto* reactions = reinterpret_cast<ForceSum<Real>*>(shared);
+  const unsigned long long pair = cuda::uniform(ordered_sums.take_ticket());
+  const int round = int(pair / ordered_sums.tiles);
+  const int home_tile = int(pair % ordered_sums.tiles);
+  const int away_tile = (home_tile + round) % ordered_sums.tiles;
+
+  ForceSum<Real> sum[held] = {};
+  meet_tiles(pass, home_tile * ordered_sums.tile_bodies,
+             away_tile * ordered_sums.tile_bodies, round == 0, reactions, sum);
 
   // Even pages take actions and odd pages reactions, round by round in turn.
   const int depth = ordered_sums.pages / 2;
@@ -146,11 +160,46 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
   if (round == 0) return;
 #pragma unroll
   for (int k = 0; k < held; ++k) {
-    const ForceSum<Real> reaction = reactions[k * blockDim.x + threadIdx.x];
-    sum[k] = {-reaction.x, -reaction.y, -reaction.z, reaction.potential};
+    sum[k] = reversed(reactions[k * blockDim.x + threadIdx.x]);
   }
   ordered_sums.enter(2 * ((round - 1) % depth) + 1, away_tile,
                      (round - 1) / depth, sum);
+}
+
+constexpr int most_held_in_steps = 4;
+
+// For so few tile pairs that all run at once, and each round has its own pages.
+template <int held, class Real>
+__global__ void __launch_bounds__(max_threads(most_held_in_steps, sizeof(Real)),
+                                  1)
+    symmetric_steps(const LeapfrogSteps steps, const OrderedSums layout,
+                    ForceSum<Real>* pages) {
+  extern __shared__ float4 shared[];
+  const int tile = layout.tile_bodies;
+  auto* points = reinterpret_cast<Point<Real>*>(shared);
+  auto* reactions = reinterpret_cast<ForceSum<Real>*>(points + 2 * tile);
+  const int round = blockIdx.x / layout.tiles;
+  const int home = blockIdx.x % layout.tiles * tile;
+  const int away = (blockIdx.x + round) % layout.tiles * tile;
+  const int page_size = layout.tiles * tile;
+  const Pass<Real, Want::acceleration> pass{
+      .sources = {{0, 2 * tile}, points},
+      .softening_squared = Real(steps.softening_squared)};
+
+  const auto sum_pairs = [&] {
+    ForceSum<Real> sum[held] = {};
+    meet_tiles(pass, 0, tile, round == 0, reactions, sum);
+#pragma unroll
+    for (int k = 0; k < held; ++k) {
+      const int i = k * blockDim.x + threadIdx.x;
+      pages[2 * round * page_size + home + i] = sum[k];
+      if (round > 0)
+        pages[(2 * round - 1) * page_size + away + i] = reversed(reactions[i]);
+    }
+  };
+  loop_over_steps<held>(steps, {home, away}, points, sum_pairs, [&](int i) {
+    return add_pages(pages + i, layout.pages, page_size);
+  });
 }
 
 // This also clears the counters for the next pass, which saves it a launch.
@@ -246,6 +295,11 @@ class Symmetric final : public PairSum {
                        "with block " +
                        launch.block.text() + ": use a smaller block");
     }
+    if (launch.precision == Precision::float32) {
+      prepare_steps<float>();
+    } else {
+      prepare_steps<double>();
+    }
   }
 
   void run(const AnyPass& any_pass, Pacer& pacer) override {
@@ -254,7 +308,48 @@ class Symmetric final : public PairSum {
 
   int bodies_per_thread() const override { return held_; }
 
+  bool can_take_steps() const override { return steps_kernel_ != nullptr; }
+
+  void take_steps(const LeapfrogSteps& steps) override {
+    if (step_pages_.size() == 0) {
+      step_pages_ = cuda::Buffer<std::byte>(totals_.size() * 4 *
+                                            bytes_of(launch_.precision));
+      step_pages_.clear(launch_.stream);
+    }
+    LeapfrogSteps argument = steps;
+    void* pages = step_pages_.data();
+    void* arguments[] = {&argument, &ordered_sums_, static_cast<void*>(&pages)};
+    cuda::check(
+        cudaLaunchCooperativeKernel(
+            steps_kernel_, pairs_of(ordered_sums_.tiles), launch_.block.x,
+            arguments, steps_shared_bytes(), launch_.stream),
+        "launching symmetric's steps");
+  }
+
  private:
+  std::size_t steps_shared_bytes() const {
+    return shared_bytes_ +
+           bytes_of(launch_.precision) * 8 * ordered_sums_.tile_bodies;
+  }
+
+  template <class Real>
+  void prepare_steps() {
+    if (held_ > most_held_in_steps ||
+        launch_.block.x > max_threads(most_held_in_steps, sizeof(Real)) ||
+        ordered_sums_.pages < 2 * rounds() ||
+        steps_shared_bytes() > launch_.device.shared_bytes_per_block)
+      return;
+    auto* kernel = held_ == 4 ? symmetric_steps<4, Real>
+                              : (held_ == 2 ? symmetric_steps<2, Real>
+                                            : symmetric_steps<1, Real>);
+    cuda::allow_shared_bytes(kernel, steps_shared_bytes());
+    const auto* function = reinterpret_cast<const void*>(kernel);
+    if (pairs_of(ordered_sums_.tiles) <=
+        cuda::cooperative_blocks(function, launch_.block.x,
+                                 steps_shared_bytes()))
+      steps_kernel_ = function;
+  }
+
   int rounds() const { return ordered_sums_.tiles / 2 + 1; }
 
   // The last round may be half a one.
@@ -295,6 +390,8 @@ class Symmetric final : public PairSum {
   OrderedSums ordered_sums_{};
   cuda::Buffer<ForceSum<double>> totals_;
   cuda::Buffer<unsigned long long> entries_;
+  const void* steps_kernel_ = nullptr;
+  cuda::Buffer<std::byte> step_pages_;
 };
 
 }  // namespace

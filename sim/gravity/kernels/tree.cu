@@ -13,13 +13,13 @@
 namespace laplace::gravity {
 namespace {
 
-template <int max_threads, int held, Want want, class Real>
+template <int max_threads, int held, Want want, tree::Opening by, class Real>
 __global__ void __launch_bounds__(max_threads)
     walk_tree(const tree::Walk<Real> walk, const Range groups) {
   const int warp = (blockIdx.x * blockDim.x + threadIdx.x) / warp_size;
   if (warp >= groups.size()) return;
-  tree::walk_group<warp_size, held, want>(walk, groups.begin + warp,
-                                          threadIdx.x % warp_size);
+  tree::walk_group<warp_size, held, want, by>(walk, groups.begin + warp,
+                                              threadIdx.x % warp_size);
 }
 
 class Gpu : public cuda::Backend {
@@ -40,14 +40,14 @@ class Gpu : public cuda::Backend {
     }
   }
 
-  template <Want want, class Real>
+  template <Want want, tree::Opening by, class Real>
   void walk(const tree::Walk<Real>& task, Range groups) const {
     const int threads = launch().block.x;
     // A large block can launch only if the compiler was told to save registers.
     const auto kernel =
         threads <= 256
-            ? walk_tree<256, held(sizeof(Real)), want, Real>
-            : walk_tree<max_block_threads, held(sizeof(Real)), want, Real>;
+            ? walk_tree<256, held(sizeof(Real)), want, by, Real>
+            : walk_tree<max_block_threads, held(sizeof(Real)), want, by, Real>;
     const int blocks = divide_up(groups.size(), threads / warp_size);
     kernel<<<blocks, threads, 0, launch().stream>>>(task, groups);
     cuda::check_launch("tree");

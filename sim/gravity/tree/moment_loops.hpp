@@ -12,6 +12,7 @@ template <class Real>
 struct Extent {
   std::array<Real, 3> low, high;
   Real radius;  // about the centre of mass
+  Real spread;  // the root of the sum of m d⁴ over that of m d²
 };
 
 // From its bodies, or from its children, which must have been measured.
@@ -25,6 +26,10 @@ struct MeasureNode {
   LAPLACE_PORTABLE void operator()(std::int64_t index) const {
     Node<Real> node{.links = nodes[first_node + index].links};
     Extent<Real> extent = find_centre(node);
+    const Real corner = farthest_corner(extent, {node.x, node.y, node.z});
+    // Fourth powers would overflow, so one square of each counts in this unit.
+    const Real unit = corner > 0 ? corner * corner : 1;
+    Real fourth = 0;
     for_each_part(node.links, [&](const Node<Real>& part, const Extent<Real>& of_part) {
       const Real x = part.x - node.x;
       const Real y = part.y - node.y;
@@ -36,10 +41,14 @@ struct MeasureNode {
       node.moments.xy += part.moments.xy + weight * x * y;
       node.moments.xz += part.moments.xz + weight * x * z;
       node.moments.yz += part.moments.yz + weight * y * z;
-      extent.radius = std::max(extent.radius, std::sqrt(x * x + y * y + z * z) + of_part.radius);
+      const Real squared = x * x + y * y + z * z;
+      extent.radius = std::max(extent.radius, std::sqrt(squared) + of_part.radius);
+      fourth += part.half_trace * (of_part.spread * of_part.spread / unit) +
+                (part.half_trace * 10 / 3 + weight / 2 * squared) * (squared / unit);
     });
     node.half_trace = (node.moments.xx + node.moments.yy + node.moments.zz) / 2;
-    extent.radius = std::min(extent.radius, farthest_corner(extent, {node.x, node.y, node.z}));
+    extent.radius = std::min(extent.radius, corner);
+    extent.spread = node.half_trace > 0 ? corner * std::sqrt(fourth / node.half_trace) : 0;
     nodes[first_node + index] = node;
     extents[first_node + index] = extent;
   }
@@ -54,14 +63,14 @@ struct MeasureNode {
     for (int i = links.bodies.begin; links.child == 0 && i < links.bodies.end; ++i) {
       const auto [x, y, z, mass] = bodies[i];
       visit(Node<Real>{.x = x, .y = y, .z = z, .mass = mass},
-            Extent<Real>{{x, y, z}, {x, y, z}, 0});
+            Extent<Real>{{x, y, z}, {x, y, z}, 0, 0});
     }
   }
 
   // Sums run from one of the bodies, so that a small cell far out keeps its digits.
   LAPLACE_PORTABLE Extent<Real> find_centre(Node<Real>& node) const {
     const Point<Real> base = bodies[node.links.bodies.begin];
-    Extent<Real> box{{base.x, base.y, base.z}, {base.x, base.y, base.z}, 0};
+    Extent<Real> box{{base.x, base.y, base.z}, {base.x, base.y, base.z}, 0, 0};
     Point<double> sum{};
     for_each_part(node.links, [&](const Node<Real>& part, const Extent<Real>& of_part) {
       sum.x += part.mass * (double{part.x} - base.x);

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "sim/gravity/tree/moment_loops.hpp"
+#include "sim/gravity/tree/error_loops.hpp"
 #include "sim/gravity/tree/shape_loops.hpp"
 
 namespace laplace::gravity::tree {
@@ -58,15 +58,32 @@ class Octree {
     return true;
   }
 
-  // After shape(), readies the nodes for a walk.
-  void measure(double theta, Real softening_squared) {
+  // After shape(). This and then one of the next two ready the nodes for a walk.
+  void measure() {
     if (extents_.size() < nodes_.size()) extents_ = Buffer<Extent<Real>>(nodes_.size());
     for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
       platform_.for_each(level->size(), MeasureNode<Real>{bodies_.data(), nodes_.data(),
                                                           extents_.data(), level->begin});
     }
+  }
+
+  void open_by_angle(double theta, Real softening_squared) {
     platform_.for_each(node_count(), SetOpening<Real>{nodes_.data(), extents_.data(),
                                                       static_cast<Real>(theta), softening_squared});
+  }
+
+  void open_by_error(double force_error) {
+    if (reaches_.size() < nodes_.size()) reaches_ = Buffer<Real>(nodes_.size());
+    platform_.for_each(node_count(), SetReach<Real>{nodes_.data(), extents_.data(), reaches_.data(),
+                                                    static_cast<Real>(tolerance_for(force_error))});
+  }
+
+  // Of its bodies as targets. Both trees must have been measured.
+  void find_strictness(const Octree& sources, Real softening_squared) {
+    if (strictness_.size() == 0) strictness_ = Buffer<Real>(count_);
+    platform_.for_each(std::int64_t{8} * node_count(),
+                       SetStrictness<Real>{sources.nodes(), nodes(), extents(), softening_squared,
+                                           strictness_.data()});
   }
 
   bool has_shape() const { return !levels_.empty(); }
@@ -76,6 +93,8 @@ class Octree {
   const int* order() const { return sorted_.order.data(); }
   const Node<Real>* nodes() const { return nodes_.data(); }
   const Extent<Real>* extents() const { return extents_.data(); }
+  const Real* reaches() const { return reaches_.data(); }
+  const Real* strictness() const { return strictness_.data(); }
 
  private:
   template <class T>
@@ -119,6 +138,7 @@ class Octree {
   Buffer<Point<Real>> bodies_;
   Buffer<Node<Real>> nodes_;
   Buffer<Extent<Real>> extents_;
+  Buffer<Real> reaches_, strictness_;  // only for opening by error
   Buffer<Growth> growth_;
   std::vector<Range> levels_;  // of nodes; children are in a later one than their parent
 };

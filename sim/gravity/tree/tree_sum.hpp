@@ -9,8 +9,8 @@
 
 namespace laplace::gravity::tree {
 
-// Beyond what an Octree needs, the Platform has walk<want>(walk, groups), the threads in a group
-// and the targets that each holds, and the number of groups that keep it busy.
+// Beyond what an Octree needs, the Platform has walk<want, opening>(walk, groups), the threads in a
+// group and the targets that each holds, and the number of groups that keep it busy.
 template <class Platform, class Real>
 class TreeSum final : public PairSum {
  public:
@@ -26,7 +26,14 @@ class TreeSum final : public PairSum {
         platform_.for_each(targets.count(), SetForceSum{pass.sums + pass.targets.begin, NAN});
         return;
       }
-      if (!is_of_tracers) tree_.measure(pass.theta, pass.softening_squared);
+      if (pass.force_error > 0) {
+        targets.measure();
+        if (!is_of_tracers) tree_.open_by_error(pass.force_error);
+        targets.find_strictness(tree_, pass.softening_squared);
+      } else if (!is_of_tracers) {
+        tree_.measure();
+        tree_.open_by_angle(pass.theta, pass.softening_squared);
+      }
       walk(pass, targets, pacer);
     });
   }
@@ -55,7 +62,7 @@ class TreeSum final : public PairSum {
     std::vector<Extent<Real>> boxes(std::min(count, room));
     platform_.copy(boxes.data(), picked_.data(), boxes.size());
     std::vector<Cube> cubes;
-    for (const auto& [low, high, radius] : boxes) {
+    for (const auto& [low, high, radius, spread] : boxes) {
       const auto cube = cube_around({low[0], low[1], low[2]}, {high[0], high[1], high[2]});
       if (cube) cubes.push_back(*cube);
     }
@@ -84,13 +91,20 @@ class TreeSum final : public PairSum {
                           pass.softening_squared,
                           targets.order(),
                           pass.sums + pass.targets.begin,
-                          pass.share};
+                          pass.share,
+                          tree_.reaches(),
+                          targets.strictness()};
     const int groups =
         pass.share.dealt_count(divide_up(targets.count(), Platform::lanes * bodies_per_thread()));
     const int wave = platform_.groups_in_a_wave();
     pacer.in_slices(divide_up(groups, wave), [&](LongRange waves) {
-      platform_.template walk<want>(task, {static_cast<int>(waves.begin) * wave,
-                                           std::min(groups, static_cast<int>(waves.end) * wave)});
+      const Range slice{static_cast<int>(waves.begin) * wave,
+                        std::min(groups, static_cast<int>(waves.end) * wave)};
+      if (pass.force_error > 0) {
+        platform_.template walk<want, Opening::by_error>(task, slice);
+      } else {
+        platform_.template walk<want, Opening::by_angle>(task, slice);
+      }
     });
   }
 

@@ -8,6 +8,8 @@
 
 namespace laplace::gravity::tree {
 
+enum class Opening { by_angle, by_error };
+
 // Both sets of points are in the order of their keys.
 template <class Real>
 struct Walk {
@@ -18,33 +20,40 @@ struct Walk {
   const int* order;  // each target's place in `sums`
   ForceSum<double>* sums;
   Share share;  // of the groups
+  // Of each node and of each target, for opening by error. See error_loops.hpp.
+  const Real* reaches;
+  const Real* strictness;
 
   constexpr bool is_among_sources() const { return targets.array == sources; }
 };
 
 // The `held` targets of one thread: `first`, and those `step` apart after it.
-template <int held, class Real, Want want>
+template <int held, class Real, Want want, Opening opening>
 class Walkers {
  public:
   LAPLACE_PORTABLE Walkers(const Walk<Real>& walk, int first, int step)
       : walk_(walk), first_(first), step_(step) {
     for (int k = 0; k < held; ++k) {
       // Spare places repeat the last target, and their sums are dropped.
-      const Point<Real> at = walk.targets[std::min(target(k), walk.targets.end - 1)];
+      const int i = std::min(target(k), walk.targets.end - 1);
+      const Point<Real> at = walk.targets[i];
       x_[k] = at.x, y_[k] = at.y, z_[k] = at.z;
+      if constexpr (opening == Opening::by_error) strictness_[k] = walk.strictness[i];
     }
   }
 
   LAPLACE_PORTABLE int target(int k) const { return first_ + k * step_; }
 
   // Adds the cell's pull, unless it is too near for some target of the group.
-  LAPLACE_PORTABLE bool add_if_far(const Node<Real>& node, bool must_open) {
+  LAPLACE_PORTABLE bool add_if_far(const Node<Real>& node, Real reach, bool must_open) {
     Real x[held], y[held], z[held], squared[held];
     int is_near = 0;
     for (int k = 0; k < held; ++k) {
       x[k] = node.x - x_[k], y[k] = node.y - y_[k], z[k] = node.z - z_[k];
       squared[k] = softened_square(x[k], y[k], z[k], walk_.softening_squared);
       is_near |= int(squared[k] <= node.too_near);
+      if constexpr (opening == Opening::by_error)
+        is_near |= int(squared[k] <= reach * strictness_[k]);
     }
     if (any_in_group(is_near != 0 || must_open)) return false;
     for (int k = 0; k < held; ++k) {
@@ -103,17 +112,18 @@ class Walkers {
   int first_, step_;
   // One array for each part, so that the CPU can take them as vectors.
   Real x_[held], y_[held], z_[held];
+  Real strictness_[held] = {};
   Real sum_x_[held] = {}, sum_y_[held] = {}, sum_z_[held] = {};
   Real potential_[held] = {};
   ForceSum<double> totals_[held] = {};
 };
 
 // Each of a group's `lanes` threads calls this.
-template <int lanes, int held, Want want, class Real>
+template <int lanes, int held, Want want, Opening opening, class Real>
 LAPLACE_PORTABLE void walk_group(const Walk<Real>& walk, int group, int lane) {
   constexpr unsigned leaves_between_carries = 32;
   const int first = walk.share.dealt(group) * lanes * held;
-  Walkers<held, Real, want> walkers(walk, first + lane, lanes);
+  Walkers<held, Real, want, opening> walkers(walk, first + lane, lanes);
   // A body must not pull on itself, so the cells that hold it are opened.
   const Range own = walk.is_among_sources() ? Range{first, first + lanes * held} : Range{};
 
@@ -121,10 +131,11 @@ LAPLACE_PORTABLE void walk_group(const Walk<Real>& walk, int group, int lane) {
   unsigned leaves = 0;
   do {
     const Node<Real> node = walk.nodes[index];
+    const Real reach = opening == Opening::by_error ? walk.reaches[index] : 0;
     const auto [bodies, child, next] = node.links;
     const bool is_own = bodies.begin < own.end && own.begin < bodies.end;
     index = next;
-    if (walkers.add_if_far(node, is_own)) continue;
+    if (walkers.add_if_far(node, reach, is_own)) continue;
     if (child != 0) {
       index = child;
       continue;

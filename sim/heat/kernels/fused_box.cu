@@ -1,4 +1,4 @@
-// `fused` for a box of one material. A block streams through it from back to
+// `fused` for a box. A block streams through it from back to
 // front, holding one tile of each layer, and takes several steps on the way.
 //
 // Each thread has a patch of the tile in registers. Neighbours in x come by
@@ -8,62 +8,15 @@
 // most of it comes from the cache.
 #include "sim/device/cuda/handles.hpp"
 #include "sim/device/cuda/intrinsics.cuh"
+#include "sim/heat/kernels/box_terms.cuh"
 #include "sim/heat/kernels/bricks.hpp"
 #include "sim/heat/kernels/pipeline.cuh"
 
 namespace laplace::heat {
+
+LaunchMediumSweep launch_direct_medium;
+
 namespace {
-
-// In one material each coupling depends on one coordinate, so a layer brings
-// next to nothing with it.
-template <class Real>
-struct BoxTerms {
-  Real back;
-  unsigned changing_rows;  // a bit for each row that is inside the grid
-
-  __device__ Real below(int /*k*/) const { return back; }
-  __device__ Real supplied(int /*k*/) const { return 0; }
-  __device__ bool changes(int j) const { return changing_rows >> j & 1; }
-};
-
-template <class Box, class Real = typename Box::Real>
-struct Couplings {
-  Real west[Box::columns + 1];
-  Real south[Box::rows + 1];
-  Real rate[Box::columns + 1];  // 0 for a column that is outside the grid
-  Real back, between_layers, front;
-  unsigned inner_rows = 0;
-
-  __device__ explicit Couplings(const Box& box)
-      : back(between(box, 2, box.layer(0), box.layer(-1))),
-        between_layers(between(box, 2, {}, {})),
-        front(between(box, 2, box.layer(box.grid().cells[2]), {})) {
-#pragma unroll
-    for (int k = 0; k <= Box::columns; ++k) {
-      west[k] = between(box, 0, box.column(k), box.column(k - 1));
-      rate[k] = box.column(k).beyond != 0 ? 0 : box.sweep.rate_of(0);
-    }
-#pragma unroll
-    for (int j = 0; j <= Box::rows; ++j) {
-      south[j] = between(box, 1, box.row(j), box.row(j - 1));
-      inner_rows |= unsigned(box.row(j).beyond == 0) << j;
-    }
-  }
-
-  __device__ BoxTerms<Real> of_layer(const Box& box, int z) const {
-    const int layers = box.grid().cells[2];
-    const bool is_inside = box.grid().wraps[2] || (z >= 0 && z < layers);
-    return {z == 0 ? back : (z == layers ? front : between_layers),
-            is_inside ? inner_rows : 0};
-  }
-
-  static __device__ Real between(const Box& box, int axis, Place one,
-                                 Place other) {
-    const Medium<Real>& medium = box.sweep.medium;
-    return medium.between(axis, medium.kind(0, one.beyond),
-                          medium.kind(0, other.beyond));
-  }
-};
 
 // For one warp. Two sets take turns, so that one barrier a layer is enough.
 template <int stages, class Row>
@@ -72,12 +25,13 @@ struct Edges {
   Row highest[2][stages][warp_size];
 };
 
-template <int stages, int max_threads, class Box, class Real>
+template <int stages, int max_threads, class Box, class Terms, class Real>
 __global__ void __launch_bounds__(max_threads)
     fused_box(const MediumSweep<Real> sweep, const BrickPlan plan) {
   extern __shared__ float4 shared[];
-  auto* const edges =
-      reinterpret_cast<Edges<stages, typename Box::Row>*>(shared);
+  auto* const edges = reinterpret_cast<Edges<stages, typename Box::Row>*>(
+      shared + Terms::table_bytes / sizeof(float4));
+  Terms::fill_tables(sweep);
   const auto lowest = [&](int thread, int z, int t) -> auto& {
     return edges[thread / warp_size].lowest[z & 1][t][thread % warp_size];
   };
@@ -100,9 +54,11 @@ __global__ void __launch_bounds__(max_threads)
   const Range streamed{brick.z.begin - plan.steps(), brick.z.end + stages};
 
   const Box box(sweep, x, y);
-  const Couplings couplings(box);
-  const auto rate = [&](BoxTerms<Real>, int k) { return couplings.rate[k]; };
-  Pipeline<stages, Box, BoxTerms<Real>> pipeline(plan.steps());
+  Terms terms(box, streamed.begin);
+  const auto rate = [&](const auto& layer, int j, int k) {
+    return terms.rate(layer, j, k);
+  };
+  Pipeline<stages, Box, typename Terms::Layer> pipeline(plan.steps());
   unsigned written_rows = 0;
 #pragma unroll
   for (int j = 0; j < Box::rows; ++j) {
@@ -113,14 +69,14 @@ __global__ void __launch_bounds__(max_threads)
   for (int z = streamed.begin; z < streamed.end; ++z) {
     const auto arriving = ahead;
     ahead = box.load(z + 1);
-    const auto result =
-        pipeline.push(arriving, couplings.of_layer(box, z), rate);
+    const auto result = pipeline.push(arriving, terms.read(z), rate);
 
 #pragma unroll
     for (int t = 0; t < stages; ++t) {
       lowest(me, z, t) = pipeline.kept(t).front();
       highest(me, z, t) = pipeline.kept(t).back();
-      pipeline.heat_along_x(t, couplings.west);
+      pipeline.heat_along_x(
+          t, [&](int j, int k) { return terms.west(pipeline.layer(t), j, k); });
     }
     Real* const out = sweep.out + box.index(0, z - stages);
     const unsigned due = brick.z.contains(z - stages) ? written_rows : 0;
@@ -131,13 +87,17 @@ __global__ void __launch_bounds__(max_threads)
     __syncthreads();  // Every patch's rows are there before any is read.
 #pragma unroll
     for (int t = 0; t < stages; ++t) {
-      pipeline.heat_along_y(t, couplings.south, highest(south, z, t),
+      const auto coupling = [&](int j, int k) {
+        return terms.south(pipeline.layer(t), j, k);
+      };
+      pipeline.heat_along_y(t, coupling, highest(south, z, t),
                             lowest(north, z, t));
     }
   }
 }
 
-template <int stages, int max_threads, int rows, class Real>
+template <int stages, int max_threads, int rows, template <class> class Reader,
+          class Real>
 int launch_stages(const MediumSweep<Real>& sweep, int wanted,
                   const Launch& launch) {
   using Box = RegisterColumn<Real, 3, rows, 16 / sizeof(Real)>;
@@ -145,8 +105,9 @@ int launch_stages(const MediumSweep<Real>& sweep, int wanted,
       sweep.medium.grid.cells, {Box::columns, rows}, launch.block.x,
       std::min(wanted, stages),
       launch.device.multiprocessors * (max_threads / launch.block.x));
-  const auto kernel = fused_box<stages, max_threads, Box, Real>;
+  const auto kernel = fused_box<stages, max_threads, Box, Reader<Box>, Real>;
   const auto bytes =
+      Reader<Box>::table_bytes +
       launch.block.x / warp_size * sizeof(Edges<stages, typename Box::Row>);
   cuda::allow_shared_bytes(kernel, bytes);
   kernel<<<plan.bricks(), launch.block.x, bytes, launch.stream>>>(sweep, plan);
@@ -160,14 +121,27 @@ int launch_fused_box(const AnyMediumSweep& any_sweep, int steps,
                      const Launch& launch) {
   return std::visit(
       [&]<class Real>(const MediumSweep<Real>& sweep) {
+        const bool is_uniform = sweep.medium.is_even;
+        constexpr bool is_single = std::is_same_v<Real, float>;
         // As many steps, and then as many rows, as a thread's registers hold.
         if (launch.block.x > 256) {
-          return launch_stages<1, max_block_threads, 2>(sweep, steps, launch);
-        } else if constexpr (std::is_same_v<Real, float>) {
-          return launch_stages<4, 256, 4>(sweep, steps, launch);
-        } else {
-          return launch_stages<3, 256, 5>(sweep, steps, launch);
+          if (!is_uniform)
+            return launch_direct_medium(any_sweep, steps, launch);
+          return launch_stages<1, max_block_threads, 2, UniformTerms>(
+              sweep, steps, launch);
         }
+        if (is_uniform)
+          return launch_stages<is_single ? 4 : 3, 256, is_single ? 4 : 5,
+                               UniformTerms>(sweep, steps, launch);
+        const int tune =
+            getenv("TUNE_BOX") ? atoi(getenv("TUNE_BOX")) : 0;  // TEMPORARY
+        if (tune == 1)
+          return launch_stages<4, 256, 2, MaterialTerms>(sweep, steps,
+                                                         launch);  // TEMPORARY
+        if (tune == 2)
+          return launch_stages<2, 256, 4, MaterialTerms>(sweep, steps,
+                                                         launch);  // TEMPORARY
+        return launch_stages<3, 256, 3, MaterialTerms>(sweep, steps, launch);
       },
       any_sweep);
 }

@@ -25,8 +25,8 @@ struct Terms {
   Real inverse_capacity[columns];
   Real heat[columns];
 
-  __device__ Real below(int k) const { return south[k]; }
-  __device__ Real supplied(int k) const { return heat[k]; }
+  __device__ Real below(int /*row*/, int k) const { return south[k]; }
+  __device__ Real supplied(int /*row*/, int k) const { return heat[k]; }
   __device__ bool changes(int /*row*/) const { return true; }
 };
 
@@ -117,7 +117,7 @@ __global__ void __launch_bounds__(max_threads)
                            x < sweep.medium.grid.cells[0];
   const Strip<Real> strip(sweep, x, 0);
   Pipeline<stages, Strip<Real>, Terms<Real>> pipeline(steps);
-  const auto rate = [&](const Terms<Real>& of, int k) {
+  const auto rate = [&](const Terms<Real>& of, int /*row*/, int k) {
     return sweep.dt * of.inverse_capacity[k];
   };
 
@@ -138,7 +138,8 @@ __global__ void __launch_bounds__(max_threads)
       result[0].store(sweep.out + strip.index(0, y - stages));
 #pragma unroll
     for (int t = 0; t < stages; ++t) {
-      pipeline.heat_along_x(t, pipeline.layer(t).west);
+      pipeline.heat_along_x(
+          t, [&](int /*row*/, int k) { return pipeline.layer(t).west[k]; });
     }
   }
 }

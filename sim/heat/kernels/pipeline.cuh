@@ -23,7 +23,7 @@ class Pipeline {
   __device__ explicit Pipeline(int steps) : steps_(steps) {}
 
   // Takes a layer in, and gives back the one `stages` below it, stepped.
-  // `rate(layer, k)` is that of column k.
+  // `rate(layer, j, k)` is that of row j and column k.
   template <class Rate>
   __device__ Patch push(Patch arriving, const Layer& layer, const Rate& rate) {
 #pragma unroll
@@ -36,13 +36,13 @@ class Pipeline {
         Real& heating = heating_[t][j].at[k];
         const Real before = kept;
         kept = arriving[j].at[k];
-        const Real coupling = layers_[t].below(k);
+        const Real coupling = layers_[t].below(j, k);
         const Real rise = kept - before;
-        const Real after =
-            fma(rate(layers_[t + 1], k), fma(coupling, rise, heating), before);
+        const Real after = fma(rate(layers_[t + 1], j, k),
+                               fma(coupling, rise, heating), before);
         const bool changes = t < steps_ && layers_[t + 1].changes(j);
         arriving[j].at[k] = changes ? after : before;
-        heating = fma(-coupling, rise, layers_[t].supplied(k));
+        heating = fma(-coupling, rise, layers_[t].supplied(j, k));
       });
     }
     return arriving;
@@ -51,8 +51,10 @@ class Pipeline {
   __device__ const Patch& kept(int t) const { return kept_[t]; }
   __device__ const Layer& layer(int t) const { return layers_[t]; }
 
-  // Call for each stage after each push. Coupling k is to the west of column k.
-  __device__ void heat_along_x(int t, const Real* couplings) {
+  // Call for each stage after each push. `coupling(j, k)` is to the west of
+  // that cell.
+  template <class Coupling>
+  __device__ void heat_along_x(int t, const Coupling& coupling) {
 #pragma unroll
     for (int j = 0; j < RegisterColumn::rows; ++j) {
       const Row& row = kept_[t][j];
@@ -60,18 +62,20 @@ class Pipeline {
       const Real east = row.east();
 #pragma unroll
       for (int k = 0; k < RegisterColumn::columns; ++k) {
-        add(heating_[t][j].at[k], couplings + k, k > 0 ? row.at[k - 1] : west,
-            row.at[k], k + 1 < RegisterColumn::columns ? row.at[k + 1] : east);
+        add(heating_[t][j].at[k], coupling(j, k), coupling(j, k + 1),
+            k > 0 ? row.at[k - 1] : west, row.at[k],
+            k + 1 < RegisterColumn::columns ? row.at[k + 1] : east);
       }
     }
   }
 
   // And in 3D then this, with the rows on either side of the patch.
-  __device__ void heat_along_y(int t, const Real* couplings, Row south,
+  template <class Coupling>
+  __device__ void heat_along_y(int t, const Coupling& coupling, Row south,
                                Row north) {
     const Patch& patch = kept_[t];
     RegisterColumn::for_each_cell([&](int j, int k) {
-      add(heating_[t][j].at[k], couplings + j,
+      add(heating_[t][j].at[k], coupling(j, k), coupling(j + 1, k),
           (j > 0 ? patch[j - 1] : south).at[k], patch[j].at[k],
           (j + 1 < RegisterColumn::rows ? patch[j + 1] : north).at[k]);
     });
@@ -79,10 +83,10 @@ class Pipeline {
 
  private:
   // A difference is written alike for both its cells, and so taken only once.
-  static __device__ void add(Real& heating, const Real* couplings, Real before,
-                             Real here, Real after) {
-    heating = fma(-couplings[0], here - before, heating);
-    heating = fma(couplings[1], after - here, heating);
+  static __device__ void add(Real& heating, Real to_before, Real to_after,
+                             Real before, Real here, Real after) {
+    heating = fma(-to_before, here - before, heating);
+    heating = fma(to_after, after - here, heating);
   }
 
   int steps_;

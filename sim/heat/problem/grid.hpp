@@ -15,6 +15,9 @@ inline constexpr int row_alignment = 32;
 // Wall 2 * axis is at the low end of the axis, and the next one at its high end.
 inline constexpr int most_walls = 6;
 
+// For several steps a pass through a box: a pair of them, or of walls, is numbered in one byte.
+inline constexpr int most_materials_in_a_pass = 14;
+
 // `index` brought into 0 ... count - 1, as on a ring.
 constexpr int wrap(int index, int count) {
   const int remainder = index % count;

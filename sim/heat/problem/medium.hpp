@@ -31,6 +31,7 @@ struct Medium {
   std::array<WallFaces<Real>, most_walls> walls;
   const Real* source;        // null if there is none
   const Real* source_gains;  // by material
+  bool is_even;              // see Settings
 
   LAPLACE_PORTABLE int material(std::ptrdiff_t i) const {
     return regions != nullptr ? regions[i] : 0;

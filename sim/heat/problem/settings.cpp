@@ -239,11 +239,8 @@ std::string Settings::beyond_constant_medium() const {
     if (term(wall.coefficient).uses_space())
       return "a convection coefficient that varies along its wall";
   }
-  if (dimensions() == 2) return {};
-  if (const std::string reason = find_unevenness(*this); !reason.empty()) return reason + " in 3D";
-  for (int wall = 0; wall < most_walls; ++wall) {
-    if (gives_flux(wall)) return "a wall that gives a flux in 3D";
-  }
+  if (dimensions() == 3 && std::ssize(regions) >= most_materials_in_a_pass && !is_even())
+    return fmt::format("more than {} regions in 3D", most_materials_in_a_pass - 1);
   return {};
 }
 
@@ -254,6 +251,13 @@ bool Settings::has_only_a_moving_source() const {
   return method == Method::forward_euler && beyond_linear.empty() && dimensions() == 2 &&
          regions.empty() && cell_count() <= INT32_MAX && !separate(term(source)) &&
          std::ranges::none_of(walls, varies);
+}
+
+bool Settings::is_even() const {
+  for (int wall = 0; wall < most_walls; ++wall) {
+    if (gives_flux(wall)) return false;
+  }
+  return find_unevenness(*this).empty();
 }
 
 bool Settings::gives_flux(int wall) const {

@@ -250,7 +250,7 @@ struct Settings {
   // nothing.
   std::string beyond_uniform_2d() const;
   bool is_uniform_2d() const { return beyond_uniform_2d().empty(); }
-  // The same for a kernel that takes many steps a pass through a 2D medium or a uniform box.
+  // The same for a kernel that takes many steps a pass through a medium in 2D or 3D.
   std::string beyond_constant_medium() const;
   // Whether all that it has beyond a uniform 2D grid is a source that is no product f(x, y) g(t).
   bool has_only_a_moving_source() const;
@@ -262,6 +262,8 @@ struct Settings {
   bool has_simple_formulas() const;
 
   bool gives_flux(int wall) const;
+  // All materials are alike, and neither a source nor a wall's flux gives heat.
+  bool is_even() const;
 };
 
 }  // namespace laplace::heat

@@ -96,7 +96,8 @@ class BackendMedium {
         code_(upload(backend, forcing_.code)),
         couplings_(forcing_.faces),
         values_(forcing_.faces),
-        time_(time) {
+        time_(time),
+        is_even_(settings.is_even()) {
     upload_materials(settings);
     if (!forcing_.sources.empty()) {
       programs_ = upload(backend, forcing_.sources);
@@ -124,7 +125,8 @@ class BackendMedium {
                         inverse_capacities_.data(),
                         {},
                         source_.data(),
-                        gains_.data()};
+                        gains_.data(),
+                        is_even_};
     for (int axis = 0; axis < 3; ++axis) medium.couplings[axis] = kind_couplings_[axis].data();
     for (int wall = 0; wall < most_walls; ++wall) {
       const WallProgram& program = forcing_.walls[wall];
@@ -236,6 +238,7 @@ class BackendMedium {
   Buffer<Real> source_;
   SetMovingSources<Real> set_moving_sources_;
   double time_;
+  bool is_even_;
 };
 
 }  // namespace laplace::heat

@@ -134,6 +134,7 @@ bool have_same_energy(const Scene& a, const Scene& b) {
     return std::tuple{own.g(),
                       own.softening,
                       names_tree(scene) ? own.theta : 0,
+                      names_tree(scene) ? own.force_error : 0,
                       own.fields,
                       own.parameters,
                       own.has_relativity,

@@ -62,6 +62,8 @@ double value_of(Knob knob, const Scene& scene) {
   if (knob == Knob::dt) return scene.time.dt.value_or(0);
   if (knob == Knob::softening) return scene.gravity() != nullptr ? scene.gravity()->softening : 0;
   if (knob == Knob::theta) return scene.gravity() != nullptr ? scene.gravity()->theta : 0;
+  if (knob == Knob::force_error)
+    return scene.gravity() != nullptr ? scene.gravity()->force_error : 0;
   return scene.heat() != nullptr ? scene.heat()->diffusivity() : 0;
 }
 
@@ -69,6 +71,7 @@ RangeOf<double> range_of(Knob knob, const Scene& scene, const Knobs& first) {
   if (knob == Knob::dt) return range_of_dt(scene, first);
   if (knob == Knob::softening) return {1e-4 * first.length, 0.5 * first.length};
   if (knob == Knob::theta) return {0.1, 1};
+  if (knob == Knob::force_error) return {gravity::least_force_error, gravity::largest_force_error};
   return {first.diffusivity / 100, 100 * first.diffusivity};
 }
 
@@ -79,7 +82,10 @@ void turn(Knob knob, double value, Scene& scene, const Knobs& first) {
   auto* heat = std::get_if<heat::Settings>(&scene.problem);
   if (knob == Knob::dt) scene.time.dt = value;
   if (knob == Knob::softening && gravity != nullptr) gravity->softening = value;
-  if (knob == Knob::theta && gravity != nullptr) gravity->theta = value;
+  if ((knob == Knob::theta || knob == Knob::force_error) && gravity != nullptr) {
+    gravity->theta = knob == Knob::theta ? value : gravity::default_theta;
+    gravity->force_error = knob == Knob::theta ? 0 : value;
+  }
   if (knob == Knob::diffusivity && heat != nullptr) {
     heat->conductivity = value * heat->density * heat->specific_heat;
     if (scene.has_stability_limit())

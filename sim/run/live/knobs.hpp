@@ -6,7 +6,7 @@
 
 namespace laplace {
 
-enum class Knob { dt, softening, theta, diffusivity };
+enum class Knob { dt, softening, theta, diffusivity, force_error };
 
 // What the ranges are measured from.
 struct Knobs {

@@ -65,6 +65,7 @@ void Session::turn(Knob knob, double value) {
   if (auto* gravity = std::get_if<gravity::Settings>(&source_.scene.problem)) {
     gravity->softening = scene.gravity()->softening;
     gravity->theta = scene.gravity()->theta;
+    gravity->force_error = scene.gravity()->force_error;
   } else {
     std::get<heat::Settings>(source_.scene.problem).conductivity = scene.heat()->conductivity;
   }
