@@ -15,9 +15,9 @@ int bench_shapes_command(const BenchOptions& options) {
   const auto side = parse_integer(options.cells.empty() ? "128" : options.cells);
   if (!side || *side < 8 || *side > 1000)
     throw InputError("--shapes takes the side of a cube in --cells, from 8 to 1000");
-  constexpr std::string_view row_format = "{:<28}{:>12}{:>8}{:>10}\n";
+  constexpr std::string_view shape_row_format = "{:<28}{:>12}{:>8}{:>10}\n";
   const bool prints_table = !options.json && !options.csv;
-  if (prints_table) print(fmt::format(row_format, "", "cells", "device", "seconds"));
+  if (prints_table) print(fmt::format(shape_row_format, "", "cells", "device", "seconds"));
   Json results = Json::array();
   time_shapes(static_cast<int>(*side), compute_settings(options), [&](const ShapeTiming& row) {
     results.push_back(
@@ -25,7 +25,7 @@ int bench_shapes_command(const BenchOptions& options) {
     if (options.csv && results.size() == 1) print(csv_header(results.back()));
     if (options.csv) print(csv_line(results.back()));
     if (prints_table)
-      print(fmt::format(row_format, row.job, row.cells, row.device,
+      print(fmt::format(shape_row_format, row.job, row.cells, row.device,
                         fmt::format("{:.3g}", row.seconds)));
   });
   if (options.json) print(json_text({{"results", results}}));

@@ -54,6 +54,10 @@ Json skip_beyond_opencl(std::vector<ReferenceProblem>& problems, const VerifyOpt
     if (scene.compute.precision == Precision::float64 && !device.traits.has_double &&
         reason.empty())
       reason = "double precision on this device";
+    const auto needs_double = [](const Check& check) { return check.tolerance < 1e-9; };
+    if (scene.compute.precision == Precision::float32 && reason.empty() &&
+        std::ranges::any_of(problem.checks, needs_double))
+      reason = "to its tolerance in single precision";
     if (reason.empty()) return false;
     note(fmt::format("skipped {}: the OpenCL back end does not run {}", problem.name, reason));
     skipped.push_back({{"name", problem.name}, {"reason", reason}});

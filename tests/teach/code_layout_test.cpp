@@ -61,7 +61,10 @@ TEST(Passage, ExperimentsThatShareAFileHaveLinesOfTheirOwn) {
       if (&one == &other || one.file != other.file) continue;
       ASSERT_FALSE(passage_of(one.name, source_text(source_path(one))).empty())
           << one.name << " needs a row in app/teach/passage.cpp";
-      if (one.run == other.run) continue;
+      // OpenCL sets the precision as it compiles, so both have the same lines.
+      if (one.run == other.run ||
+          (one.name.starts_with("opencl-fma") && other.name.starts_with("opencl-fma")))
+        continue;
       EXPECT_NE(passage_text(one), passage_text(other)) << one.name << " and " << other.name;
     }
   }

@@ -15,15 +15,17 @@ int count_iterations(const Settings& settings) {
          (settings.velocity.empty() ? 0 : 300);
 }
 
-// And a matrix that aggregates suit.
-bool has_high_contrast(const Balance& balance) {
+// At a high contrast. A GPU's small tiles cannot smooth the long cells of a graded grid either.
+bool needs_aggregates(const Balance& balance) {
   const CellStates& cells = balance.cells;
   if (cells.lattice.fields > 1 || cells.lattice.dimensions == 1 || balance.has_flow() ||
       balance.slab().settings().melts())
     return false;
   const CellValues& conductivity = cells.conductivity(0);
   const Extent found = cells.backend.sum(conductivity.all(), MeasurePositive{conductivity.data()});
-  return found.high >= 1e4 * found.low && found.high <= 1e12 * found.low;
+  const bool has_long_cells = cells.backend.is_gpu() &&
+                              std::ranges::any_of(balance.slab().settings().axes, &Axis::is_graded);
+  return (has_long_cells || found.high >= 1e4 * found.low) && found.high <= 1e12 * found.low;
 }
 
 }  // namespace
@@ -48,7 +50,7 @@ void Newton::move_levels(CellValues& levels, const CellValues& base, double iner
   cells.backend.for_each(levels.size(),
                          AddInertia{cells.view(), inertia, base.data(), balance_.heating.data(),
                                     residual_.data(), solver_.matrix().diagonal.data()});
-  solver_.prepare(has_high_contrast(balance_));
+  solver_.prepare(needs_aggregates(balance_));
   if (!solver_.solve(residual_, move_, is_linear_ ? 1e-6 : 1e-3))
     throw BadValue{"its linear system is singular, or needs more than heat.max_iterations"};
   before_ = levels;

@@ -1,5 +1,5 @@
 // Linear systems on a grid that need not be symmetric: BiCGStab, preconditioned by a multigrid
-// cycle that merges cells in pairs, or at a high contrast in aggregates, and smooths by an
+// cycle that merges cells in pairs, or where that fails in aggregates, and smooths by an
 // incomplete LU factorisation.
 #pragma once
 

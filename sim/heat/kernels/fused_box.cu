@@ -133,15 +133,8 @@ int launch_fused_box(const AnyMediumSweep& any_sweep, int steps,
         if (is_uniform)
           return launch_stages<is_single ? 4 : 3, 256, is_single ? 4 : 5,
                                UniformTerms>(sweep, steps, launch);
-        const int tune =
-            getenv("TUNE_BOX") ? atoi(getenv("TUNE_BOX")) : 0;  // TEMPORARY
-        if (tune == 1)
-          return launch_stages<4, 256, 2, MaterialTerms>(sweep, steps,
-                                                         launch);  // TEMPORARY
-        if (tune == 2)
-          return launch_stages<2, 256, 4, MaterialTerms>(sweep, steps,
-                                                         launch);  // TEMPORARY
-        return launch_stages<3, 256, 3, MaterialTerms>(sweep, steps, launch);
+        return launch_stages<is_single ? 4 : 2, 256, is_single ? 2 : 4,
+                             MaterialTerms>(sweep, steps, launch);
       },
       any_sweep);
 }
