@@ -180,7 +180,10 @@ def test_snapshots_move_between_back_ends(command):
     scene = ["heat", "--cells", "90x70"]
     command("run", *scene, device="cpu", steps=30, out="whole")
     command("run", *scene, device="cpu", steps=9, out="first")
-    for before, device, steps, out in (("first", "opencl", 20, "second"), ("second", "cpu", 30, "end")):
+    for before, device, steps, out in (
+        ("first", "opencl", 20, "second"),
+        ("second", "cpu", 30, "end"),
+    ):
         report = command("run", last_in(before), "--json", device=device, steps=steps, out=out)
         assert report["device"].startswith(device)
     command("diff", last_in("end"), last_in("whole"), rtol=0, atol=0)

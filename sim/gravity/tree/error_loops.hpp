@@ -14,7 +14,7 @@ inline constexpr float reach_exponent = 0.4F;
 // For one cell. A tighter one brings more cells, whose errors add up, hence the power. It is a fit
 // to spheres, discs, sheets and lines.
 inline double tolerance_for(double force_error) {
-  return 1.6e-4 * std::pow(force_error / 2e-4, 1.25);
+  return 1.5e-4 * std::pow(force_error / 2e-4, force_error < 2e-4 ? 1.33 : 1.25);
 }
 
 template <class Real>
