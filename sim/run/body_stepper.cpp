@@ -25,6 +25,13 @@ gravity::Bodies mirrored(gravity::Bodies bodies, int direction) {
   return bodies;
 }
 
+// Returns how many it took. A step that is measured must give the potential too, so it is left.
+std::int64_t take_at_once(gravity::Integrator& integrator, double dt, LongRange steps,
+                          bool will_measure) {
+  steps.end -= will_measure ? 1 : 0;
+  return steps.size() > 0 && integrator.try_steps(dt, steps) ? steps.size() : 0;
+}
+
 }  // namespace
 
 BodyStepper::BodyStepper(const gravity::Settings& settings, State start, const Placement& placement,
@@ -150,10 +157,8 @@ double BodyStepper::advance(LongRange steps, const Timeline& clock_times, bool w
   double part = 0;      // of that step
   while (whole < steps.size() && !halt_) {
     seconds += take_steps([&] {
-      const LongRange unmeasured{steps.begin, steps.end - (will_measure ? 1 : 0)};
-      if (!dynamics_.removal.are_in_use() && unmeasured.size() > 0 &&
-          integrator_->try_steps(times.dt, unmeasured))
-        whole = unmeasured.size();
+      if (!dynamics_.removal.are_in_use())
+        whole = take_at_once(*integrator_, times.dt, steps, will_measure);
       if (whole == steps.size()) return;
       do {
         const bool is_measured = will_measure && whole + 1 == steps.size();

@@ -93,11 +93,70 @@ __device__ void meet_own(const Pass<Real, want>& pass,
   }
 }
 
-// The tiles begin at these sources. The away tile's reactions are left at the
-// start of shared memory.
 template <int held, class Real, Want want>
-__device__ void meet_tiles(const Pass<Real, want>& pass, int home_first,
-                           int away_first, bool is_own,
+__global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
+    symmetric(const Pass<Real, want> pass, const OrderedSums ordered_sums) {
+  extern __shared__ float4 shared[];
+  const int lane = threadIdx.x % warp_size;
+  const int warp = cuda::uniform(threadIdx.x / warp_size);
+  const int warps = blockDim.x / warp_size;
+  auto* reactions = reinterpret_cast<ForceSum<Real>*>(shared);
+  auto* ring =
+      reinterpret_cast<Visitor<Real>*>(reactions + ordered_sums.tile_bodies) +
+      warp * ring_size;
+
+  const unsigned long long pair = cuda::uniform(ordered_sums.take_ticket());
+  const int round = int(pair / ordered_sums.tiles);
+  const int home_tile = int(pair % ordered_sums.tiles);
+  const int away_tile = (home_tile + round) % ordered_sums.tiles;
+
+  Point<Real> home[held];
+  ForceSum<Real> sum[held] = {};
+#pragma unroll
+  for (int k = 0; k < held; ++k) {
+    home[k] = pass.sources.padded(home_tile * ordered_sums.tile_bodies +
+                                  k * blockDim.x + threadIdx.x);
+  }
+
+  // In each shift every warp has a different share of the away tile.
+  for (int shift = 0; shift < warps; ++shift) {
+    const int share = (warp + shift) % warps * held * warp_size;
+#pragma unroll 1
+    for (int first = share; first < share + held * warp_size;
+         first += warp_size) {
+      ring[lane] = ring[lane + warp_size] = pass.sources.padded(
+          away_tile * ordered_sums.tile_bodies + first + lane);
+      __syncwarp();  // The ring is whole before any lane reads it.
+      if (round == 0) {
+        meet_own(pass, ring, threadIdx.x - first, home, sum);
+      } else {
+        ForceSum<Real> reaction =
+            shift > 0 ? reactions[first + lane] : ForceSum<Real>{};
+        meet(pass, ring, home, sum, reaction);
+        reactions[first + lane] = reaction;
+      }
+      __syncwarp();  // All have read the ring before it is refilled.
+    }
+    __syncthreads();  // A share's reactions are done before it changes hands.
+  }
+
+  // Even pages take actions and odd pages reactions, round by round in turn.
+  const int depth = ordered_sums.pages / 2;
+  ordered_sums.enter(2 * (round % depth), home_tile, round / depth, sum);
+  if (round == 0) return;
+#pragma unroll
+  for (int k = 0; k < held; ++k) {
+    const ForceSum<Real> reaction = reactions[k * blockDim.x + threadIdx.x];
+    sum[k] = {-reaction.x, -reaction.y, -reaction.z, reaction.potential};
+  }
+  ordered_sums.enter(2 * ((round - 1) % depth) + 1, away_tile,
+                     (round - 1) / depth, sum);
+}
+
+// The loop of `symmetric`, for two tiles that follow each other in the sources.
+// Calling it from there too shifts that kernel's register banks, and costs 3%.
+template <int held, class Real, Want want>
+__device__ void meet_tiles(const Pass<Real, want>& pass, bool is_own,
                            ForceSum<Real>* reactions,
                            ForceSum<Real> (&sum)[held]) {
   const int lane = threadIdx.x % warp_size;
@@ -109,7 +168,7 @@ __device__ void meet_tiles(const Pass<Real, want>& pass, int home_first,
   Point<Real> home[held];
 #pragma unroll
   for (int k = 0; k < held; ++k) {
-    home[k] = pass.sources.padded(home_first + k * blockDim.x + threadIdx.x);
+    home[k] = pass.sources.padded(k * blockDim.x + threadIdx.x);
   }
 
   // In each shift every warp has a different share of the away tile.
@@ -119,7 +178,7 @@ __device__ void meet_tiles(const Pass<Real, want>& pass, int home_first,
     for (int first = share; first < share + held * warp_size;
          first += warp_size) {
       ring[lane] = ring[lane + warp_size] =
-          pass.sources.padded(away_first + first + lane);
+          pass.sources.padded(held * blockDim.x + first + lane);
       __syncwarp();  // The ring is whole before any lane reads it.
       if (is_own) {
         meet_own(pass, ring, threadIdx.x - first, home, sum);
@@ -138,32 +197,6 @@ __device__ void meet_tiles(const Pass<Real, want>& pass, int home_first,
 template <class Real>
 __device__ ForceSum<Real> reversed(const ForceSum<Real>& sum) {
   return {-sum.x, -sum.y, -sum.z, sum.potential};
-}
-
-template <int held, class Real, Want want>
-__global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
-    symmetric(const Pass<Real, want> pass, const OrderedSums ordered_sums) {
-  extern __shared__ float4 shared[];
-  auto* reactions = reinterpret_cast<ForceSum<Real>*>(shared);
-  const unsigned long long pair = cuda::uniform(ordered_sums.take_ticket());
-  const int round = int(pair / ordered_sums.tiles);
-  const int home_tile = int(pair % ordered_sums.tiles);
-  const int away_tile = (home_tile + round) % ordered_sums.tiles;
-
-  ForceSum<Real> sum[held] = {};
-  meet_tiles(pass, home_tile * ordered_sums.tile_bodies,
-             away_tile * ordered_sums.tile_bodies, round == 0, reactions, sum);
-
-  // Even pages take actions and odd pages reactions, round by round in turn.
-  const int depth = ordered_sums.pages / 2;
-  ordered_sums.enter(2 * (round % depth), home_tile, round / depth, sum);
-  if (round == 0) return;
-#pragma unroll
-  for (int k = 0; k < held; ++k) {
-    sum[k] = reversed(reactions[k * blockDim.x + threadIdx.x]);
-  }
-  ordered_sums.enter(2 * ((round - 1) % depth) + 1, away_tile,
-                     (round - 1) / depth, sum);
 }
 
 constexpr int most_held_in_steps = 4;
@@ -188,7 +221,7 @@ __global__ void __launch_bounds__(max_threads(most_held_in_steps, sizeof(Real)),
 
   const auto sum_pairs = [&] {
     ForceSum<Real> sum[held] = {};
-    meet_tiles(pass, 0, tile, round == 0, reactions, sum);
+    meet_tiles(pass, round == 0, reactions, sum);
 #pragma unroll
     for (int k = 0; k < held; ++k) {
       const int i = k * blockDim.x + threadIdx.x;

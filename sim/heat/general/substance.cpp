@@ -114,7 +114,8 @@ Substance::Substance(const Settings& settings, int region_number) {
   const bool has_own_conductivity = !own.conductivity.empty() || region.conductivity;
   conductivity_key = key(has_own_conductivity, "conductivity");
   std::vector<Formula> along = has_own_conductivity ? own.conductivity : body.conductivity;
-  if (along.empty()) along = {region.conductivity.value_or(settings.conductivity)};
+  along.resize(std::max<std::size_t>(along.size(), 1),
+               region.conductivity.value_or(settings.conductivity));
   for (const Formula& formula : along) conductivity.emplace_back(phase.in_level(read(formula)));
   source_key = key(region.source || region.power, region.power ? "power" : "source");
   Term generated = read(settings.sources()[region_number]);

@@ -37,6 +37,15 @@ double heat_in(const Substance& substance, const Coordinates& place, double temp
   return sum;
 }
 
+// By the region's number.
+std::vector<std::optional<Substance>> named_substances(const Settings& settings) {
+  std::vector<std::optional<Substance>> substances(settings.regions.size() + 1);
+  for (int number = 1; number < std::ssize(substances); ++number) {
+    if (is_named_solid(settings.regions[number - 1])) substances[number].emplace(settings, number);
+  }
+  return substances;
+}
+
 }  // namespace
 
 bool has_named_solids(const Settings& settings) {
@@ -46,10 +55,7 @@ bool has_named_solids(const Settings& settings) {
 std::vector<RegionReading> read_regions(const Settings& settings, const Field& field,
                                         const Ranks& ranks) {
   const Grid grid = own_slab(settings, ranks.share()).grid();
-  std::vector<std::optional<Substance>> substances(settings.regions.size() + 1);
-  for (int number = 1; number < std::ssize(substances); ++number) {
-    if (is_named_solid(settings.regions[number - 1])) substances[number].emplace(settings, number);
-  }
+  const std::vector<std::optional<Substance>> substances = named_substances(settings);
   const std::int64_t first = settings.own_field.value_or(0) * grid.count();
   std::vector<RegionSums> sums(substances.size());
   const auto add = [&](int number, std::int64_t i, double volume) {
