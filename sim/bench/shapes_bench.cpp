@@ -22,11 +22,11 @@ heat::Composite make_porous_volume(int side, int threads) {
   constexpr int reach = 3 * width;
   const std::int64_t layer = std::int64_t{side} * side;
   const std::int64_t count = layer * side;
-  std::vector<float> values(count + 2 * reach * (1 + side + layer));
+  std::vector<float> values(count + (1 + side + layer) * 2 * reach);
   Random random(1);
   std::ranges::generate(values, [&] { return static_cast<float>(random.uniform() - 0.5); });
   for (const std::int64_t stride : {std::int64_t{1}, std::int64_t{side}, layer}) {
-    std::vector<float> smooth(values.size() - 2 * reach * stride);
+    std::vector<float> smooth(values.size() - stride * 2 * reach);
     for_each_run(std::ssize(smooth), threads, [&](LongRange run) {
       for (int k = 0; k <= 2 * reach; ++k) {
         const auto weight =

@@ -57,8 +57,11 @@ TEST_F(TreeCli, AnErrorCanBeAskedForInPlaceOfTheta) {
   succeed("diff whole parts --rtol 0 --atol 0");
   const auto benched = json("bench --seconds 0.01 --precision double" + tree)["results"][0];
   EXPECT_EQ(benched["force_error"], 1e-3);
+  const double tighter =
+      json("potential plummer" + tree + " --force-error 1e-4")["force_error_median"];
+  EXPECT_LT(tighter, 1e-4);
   for (const auto& report : {benched, json("potential plummer" + tree)}) {
-    EXPECT_GT(report["force_error_median"], 3e-4);
+    EXPECT_GT(report["force_error_median"], 5 * tighter);
     EXPECT_LT(report["force_error_median"], 1e-3);
   }
   expect_refusal("run plummer --theta 0.3" + tree, "theta");

@@ -15,7 +15,8 @@ int count_iterations(const Settings& settings) {
          (settings.velocity.empty() ? 0 : 300);
 }
 
-// At a high contrast. A GPU's small tiles cannot smooth the long cells of a graded grid either.
+// At a high contrast. A GPU's small tiles cannot smooth the long cells of a graded 2D grid either.
+// In 3D, building aggregates costs more than the iterations that they save.
 bool needs_aggregates(const Balance& balance) {
   const CellStates& cells = balance.cells;
   if (cells.lattice.fields > 1 || cells.lattice.dimensions == 1 || balance.has_flow() ||
@@ -23,7 +24,7 @@ bool needs_aggregates(const Balance& balance) {
     return false;
   const CellValues& conductivity = cells.conductivity(0);
   const Extent found = cells.backend.sum(conductivity.all(), MeasurePositive{conductivity.data()});
-  const bool has_long_cells = cells.backend.is_gpu() &&
+  const bool has_long_cells = cells.backend.is_gpu() && cells.lattice.dimensions == 2 &&
                               std::ranges::any_of(balance.slab().settings().axes, &Axis::is_graded);
   return (has_long_cells || found.high >= 1e4 * found.low) && found.high <= 1e12 * found.low;
 }
