@@ -23,12 +23,12 @@ std::vector<Placement> placements_in(const std::vector<BenchGroup>& groups) {
 }  // namespace
 
 int bench_command(const BenchOptions& options) {
-  if (options.ranks->are_several() && (options.forcing || options.formulas || options.dynamics ||
-                                       options.lessons || options.shapes || options.sweep)) {
+  if (options.ranks->are_several() &&
+      (options.forcing || options.formulas || options.dynamics || options.block_steps ||
+       options.lessons || options.shapes || options.sweep)) {
     throw InputError(
-        "--dynamics, --forcing, --formulas, --lessons, --shapes and --sweep do not run on several "
-        "ranks: "
-        "start only one");
+        "--block-steps, --dynamics, --forcing, --formulas, --lessons, --shapes and --sweep do not "
+        "run on several ranks: start only one");
   }
   if (!options.experiment.empty()) {
     print(run_experiment_here(options.experiment, read_machine(compute_settings(options))));
@@ -38,6 +38,7 @@ int bench_command(const BenchOptions& options) {
   if (options.formulas) return bench_formulas_command(options);
   if (options.shapes) return bench_shapes_command(options);
   if (options.dynamics) return bench_dynamics_command(options);
+  if (options.block_steps) return bench_block_steps_command(options);
   if (options.lessons) return bench_lessons_command(options);
   const Effort effort = parse_effort(options.seconds);
   const std::vector<BenchGroup> groups = plan_bench(options);

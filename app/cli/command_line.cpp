@@ -359,6 +359,7 @@ class CommandLine {
     command.add_option("--force-error", bench_.force_error, "Or their median error")
         ->type_name("ERROR")
         ->excludes("--theta");
+    command.add_flag("--divide", bench_.divide, "Ranks divide the tree's bodies");
     command.add_flag("--materials", bench_.materials, "Heat in three materials");
     command.add_flag("--heated", bench_.heated, "With a source, and walls that convect")
         ->needs("--materials");
@@ -388,6 +389,14 @@ class CommandLine {
         ->excludes(lessons, "--forcing", "--dynamics", "--formulas", "--kernel", "--n", "--block",
                    "--sweep", "--potential", "--model", "--theta", "--force-error", "--materials",
                    "--precision", "--seconds");
+    command
+        .add_flag("--block-steps", bench_.block_steps,
+                  "Race block steps against one step for all, on a cuspy galaxy")
+        ->excludes(lessons, "--forcing", "--dynamics", "--formulas", "--shapes", "PROBLEM",
+                   "--kernel", "--cells", "--sweep", "--potential", "--model", "--theta",
+                   "--force-error", "--materials", "--seconds");
+    command.get_option("--divide")
+        ->excludes(lessons, "--forcing", "--dynamics", "--formulas", "--shapes", "--block-steps");
     command
         .add_option("--lesson", bench_.course,
                     "Only this built-in lesson; or your own, a file or a folder")

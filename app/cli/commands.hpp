@@ -24,6 +24,7 @@ int bench_forcing_command(const BenchOptions& options);
 int bench_formulas_command(const BenchOptions& options);
 int bench_shapes_command(const BenchOptions& options);
 int bench_dynamics_command(const BenchOptions& options);
+int bench_block_steps_command(const BenchOptions& options);
 int verify_command(const VerifyOptions& options);
 int info_command(const InfoOptions& options);
 

@@ -83,6 +83,7 @@ struct BenchOptions : BenchRequest {
   bool formulas = false;
   bool shapes = false;
   bool dynamics = false;
+  bool block_steps = false;
   bool lessons = false;
   std::string course;      // a lesson, or a folder of them, in place of all the built-in ones
   std::string experiment;  // for which another `laplace` has started this one

@@ -13,6 +13,9 @@
 #include <fmt/format.h>
 #include <mpi.h>
 #include <sched.h>
+#if defined(OPEN_MPI)
+#include <mpi-ext.h>
+#endif
 
 #include "app/cluster/job.hpp"
 #include "sim/core/error.hpp"
@@ -75,6 +78,41 @@ Seat find_seat() {
   return seat;
 }
 
+#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+// Open MPI 4 claims to know CUDA even where this setting turns that off, as conda-forge's does.
+bool is_cuda_turned_off() {
+  const char* doing = "reading opal_cuda_support";
+  int threading = 0, index = 0, count = 0;
+  check(MPI_T_init_thread(MPI_THREAD_SINGLE, &threading), doing);
+  int is_on = 1;  // wide enough for a bool or an int
+  if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS) {
+    MPI_T_cvar_handle setting = MPI_T_CVAR_HANDLE_NULL;
+    check(MPI_T_cvar_handle_alloc(index, nullptr, &setting, &count), doing);
+    check(MPI_T_cvar_read(setting, &is_on), doing);
+    check(MPI_T_cvar_handle_free(&setting), doing);
+  }
+  check(MPI_T_finalize(), doing);
+  return is_on == 0;
+}
+
+bool claims_cuda() {
+  return MPIX_Query_cuda_support() != 0 && !is_cuda_turned_off();
+}
+#else
+bool claims_cuda() {
+  return false;
+}
+#endif
+
+// Only if that of every rank is. LAPLACE_MPI=host is for an MPI that claims more than it can do.
+bool is_cuda_aware() {
+  const char* choice = std::getenv("LAPLACE_MPI");
+  int is_aware = (choice == nullptr || std::string_view(choice) != "host") && claims_cuda() ? 1 : 0;
+  check(MPI_Allreduce(MPI_IN_PLACE, &is_aware, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD),
+        "asking about CUDA");
+  return is_aware > 0;
+}
+
 struct FailureNotice {
   int rank = 0;
   int exit_status = 0;
@@ -85,12 +123,14 @@ struct FailureNotice {
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
 class MpiJob final : public Job {
  public:
-  MpiJob() : Job(share_in(MPI_COMM_WORLD), find_seat()) {
+  MpiJob() : Job(share_in(MPI_COMM_WORLD), find_seat()), is_cuda_aware_(is_cuda_aware()) {
     if (!leads()) return;
     check(MPI_Irecv(&notice_, sizeof(notice_), MPI_BYTE, MPI_ANY_SOURCE, failure_tag,
                     MPI_COMM_WORLD, &lookout_),
           "listening for failures");
   }
+
+  bool reads_gpu_memory() const override { return is_cuda_aware_; }
 
   void add_up(std::span<double> values) const override {
     in_pieces(values, [&](double* first, int count) {
@@ -206,6 +246,7 @@ class MpiJob final : public Job {
     }
   }
 
+  bool is_cuda_aware_;
   FailureNotice notice_;
   mutable MPI_Request lookout_ = MPI_REQUEST_NULL;  // the first rank's, until a notice has come
 };

@@ -98,6 +98,18 @@ dt = 0.125
 until = 628.25
 )toml";
 
+// By Kepler's third law, the inner tracer goes round once in each of the longest steps, and the
+// outer one in 125.
+constexpr const char* tight_and_wide = R"toml(
+[gravity]
+integrator = "block-leapfrog"
+step_angle = 0.01
+bodies = [{ mass = 1 }, { mass = 0, a = 0.04 }, { mass = 0, a = 1 }]
+[time]
+dt = "2 * pi / 125"
+until = "2 * pi / 25"
+)toml";
+
 // `delta` is their distance in mutual Hill radii.
 constexpr const char* two_planets = R"toml(
 [parameters]
@@ -185,6 +197,11 @@ std::vector<ReferenceProblem> dynamics_problems() {
            {{"energy error", at_the_end, reading("energy_error"), 9.3e-5, 1e-5},
             {"body steps", at_the_end, reading("body_steps"), 2 * 34'614, 700}},
            eccentric_binary},
+          {"block-leapfrog",
+           {{"the inner tracer's x", at_the_end, coordinate(1, 0), 0.04, 1e-6},
+            {"its y", at_the_end, coordinate(1, 1), 0, 4e-5},
+            {"the outer one's y", at_the_end, coordinate(2, 1), 0.2486898872, 2e-5}},
+           tight_and_wide},
           {"hill-stability",
            {{"share that meet, close", 0, share_of_encounters("[2, 2.4, 2.7]"), 1, 0.15},
             {"share that meet, apart", 0, share_of_encounters("[3.5, 4, 5]"), 0, 0}},

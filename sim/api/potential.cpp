@@ -76,6 +76,10 @@ PotentialResult compute_potential(const PotentialRequest& request, MessageSink m
     io::refuse_to_replace_input(source, request.out);
   }
 
+  // The kernel is for these sums to choose, and no step is taken.
+  if (auto& integrator = std::get<gravity::Settings>(source.scene.problem).integrator;
+      integrator->needs_tree)
+    integrator = &gravity::integrators().find("leapfrog");
   read_kernel_file(source.scene);
   PotentialResult result{io::load_start(source)};
   io::Start& start = result.start;

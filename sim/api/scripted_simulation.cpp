@@ -100,7 +100,7 @@ void ScriptedSimulation::follow_folder(RunPlan& plan, const Scene& scene) {
   const TimeSettings own_end = source_.scene.time;
   if (plan.is_resumed()) {
     adopt(plan.take_start());
-  } else if (auto point = io::find_resume_point(plan.folder(), Ranks::alone())) {
+  } else if (auto point = io::find_resume_point(plan.folder(), Ranks::alone(), false)) {
     point->state.is_replayed = scene.is_steady();
     adopt(io::start_from(io::continue_scene(scene, point->scene), std::move(point->state),
                          point->file));

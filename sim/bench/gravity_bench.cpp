@@ -65,13 +65,16 @@ class GravityWorkload final : public Workload {
   }
 
   Measurement measure(const Placement& placement, const Effort& effort) const override {
-    auto engine = make_engine(bodies_, law_, placement, effort.pacing);
+    const Ranks& holders = placement.divides_bodies ? *placement.ranks : Ranks::alone();
+    const Range kept = gravity::BodySlab::of(bodies_.size(), holders).kept;
+    Bodies slab = bodies_.select(kept);
+    auto engine = make_engine(slab, law_, placement, effort.pacing);
     engine->timed([&] { engine->evaluate(want_); });
-    const double error = error_of(engine->influences());
+    const double error = error_of(engine->influences(), kept, holders);
     const auto force_error = engine->force_error();
     if (want_ != Want::potential) engine.reset();
     Measurement found = engine ? time_potential(*engine, *placement.ranks, effort)
-                               : time_leapfrog(placement, effort);
+                               : time_leapfrog(std::move(slab), placement, effort);
     found.error = error;
     found.force_error = force_error;
     return found;
@@ -83,27 +86,32 @@ class GravityWorkload final : public Workload {
                             std::max<std::int64_t>(std::ssize(expected_) - 1, 1));
   }
 
-  double error_of(const std::vector<Influence>& found) const {
+  double error_of(const std::vector<Influence>& found, Range kept, const Ranks& holders) const {
     const auto checked_part = [&](const Influence& influence) {
       return want_ == Want::potential ? Vec3{influence.potential, 0, 0} : influence.acceleration;
     };
     double errors = 0;
     double sizes = 0;
     for (int k = 0; k < std::ssize(expected_); ++k) {
+      if (!kept.contains(checked_body(k))) continue;
       const Vec3 expected = checked_part(expected_[k]);
-      const Vec3 error = checked_part(found[checked_body(k)]) - expected;
+      const Vec3 error = checked_part(found[checked_body(k) - kept.begin]) - expected;
       errors += dot(error, error);
       sizes += dot(expected, expected);
     }
+    errors = holders.total(errors);
+    sizes = holders.total(sizes);
     return std::sqrt(errors / (sizes > 0 ? sizes : 1));
   }
 
-  Measurement time_leapfrog(const Placement& placement, const Effort& effort) const {
+  Measurement time_leapfrog(Bodies slab, const Placement& placement, const Effort& effort) const {
     Scene scene = scene_;
     scene.compute.precision = placement.precision;
+    const int elsewhere = bodies_.size() - slab.size();
     // A known energy spares the pass that would measure it.
-    Simulation simulation(scene, {.matter = bodies_, .initial_energy = -0.25}, placement,
-                          effort.pacing);
+    Simulation simulation(
+        scene, {.matter = std::move(slab), .initial_energy = -0.25, .bodies_elsewhere = elsewhere},
+        placement, effort.pacing);
     return time_steps(simulation, effort);
   }
 

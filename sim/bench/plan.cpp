@@ -160,6 +160,7 @@ class ProblemPlanner {
       overrides.push_back({"gravity.theta", request_.theta});
     if (is_gravity_ && !request_.force_error.empty())
       overrides.push_back({"gravity.force_error", request_.force_error});
+    if (is_gravity_ && request_.divide) overrides.push_back({"compute.divide", "true"});
     Scene scene = scene_with_kernel();
     if (is_gravity_) return scene;
     if (scene.heat()->dimensions() == 1) {
@@ -234,6 +235,7 @@ void refuse_other_problems_options(const BenchRequest& request) {
   if (request.problem == "heat") {
     if (!request.n.empty()) throw InputError("--n does not apply to heat: use --cells");
     if (request.potential) throw InputError("--potential does not apply to heat");
+    if (request.divide) throw InputError("--divide does not apply to heat");
     if (!request.model.empty()) throw InputError("--model does not apply to heat");
     if (!request.theta.empty()) throw InputError("--theta does not apply to heat");
     if (!request.force_error.empty()) throw InputError("--force-error does not apply to heat");
@@ -291,7 +293,7 @@ std::vector<BenchGroup> plan_bench(BenchRequest request) {
   refuse_other_problems_options(request);
   // Options for one problem alone narrow the run to that problem.
   const bool wants_gravity = request.problem == "gravity" || !request.n.empty() ||
-                             request.potential || !request.model.empty() ||
+                             request.potential || request.divide || !request.model.empty() ||
                              !request.theta.empty() || !request.force_error.empty();
   const bool wants_heat = request.problem == "heat" || !request.cells.empty() || request.materials;
   bool has_gravity = wants_gravity || !wants_heat;

@@ -22,6 +22,7 @@ struct BenchRequest {
   std::string threads;
   bool sweep = false;
   bool potential = false;
+  bool divide = false;
   bool materials = false;
   bool heated = false;  // those, with a source and convective walls
   const Ranks* ranks = &Ranks::alone();

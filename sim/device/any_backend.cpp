@@ -40,6 +40,14 @@ std::shared_ptr<void> AnyBackend::allocate(std::size_t bytes) const {
   return {storage, storage->data()};
 }
 
+std::shared_ptr<void> AnyBackend::allocate_mailbox(std::size_t bytes) const {
+#if LAPLACE_HAS_CUDA
+  if (is_gpu() && sends_directly()) return cuda::allocate(bytes);
+  if (is_gpu()) return cuda::allocate_pinned(bytes);
+#endif
+  return allocate(bytes);
+}
+
 void AnyBackend::fill(void* memory, std::byte value, std::size_t bytes) const {
 #if LAPLACE_HAS_CUDA
   if (is_gpu())

@@ -58,6 +58,10 @@ class AnyBackend {
 
   // Full of zeros.
   std::shared_ptr<void> allocate(std::size_t bytes) const;
+  // Whether messages to other ranks can go straight from and to this backend's arrays.
+  bool sends_directly() const { return !is_gpu() || launch_.ranks->reads_gpu_memory(); }
+  // Memory that they can go from and to in any case.
+  std::shared_ptr<void> allocate_mailbox(std::size_t bytes) const;
   void fill(void* memory, std::byte value, std::size_t bytes) const;
   // Between host and device, either way. It only queues the work.
   void copy(void* to, const void* from, std::size_t bytes) const;

@@ -64,6 +64,7 @@ struct Placement {
   int threads = 1;
   Precision precision = Precision::float64;
   const Ranks* ranks = &Ranks::alone();
+  bool divides_bodies = false;  // among several ranks
 };
 
 struct Launch : Placement {

@@ -30,6 +30,7 @@ struct Compute {
   int threads = 0;
   Precision precision = Precision::float64;
   std::optional<std::string> kernel_sha256{};  // of a kernel file, once it has been placed
+  bool divides = false;                        // the bodies among the ranks
 };
 
 struct GpuChoice {

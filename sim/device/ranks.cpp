@@ -47,6 +47,28 @@ std::vector<std::string> Ranks::gather_texts(std::string own) const {
   return texts;
 }
 
+void Ranks::deal_bytes(
+    const std::vector<std::span<const std::byte>>& sent,
+    const std::function<std::span<std::byte>(int, std::size_t)>& make_room) const {
+  constexpr int tag = 3;  // halos have 0 and 1, and slabs 2
+  std::vector<std::size_t> own_sizes(count());
+  std::ranges::transform(sent, own_sizes.begin(), [](auto bytes) { return bytes.size(); });
+  std::vector<std::size_t> sizes(own_sizes.size() * count());
+  gather_bytes(std::as_bytes(std::span(own_sizes)), std::as_writable_bytes(std::span(sizes)));
+  std::vector<Outgoing> outgoing;
+  std::vector<Incoming> incoming;
+  for (int rank = 0; rank < count(); ++rank) {
+    const std::span<std::byte> room = make_room(rank, sizes[rank * count() + share_.rank]);
+    if (rank == share_.rank) {
+      std::ranges::copy(sent[rank], room.begin());
+      continue;
+    }
+    if (!sent[rank].empty()) outgoing.push_back({rank, tag, sent[rank]});
+    if (!room.empty()) incoming.push_back({rank, tag, room});
+  }
+  exchange(outgoing, incoming, [] {});
+}
+
 double Ranks::max(double own) const {
   return are_several() ? std::ranges::max(gather(own)) : own;
 }

@@ -26,7 +26,7 @@ struct Share {
     return {cut(rank), cut(rank + 1)};
   }
 
-  // Items that differ in cost are dealt out like GPUs: how many of `items` this rank gets, and
+  // Items that differ in cost are dealt out like cards: how many of `items` this rank gets, and
   // which is its k-th.
   constexpr int dealt_count(int items) const { return divide_up(items - rank, ranks); }
   constexpr int dealt(int k) const { return k * ranks + rank; }
@@ -79,6 +79,33 @@ class Ranks {
   // Texts may differ in length.
   std::vector<std::string> gather_texts(std::string own) const;
 
+  // Each rank's list, in the order of the ranks.
+  template <class T>
+  std::vector<std::vector<T>> gather_lists(const std::vector<T>& own) const {
+    return deal(std::vector<std::span<const T>>(count(), own));
+  }
+  // Sends each rank its list, and returns those that the ranks have sent here.
+  template <class List>
+  auto deal(const std::vector<List>& lists) const {
+    std::vector<std::span<const std::byte>> sent;
+    for (const List& list : lists) sent.push_back(std::as_bytes(std::span(list)));
+    std::vector<std::vector<typename List::value_type>> received(count());
+    deal_bytes(sent, [&](int rank, std::size_t bytes) {
+      received[rank].resize(bytes / sizeof(typename List::value_type));
+      return std::as_writable_bytes(std::span(received[rank]));
+    });
+    return received;
+  }
+
+  // Adds up the ranks' values, in their order.
+  template <class Sum>
+  Sum total(const Sum& own) const {
+    if (!are_several()) return own;
+    Sum sum{};
+    for (const Sum& part : gather(own)) sum = sum + part;
+    return sum;
+  }
+
   double max(double own) const;
   double min(double own) const { return -max(-own); }
   bool any(bool own) const { return max(own ? 1 : 0) > 0; }
@@ -88,6 +115,9 @@ class Ranks {
 
   // Replaces each value with its sum over the ranks.
   virtual void add_up(std::span<double> values) const = 0;
+
+  // Whether messages may lie in a GPU's memory.
+  virtual bool reads_gpu_memory() const { return false; }
 
   // Starts the messages, calls `meanwhile`, and waits for them.
   virtual void exchange(const std::vector<Outgoing>& outgoing,
@@ -101,6 +131,8 @@ class Ranks {
 
  private:
   virtual void gather_bytes(std::span<const std::byte> own, std::span<std::byte> all) const = 0;
+  void deal_bytes(const std::vector<std::span<const std::byte>>& sent,
+                  const std::function<std::span<std::byte>(int, std::size_t)>& make_room) const;
 
   Share share_;
   Seat seat_;

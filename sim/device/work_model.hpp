@@ -25,6 +25,7 @@ struct WorkShape {
   int multiprocessors = 0;  // 0 with no GPU to ask
   bool wraps_x = false;
   bool wraps_y = false;
+  bool has_square_cells = true;
 
   bool operator==(const WorkShape&) const = default;
 };

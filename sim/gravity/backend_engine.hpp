@@ -8,10 +8,11 @@
 #include "sim/device/backend.hpp"
 #include "sim/device/pacer.hpp"
 #include "sim/gravity/backend_extra_forces.hpp"
+#include "sim/gravity/block_leapfrog.hpp"
 #include "sim/gravity/diagnostics/force_check.hpp"
-#include "sim/gravity/engine.hpp"
 #include "sim/gravity/pass.hpp"
 #include "sim/gravity/potential_plane.hpp"
+#include "sim/gravity/queuing_engine.hpp"
 
 namespace laplace::gravity {
 
@@ -55,7 +56,7 @@ LoadedBodies<Backend> load_bodies(const Bodies& bodies, const EngineSetup& setup
 }
 
 template <class Backend, class Real>
-class BackendEngine final : public Engine {
+class BackendEngine final : public QueuingEngine {
  public:
   BackendEngine(LoadedBodies<Backend> bodies, const EngineSetup& setup)
       : backend_(std::move(bodies.backend)),
@@ -99,17 +100,6 @@ class BackendEngine final : public Engine {
     });
   }
 
-  void kick(double dt, std::int64_t step) override {
-    if (moves_.second_kick.step != 0) apply_moves();
-    (moves_.first_kick.step == 0 ? moves_.first_kick : moves_.second_kick) = {dt, step};
-  }
-
-  void drift(double dt, std::int64_t step) override {
-    moves_.drift = {dt, step};
-    apply_moves();
-    evaluated_.reset();
-  }
-
   bool try_leapfrog_steps(double dt, LongRange steps) override {
     if (!pair_sum_->can_take_steps() || extra_forces_ || sources_ < count_ || ranks().are_several())
       return false;
@@ -123,6 +113,15 @@ class BackendEngine final : public Engine {
     });
     evaluated_ = Want::acceleration;
     return true;
+  }
+
+  std::int64_t take_block_step(const StepRequest& step, double angle, int levels) override {
+    apply_moves();
+    find_centre();
+    if (!block_leapfrog_) block_leapfrog_.emplace(backend_, subset_passes());
+    const std::int64_t body_steps = block_leapfrog_->step(step, angle, levels);
+    evaluated_.reset();
+    return body_steps;
   }
 
   void place(const std::vector<Vec3>& positions, const std::vector<Vec3>& velocities) override {
@@ -145,16 +144,6 @@ class BackendEngine final : public Engine {
 
   double extra_energy() override { return extra_forces_ ? extra_forces_->energy(arrays()) : 0; }
 
-  void evaluate(Want want) override {
-    if (has(want)) return;
-    if (evaluated_) want = Want::both;
-    sum_pairs(want);
-    if (extra_forces_ && want != Want::potential) extra_forces_->add_to(arrays(), sums_.data());
-    evaluated_ = want;
-  }
-
-  bool has(Want want) const override { return evaluated_ == want || evaluated_ == Want::both; }
-
   void assume_potential(const std::vector<double>& potential) override {
     std::vector<ForceSum<double>> sums(count_);
     for (int i = 0; i < count_; ++i) sums[slot(i)].potential = potential[i] / scaling_.potential;
@@ -176,8 +165,7 @@ class BackendEngine final : public Engine {
     // The check is of the tree alone.
     if (extra_forces_) timed([&] { sum_pairs(*evaluated_); });
     if (!check_) check_.emplace(backend_, pacing_, make_one_sided_sum(), sources_, count_);
-    const ForceError error = check_->measure(
-        std::get<Pass<Real, Want::acceleration>>(any_pass(Want::acceleration, {0, count_})));
+    const ForceError error = check_->measure(pass<Want::acceleration>({0, count_}));
     if (extra_forces_) extra_forces_->add_to(arrays(), sums_.data());
     return error;
   }
@@ -245,6 +233,43 @@ class BackendEngine final : public Engine {
 
   bool is_tree() const { return backend_.launch().kernel.is_tree; }
 
+  void move_bodies(const Moves& moves) override {
+    backend_.for_each(count_, MoveBody{arrays(), moves, first_broken_step_.data()});
+  }
+
+  void find_sums(Want want) override {
+    sum_pairs(want);
+    if (extra_forces_ && want != Want::potential) extra_forces_->add_to(arrays(), sums_.data());
+  }
+
+  SubsetPasses<Real> subset_passes() {
+    const auto among = [this](int count) {
+      Pass subset = pass<Want::acceleration>({0, count});
+      subset.sources.end = count;
+      return subset;
+    };
+    return {arrays(),
+            centre_.data(),
+            points_.data(),
+            first_broken_step_.data(),
+            [this, among](int count, float* tides) { pair_sum_->find_tides(among(count), tides); },
+            [this, among, since_pause = WallStopwatch()](int count) mutable {
+              if (ranks().are_several()) backend_.for_each(count, SetForceSum{sums_.data(), 0});
+              pair_sum_->run(among(count), pacer_);
+              if (ranks().are_several()) add_up_sums(count);
+              // Each pass may be short, and the step long.
+              if (since_pause.seconds() < pacing_.slice_seconds) return;
+              pacer_.pause();
+              since_pause.start();
+            },
+            [this](Move move, double time) {
+              set_time(time);
+              evaluated_.reset();
+              evaluate(Want::acceleration);
+              move_bodies({.first_kick = move});
+            }};
+  }
+
   void sum_pairs(Want want) {
     pack();
     if (ranks().are_several() || has_only_tracers_)
@@ -254,7 +279,7 @@ class BackendEngine final : public Engine {
     if (sources_ < count_) {
       (is_tree() ? pair_sum_ : tracer_sum_)->run(any_pass(want, {sources_, count_}), tracer_pacer_);
     }
-    if (ranks().are_several()) add_up_sums();
+    if (ranks().are_several()) add_up_sums(count_);
   }
 
   // A kernel file sums the forces and the potential apart, and leaves the other as it is.
@@ -266,11 +291,11 @@ class BackendEngine final : public Engine {
   const Ranks& ranks() const { return *backend_.launch().ranks; }
 
   // Every rank has all the bodies, and moves them alike. Only the force work is shared.
-  void add_up_sums() {
+  void add_up_sums(int count) {
     constexpr std::size_t parts = sizeof(ForceSum<double>) / sizeof(double);
-    backend_.copy(shared_sums_.data(), sums_.data(), count_);
-    ranks().add_up({reinterpret_cast<double*>(shared_sums_.data()), parts * count_});
-    backend_.copy(sums_.data(), shared_sums_.data(), count_);
+    backend_.copy(shared_sums_.data(), sums_.data(), count);
+    ranks().add_up({reinterpret_cast<double*>(shared_sums_.data()), parts * count});
+    backend_.copy(sums_.data(), shared_sums_.data(), count);
   }
 
   std::unique_ptr<PairSum> make_one_sided_sum() const {
@@ -298,37 +323,36 @@ class BackendEngine final : public Engine {
             2 * std::sqrt(std::max(2 * sum.kinetic / sum.mass, orbit))};
   }
 
-  void pack() {
-    apply_moves();
+  void find_centre() {
     if constexpr (std::is_same_v<Real, float>) {
       const FindCentre find{position_.data(), count_, centre_.data()};
       backend_.for_each(3 * find.sample_size(), find);
     }
+  }
+
+  void pack() {
+    apply_moves();
+    find_centre();
     backend_.for_each(count_, PackBody<Real>{arrays(), centre_.data(), points_.data()});
   }
 
   Points<Real> source_points() { return {{0, sources_}, points_.data()}; }
 
   template <Want want>
-  AnyPass pass(Range targets) {
-    return Pass<Real, want>{{targets, points_.data()},
-                            source_points(),
-                            static_cast<Real>(softening_ * softening_),
-                            sums_.data(),
-                            theta_,
-                            ranks().share(),
-                            force_error_};
+  Pass<Real, want> pass(Range targets) {
+    return {{targets, points_.data()},
+            source_points(),
+            static_cast<Real>(softening_ * softening_),
+            sums_.data(),
+            theta_,
+            ranks().share(),
+            force_error_};
   }
 
   AnyPass any_pass(Want want, Range targets) {
     if (want == Want::acceleration) return pass<Want::acceleration>(targets);
-    return want == Want::potential ? pass<Want::potential>(targets) : pass<Want::both>(targets);
-  }
-
-  void apply_moves() {
-    if (moves_.first_kick.step == 0 && moves_.drift.step == 0) return;
-    backend_.for_each(count_, MoveBody{arrays(), moves_, first_broken_step_.data()});
-    moves_ = {};
+    if (want == Want::potential) return pass<Want::potential>(targets);
+    return pass<Want::both>(targets);
   }
 
   Backend backend_;
@@ -358,8 +382,7 @@ class BackendEngine final : public Engine {
   std::optional<ForceCheck<Backend, Real>> check_;
   Buffer<int> slots_;
   std::unique_ptr<PairSum> tracer_sum_;  // a tree serves its tracers itself
-  Moves moves_;                          // asked for, and not yet applied
-  std::optional<Want> evaluated_;
+  std::optional<BlockLeapfrog<Backend, Real>> block_leapfrog_;
   std::optional<BackendExtraForces<Backend>> extra_forces_;
   bool has_only_tracers_ = false;  // in a field
 };

@@ -31,6 +31,12 @@ Bodies Bodies::select(const std::vector<int>& places) const {
           pick(potential), pick(radius),   pick(type), pick(name)};
 }
 
+Bodies Bodies::select(Range places) const {
+  std::vector<int> listed(places.size());
+  std::iota(listed.begin(), listed.end(), places.begin);
+  return select(listed);
+}
+
 int count_sources(const Bodies& bodies) {
   const auto tracers = static_cast<int>(std::ranges::count(bodies.mass, 0.0));
   return tracers == bodies.size() ? tracers : bodies.size() - tracers;

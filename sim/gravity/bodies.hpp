@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/portable.hpp"
 #include "sim/core/vec3.hpp"
 
 namespace laplace::gravity {
@@ -28,6 +29,7 @@ struct Bodies {
   double radius_of(int i) const { return radius.empty() ? 0 : radius[i]; }
   // Those at these places.
   Bodies select(const std::vector<int>& places) const;
+  Bodies select(Range places) const;
 
   // Numbers the body by its place.
   void add(double body_mass, Vec3 at, Vec3 moving) {

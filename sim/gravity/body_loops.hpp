@@ -47,13 +47,15 @@ struct MoveBody {
     move(i, bodies.position[i], bodies.velocity[i], bodies.influence(i).acceleration);
   }
 
-  LAPLACE_PORTABLE void move(std::int64_t i, Vec3 position, Vec3 velocity,
+  // Returns the new position.
+  LAPLACE_PORTABLE Vec3 move(std::int64_t i, Vec3 position, Vec3 velocity,
                              Vec3 acceleration) const {
     apply(moves.first_kick, velocity, acceleration);
     apply(moves.second_kick, velocity, acceleration);
     bodies.velocity[i] = velocity;
     apply(moves.drift, position, velocity);
     if (moves.drift.step != 0) bodies.position[i] = position;
+    return position;
   }
 
  private:

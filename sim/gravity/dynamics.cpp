@@ -19,6 +19,7 @@ void require_compatible(const Settings& settings) {
   refuse_if(settings.softening > 0 && !integrator.takes_softening, "softening");
   refuse_if(!settings.fields.empty() && !integrator.takes_fields, "external fields");
   refuse_if(settings.has_relativity && !integrator.takes_relativity, "relativity");
+  refuse_if(settings.removal.has_collisions() && !integrator.takes_collisions, "collisions");
 }
 
 void require_fitting_bodies(const Bodies& bodies, const Dynamics& dynamics) {

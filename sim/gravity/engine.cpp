@@ -4,6 +4,7 @@
 #include "sim/core/registry.hpp"
 #include "sim/device/cpu/backend.hpp"
 #include "sim/gravity/backend_array_sum.hpp"
+#include "sim/gravity/divided/divided_engine.hpp"
 #include "sim/gravity/kernel_table.hpp"
 #include "sim/gravity/opencl/opencl_engine.hpp"
 
@@ -48,11 +49,16 @@ ArraySums sum_on_opencl(const ArrayBodies& arrays, Law law, Want want, const Pla
 
 }  // namespace
 
+std::int64_t Engine::take_block_step(const StepRequest& /*step*/, double /*angle*/,
+                                     int /*levels*/) {
+  throw std::logic_error("place_scene() refuses block steps for this engine");
+}
+
 std::unique_ptr<Engine> make_engine(const Bodies& bodies, Law law, const Placement& placement,
                                     const Pacing& pacing) {
   if (placement.device.is_opencl()) return make_opencl_engine(bodies, law, placement, pacing);
-  const auto make = placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_engine)
-                                               : make_backend_engine<CpuBackend>;
+  const auto make =
+      placement.device.is_cuda() ? LAPLACE_IF_CUDA(make_cuda_engine) : make_engine_on<CpuBackend>;
   return make(bodies, set_up_engine(law, placement, pacing));
 }
 

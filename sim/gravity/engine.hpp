@@ -14,6 +14,7 @@
 namespace laplace::gravity {
 
 struct Dynamics;
+struct StepRequest;
 
 struct Totals {
   double mass = 0;
@@ -56,6 +57,9 @@ class Engine {
   // Whole leapfrog steps, with the same bits, if the kernel can take them in one launch.
   virtual bool try_leapfrog_steps(double /*dt*/, LongRange /*steps*/) { return false; }
 
+  // A step of block_leapfrog.hpp, with a tree. Returns how many steps the bodies took in all.
+  virtual std::int64_t take_block_step(const StepRequest& step, double angle, int levels);
+
   // For an integrator that moves the bodies itself. No velocities leaves them as they are.
   virtual void place(const std::vector<Vec3>& positions, const std::vector<Vec3>& velocities) = 0;
 
@@ -87,8 +91,14 @@ class Engine {
   // Updates the positions and velocities in `bodies`.
   virtual void read_motion(Bodies& bodies) = 0;
   virtual std::optional<std::int64_t> first_broken_step() = 0;
+
+  // With divided bodies: the work by which the last pass was shared out, which a snapshot keeps.
+  virtual std::vector<double> shared_work() const { return {}; }
+  virtual void recall_shared_work(const std::vector<double>& /*work*/) {}
 };
 
+// Where the placement divides them, these are the rank's slab of the bodies, and so are those that
+// it gives back. All ranks must then make the same calls.
 std::unique_ptr<Engine> make_engine(const Bodies& bodies, Law law, const Placement& placement,
                                     const Pacing& pacing = {});
 

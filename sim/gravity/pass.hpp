@@ -80,6 +80,9 @@ using AnyPass = std::variant<Pass<float, Want::acceleration>, Pass<double, Want:
                              Pass<float, Want::both>, Pass<double, Want::both>>;
 
 struct LeapfrogSteps;
+namespace tree {
+struct Division;
+}
 
 // A kernel together with the scratch memory that it keeps between passes.
 class PairSum {
@@ -95,6 +98,13 @@ class PairSum {
   // A small system's steps can all go into one launch, with the same bits.
   virtual bool can_take_steps() const { return false; }
   virtual void take_steps(const LeapfrogSteps& /*steps*/) {}
+
+  // These two are only for a tree, which also takes any number of bodies in a pass.
+  // Each source's sum of m / r³. See tide_loops.hpp.
+  virtual void find_tides(const AnyPass& /*pass*/, float* /*tides*/) {}
+  // For a pass over this rank's bodies, with the pull of all other ranks' too.
+  virtual void run_divided(const AnyPass& /*pass*/, const tree::Division& /*division*/,
+                           Pacer& /*pacer*/) {}
 };
 
 using MakePairSum = std::unique_ptr<PairSum>(const Launch& launch, int bodies);

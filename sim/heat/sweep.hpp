@@ -23,16 +23,21 @@ struct Rates {
   constexpr bool is_square() const { return x == y; }
 };
 
-// The new temperature of a cell. Adding a change to the old value keeps a uniform field exact.
+// The new temperature of a cell, from the sums of its neighbours along x and along y. Adding a
+// change to the old value keeps a uniform field exact.
+template <class Real>
+LAPLACE_PORTABLE Real update(Rates<Real> rate, bool is_square, Real centre, Real across,
+                             Real along) {
+  if (is_square) return std::fma(rate.x, std::fma(Real{-4}, centre, across + along), centre);
+  return std::fma(rate.x, std::fma(Real{-2}, centre, across),
+                  std::fma(rate.y, std::fma(Real{-2}, centre, along), centre));
+}
+
 // Square cells take five instructions, and others six.
 template <class Real>
 LAPLACE_PORTABLE Real update(Rates<Real> rate, bool is_square, Real centre, Real west, Real east,
                              Real south, Real north) {
-  const Real across = west + east;
-  const Real along = south + north;
-  if (is_square) return std::fma(rate.x, std::fma(Real{-4}, centre, across + along), centre);
-  return std::fma(rate.x, std::fma(Real{-2}, centre, across),
-                  std::fma(rate.y, std::fma(Real{-2}, centre, along), centre));
+  return update(rate, is_square, centre, west + east, south + north);
 }
 
 template <class Real>

@@ -47,13 +47,13 @@ OwnerMap cells_along_columns(const WorkShape& work) {
 
 OwnerMap cells_in_tiles(const WorkShape& work) {
   if (work.multiprocessors == 0) return {};
-  return [plan = TilePlan(work, {0, work.ny}), columns = tile_cells_per_lane(work.real_bytes)](
-             int x, int y) {
+  const TilePlan usual(work, {0, work.ny}, usual_patch(work.real_bytes));
+  return [plan = plan_persistent_tiles(work).value_or(usual)](int x, int y) {
     const int column = plan.across.writer_of(x);
     const int row = plan.up.writer_of(y);
-    const int warp = (y - plan.up.first_cell(row)) / tile_rows_per_warp;
+    const int warp = (y - plan.up.first_cell(row)) / plan.patch.rows;
     return Owner{row * plan.across.count() + column,
-                 warp * warp_size + (x - plan.across.first_cell(column)) / columns};
+                 warp * warp_size + (x - plan.across.first_cell(column)) / plan.patch.columns};
   };
 }
 

@@ -71,7 +71,7 @@ Source open_file(const path& file, const Overrides& overrides) {
 
 // A scene's n stays what it was when bodies leave.
 int first_count(const State& state) {
-  return std::get<gravity::Bodies>(state.matter).size() + count_removed(state.events);
+  return count_bodies(state) + count_removed(state.events);
 }
 
 // A snapshot's state cannot be made to fit another size.
@@ -219,12 +219,19 @@ Start load_start(const Source& source, const Ranks& ranks) {
   if (heat != nullptr) require_slabs(*heat, ranks.count());
   if (heat != nullptr && !heat->awaits_cells && heat->regions.empty()) check_dt(scene);
   State state;
+  const auto make_bodies = [&] {
+    const Ranks& holders = scene.compute.divides ? ranks : Ranks::alone();
+    const int own =
+        state.matter.emplace<gravity::Bodies>(make_first_bodies(*gravity, scene.folder, holders))
+            .size();
+    state.bodies_elsewhere = holders.total(own) - own;
+  };
   const path file = input_file(source);
   if (file.empty() && component_files(source).empty()) {
     const Placement placement = place_scene(scene, ranks);
     load_heat_files(scene, nullptr, placement);
     if (gravity != nullptr) {
-      state.matter = make_first_bodies(*gravity, scene.folder);
+      make_bodies();
       if (!gravity->integrator->make)
         return place_state(std::move(scene), std::move(state), file, false, ranks);
     } else {
@@ -233,10 +240,10 @@ Start load_start(const Source& source, const Ranks& ranks) {
     return {std::move(scene), std::move(state), placement};
   }
   if (!source.snapshot.empty()) {
-    state = read_snapshot(file, Verify::values, ranks);
-    forget_outdated_history(state, scene, file);
+    state = read_snapshot(file, Verify::values, ranks, scene.compute.divides);
+    forget_outdated_history(state, scene, file, ranks);
   } else if (gravity != nullptr) {
-    state.matter = make_first_bodies(*gravity, scene.folder);
+    make_bodies();
   } else {
     state.matter = read_initial_field(scene.folder / heat->initial_file, *heat,
                                       scene.compute.precision, ranks);

@@ -15,6 +15,7 @@ namespace {
 using gravity::Want;
 
 constexpr const char* body_steps_name = "BodySteps";
+constexpr const char* shared_work_name = "SharedWork";
 
 Vec3 along(int direction, Vec3 velocity) {
   return direction < 0 ? Vec3{} - velocity : velocity;
@@ -49,6 +50,7 @@ BodyStepper::BodyStepper(const gravity::Settings& settings, State start, const P
   const std::vector<double> potential = std::exchange(bodies_.potential, {});
   build(start.integrator_memory);
   engine_->set_time(now.time);
+  engine_->recall_shared_work(start.integrator_memory[shared_work_name]);
   if (start.is_replayed && !potential.empty()) engine_->assume_potential(potential);
   if (const auto& count = start.integrator_memory[body_steps_name]; !count.empty())
     body_steps_ = std::llround(count[0]);
@@ -68,7 +70,9 @@ void BodyStepper::build(const gravity::IntegratorMemory& memory) {
   engine_ = gravity::make_engine(bodies_, dynamics_.law, measuring, pacing_);
   if (dynamics_.has_extra_forces()) engine_->add_extra_forces(dynamics_, bodies_);
   integrator_ = method_.make({*engine_, bodies_, memory, dynamics_, placement_, pacing_});
-  sources_ = count_sources(bodies_);
+  count_ = holders().total(bodies_.size());
+  const int tracers = holders().total(static_cast<int>(std::ranges::count(bodies_.mass, 0.0)));
+  sources_ = tracers == count_ ? count_ : count_ - tracers;
 }
 
 const gravity::Bodies& BodyStepper::bodies() {
@@ -89,6 +93,7 @@ gravity::IntegratorMemory BodyStepper::memory() const {
   gravity::IntegratorMemory memory = integrator_->memory();
   if (method_.has_individual_steps && body_steps_ > 0)
     memory[body_steps_name] = {static_cast<double>(body_steps_)};
+  if (placement_.divides_bodies) memory[shared_work_name] = engine_->shared_work();
   return memory;
 }
 
@@ -150,7 +155,8 @@ double BodyStepper::advance(LongRange steps, const Timeline& clock_times, bool w
   const Timeline times = rising(clock_times);
   engine_->set_time(times.after(0));
   // A pass that no step of this stride owns must not count towards its time.
-  if (!method_.is_self_contained) engine_->timed([&] { engine_->evaluate(Want::acceleration); });
+  if (!method_.is_self_contained && !method_.has_individual_steps)
+    engine_->timed([&] { engine_->evaluate(Want::acceleration); });
   double seconds = 0;
   std::int64_t whole = 0;
   bool is_cut = false;  // the next step, by a contact

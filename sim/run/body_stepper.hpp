@@ -32,7 +32,12 @@ class BodyStepper {
   gravity::Engine& engine() { return *engine_; }
   const gravity::Dynamics& dynamics() const { return dynamics_; }
   const gravity::EventLog& events() const { return events_; }
-  int count() const { return bodies_.size(); }
+  // Those that divide the bodies. bodies() is then this rank's slab, and the counts are of all.
+  const Ranks& holders() const {
+    return placement_.divides_bodies ? *placement_.ranks : Ranks::alone();
+  }
+  int count() const { return count_; }
+  int bodies_elsewhere() const { return count_ - bodies_.size(); }
   int sources() const { return sources_; }
   std::int64_t body_steps() const { return body_steps_; }
 
@@ -60,6 +65,7 @@ class BodyStepper {
   Placement placement_;
   Pacing pacing_;
   gravity::Bodies bodies_;  // the engine has the current motion
+  int count_ = 0;
   int sources_ = 0;
   gravity::EventLog events_;
   std::int64_t body_steps_ = 0;

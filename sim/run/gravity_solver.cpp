@@ -76,7 +76,8 @@ class GravitySolver final : public Solver {
                          {"lz", sum.angular_momentum.z}};
     add_force_error(readings, detail);
     if (detail != Detail::glance) {
-      readings.push_back({"half_mass_radius", half_mass_radius(stepper_.bodies())});
+      readings.push_back(
+          {"half_mass_radius", half_mass_radius(stepper_.bodies(), stepper_.holders())});
       readings.push_back({"virial_ratio", sum.potential == 0
                                               ? 0
                                               : -2 * std::max(sum.kinetic - bulk_energy(sum), 0.0) /
@@ -97,8 +98,9 @@ class GravitySolver final : public Solver {
         fmt::format("Use a smaller --dt; or, if bodies come close, --softening or {}",
                     gravity::use_another_integrator);
     if (law_.softening > 0) remedy = "Use a smaller --dt, or a larger --softening";
-    if (method_.is_self_contained)
-      remedy = method_.has_individual_steps ? "Use a smaller gravity.eta" : "Use a smaller --dt";
+    if (method_.is_self_contained) remedy = "Use a smaller --dt";
+    if (method_.has_individual_steps)
+      remedy = fmt::format("Use a smaller gravity.{}", method_.accuracy_key);
     if (method_.chooses_steps)
       remedy = fmt::format("An encounter was too close even for {}: use --softening", method_.name);
     return fmt::format("the energy error has passed 1%{}, so the orbits cannot be trusted. {}",
@@ -110,20 +112,32 @@ class GravitySolver final : public Solver {
 
   std::optional<std::string> find_warning(const Timeline& /*times*/) override {
     if (precision_ != Precision::float32 || method_.is_self_contained) return std::nullopt;
-    return find_precision_warning(stepper_.bodies(), law_);
+    const Ranks& holders = stepper_.holders();
+    if (!holders.are_several()) return find_precision_warning(stepper_.bodies(), law_);
+    return find_precision_warning(sample_bodies(stepper_.bodies(), holders).bodies, law_);
   }
 
   gravity::StepCheck check_step(const Timeline& times, double remaining) override {
     const double elapsed = static_cast<double>(times.taken) * times.dt;
-    if (method_.chooses_steps || method_.has_individual_steps || elapsed + remaining == 0)
+    const gravity::ExternalFields& fields = stepper_.dynamics().fields;
+    // block-leapfrog gives the fields only its longest step.
+    const bool follows_all =
+        method_.has_individual_steps && (method_.is_self_contained || fields.is_empty());
+    if (method_.chooses_steps || follows_all || elapsed + remaining == 0)
       return {.valid_for = INFINITY};
-    const gravity::Bodies& bodies = stepper_.bodies();
+    std::optional<gravity::BodySample> sample;
+    if (stepper_.holders().are_several())
+      sample = sample_bodies(stepper_.bodies(), stepper_.holders());
+    const gravity::Bodies& bodies = sample ? sample->bodies : stepper_.bodies();
     if (method_.check_dt != nullptr) return {method_.check_dt(bodies, law_, times.dt), INFINITY};
-    if (const gravity::ExternalFields& fields = stepper_.dynamics().fields; !fields.is_empty()) {
+    if (!fields.is_empty()) {
       if (auto warning = check_field_dt(bodies, fields, stepper_.rising_time(times), times.dt))
         return {std::move(warning)};
     }
-    return gravity::check_step(bodies, law_, method_, {times.dt, elapsed, remaining}, times.taken);
+    if (method_.has_individual_steps) return {.valid_for = INFINITY};
+    const gravity::StepPlan plan{times.dt, elapsed, remaining};
+    return sample ? gravity::check_step(*sample, law_, method_, plan, times.taken)
+                  : gravity::check_step(bodies, law_, method_, plan, times.taken);
   }
 
   State state() override {
@@ -131,7 +145,8 @@ class GravitySolver final : public Solver {
             .initial_energy = initial_energy_,
             .integrator_memory = stepper_.memory(),
             .own_energy = own_energy_,
-            .events = stepper_.events()};
+            .events = stepper_.events(),
+            .bodies_elsewhere = stepper_.bodies_elsewhere()};
   }
 
   void draw(Frame& frame, const gravity::Framing& framing) override {

@@ -27,8 +27,9 @@ Footprint footprint(const Scene& scene, int ranks, bool on_gpu) {
     const bool is_double_tree = names_tree(scene) && scene.compute.precision == Precision::float64;
     const bool is_file = names_kernel_file(scene.compute.kernel.value_or(""));
     const double own = gravity->integrator->is_self_contained ? 300 : 0;
-    return {(own + (is_double_tree || is_file ? 250.0 : 190.0)) * gravity->n,
-            (200 + gravity->integrator->host_bytes_per_body) * gravity->n};
+    const double held = 1.0 * gravity->n / (scene.compute.divides ? ranks : 1);
+    return {(own + (is_double_tree || is_file ? 250.0 : 190.0)) * held,
+            (200 + gravity->integrator->host_bytes_per_body) * held};
   }
   const heat::Settings& heat = *scene.heat();
   const double own_cells = static_cast<double>(heat.cell_count()) / ranks;
@@ -83,6 +84,32 @@ void refuse_what_own_sums_cannot(const Scene& scene, const Ranks& ranks) {
         "an ensemble sums exactly, in double precision: use --kernel auto and --precision double");
 }
 
+// What asks for a tree kernel; empty if nothing does.
+std::string why_tree(const Scene& scene) {
+  const gravity::Settings* gravity = scene.gravity();
+  if (gravity == nullptr) return "";
+  if (scene.compute.divides) return "compute.divide";
+  return gravity->integrator->needs_tree ? std::string(gravity->integrator->name) : "";
+}
+
+void refuse_what_divided_bodies_cannot(const Scene& scene, const Ranks& ranks) {
+  const gravity::Settings& gravity = *scene.gravity();
+  const auto refuse_if = [](bool is_refused, const std::string& feature) {
+    if (is_refused)
+      throw InputError(fmt::format("compute.divide cannot go with {}: drop one", feature));
+  };
+  const gravity::IntegratorInfo& integrator = *gravity.integrator;
+  const std::string by_name = fmt::format("the integrator {}", integrator.name);
+  refuse_if(scene.ensemble.has_value(), "an ensemble");
+  refuse_if(integrator.needs_exact_forces, by_name);
+  if (!ranks.are_several()) return;
+  refuse_if(integrator.make && integrator.shares.empty(), by_name);
+  refuse_if(gravity.has_relativity, "relativity");
+  refuse_if(gravity.removal.has_collisions(), "collisions");
+  refuse_if(gravity.removal.has_escapes(), "gravity.escape_radius");
+  refuse_if(gravity.readings != gravity::ReadingSettings{}, "gravity.readings");
+}
+
 bool needs_missing_compiler(const Scene& scene) {
   return scene.is_beyond_linear() && scene.compute.precision == Precision::float32 &&
          !survey_cuda().gpus.empty() && !why_no_compiler().empty();
@@ -109,6 +136,8 @@ void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
       scene.heat()->cell_count() > INT32_MAX / 2)
     throw InputError("the flux is stored for at most 1,073,741,823 cells");
   if (scene.gravity() != nullptr) require_compatible(*scene.gravity());
+  if (scene.gravity() != nullptr && scene.compute.divides)
+    refuse_what_divided_bodies_cannot(scene, ranks);
   if (scene.sums_its_own_forces()) refuse_what_own_sums_cannot(scene, ranks);
   if (const auto& name = scene.compute.kernel) {
     if (find_kernel(kernels_for(scene), *name).is_wrong && !scene.permissions.wrong_kernels) {
@@ -116,9 +145,9 @@ void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
           "kernel '{}' is wrong on purpose, to teach from: only `laplace view` runs it", *name));
     }
     if (const std::string reason = why_unsuited(*name, scene); !reason.empty()) {
-      throw InputError(fmt::format("kernel '{}' cannot run this: {}. Use --kernel auto{}", *name,
-                                   reason,
-                                   scene.sums_its_own_forces() ? "" : ", direct or cpu-simd"));
+      throw InputError(fmt::format(
+          "kernel '{}' cannot run this: {}. Use --kernel auto{}", *name, reason,
+          scene.sums_its_own_forces() || !why_tree(scene).empty() ? "" : ", direct or cpu-simd"));
     }
     if (names_kernel_file(*name) && scene.compute.precision == Precision::float64) {
       throw InputError(
@@ -156,6 +185,11 @@ Recommendation recommend_for(const Scene& scene, const Ranks& ranks) {
   Recommendation recommended =
       scene.gravity() != nullptr ? gravity::recommend_kernels(scene.gravity()->n, precision)
                                  : heat::recommend_kernels(*scene.heat(), precision, ranks.count());
+  if (!why_tree(scene).empty()) {
+    recommended.for_gpu = [](const Device& gpu) {
+      return GpuChoice{gravity::tree_kernel_on(gpu.processor)};
+    };
+  }
   if (scene.sums_its_own_forces())
     recommended.too_small_for_a_gpu = !own_sums_pay_on_gpu(scene, ranks);
   return recommended;
@@ -238,6 +272,10 @@ std::string why_unsuited(std::string_view kernel, const Scene& scene) {
   if (integrator.needs_double && names_kernel_file(kernel))
     return fmt::format("{} needs double precision, and a kernel file takes floats",
                        integrator.name);
+  if (const std::string asker = why_tree(scene);
+      !asker.empty() &&
+      (names_kernel_file(kernel) || !find_kernel(gravity_kernels(), kernel).is_tree))
+    return asker + " needs a tree";
   if (!integrator.needs_exact_forces || !find_kernel(gravity_kernels(), kernel).is_tree) return "";
   return fmt::format("{} needs exact forces, and a tree's are approximate", integrator.name);
 }
@@ -248,7 +286,8 @@ bool is_too_small_for_a_gpu(const Scene& scene) {
 
 bool names_tree(const Scene& scene) {
   const std::optional<std::string>& name = scene.compute.kernel;
-  return name && !names_kernel_file(*name) && find_kernel(kernels_for(scene), *name).is_tree;
+  if (!name) return !why_tree(scene).empty();
+  return !names_kernel_file(*name) && find_kernel(kernels_for(scene), *name).is_tree;
 }
 
 bool asks_for_gpu(const Scene& scene) {
@@ -261,14 +300,16 @@ bool asks_for_gpu(const Scene& scene) {
 WorkShape shape_of_work(const Scene& scene, const Placement& placement,
                         const std::optional<LaunchFacts>& launch) {
   const auto* heat = scene.heat();
-  return {.block = placement.block,
-          .batch = launch ? launch->batch : placement.kernel.work_model.usual_batch,
-          .real_bytes = static_cast<int>(bytes_of(placement.precision)),
-          .nx = heat != nullptr ? heat->nx() : scene.gravity()->n,
-          .ny = heat != nullptr ? heat->ny() : 1,
-          .multiprocessors = launch ? launch->multiprocessors : 0,
-          .wraps_x = heat != nullptr && heat->is_periodic(0),
-          .wraps_y = heat != nullptr && heat->is_periodic(1)};
+  return {
+      .block = placement.block,
+      .batch = launch ? launch->batch : placement.kernel.work_model.usual_batch,
+      .real_bytes = static_cast<int>(bytes_of(placement.precision)),
+      .nx = heat != nullptr ? heat->nx() : scene.gravity()->n,
+      .ny = heat != nullptr ? heat->ny() : 1,
+      .multiprocessors = launch ? launch->multiprocessors : 0,
+      .wraps_x = heat != nullptr && heat->is_periodic(0),
+      .wraps_y = heat != nullptr && heat->is_periodic(1),
+      .has_square_cells = heat == nullptr || heat->axis(0).spacing() == heat->axis(1).spacing()};
 }
 
 Placement place_scene(const Scene& scene, const Ranks& ranks) {
@@ -281,6 +322,8 @@ Placement place_scene(const Scene& scene, const Ranks& ranks) {
   // For the advice where there is no GPU.
   if (names_tree(scene)) recommended.cpu_kernel = gravity::tree_kernel_on(Processor::cpu);
   Placement placement = place_minding_slow_double(scene, recommended, ranks);
+  placement.divides_bodies =
+      scene.gravity() != nullptr && scene.compute.divides && ranks.are_several();
   if (!scene.ensemble) require_alike(scene, placement);
   require_room(scene, placement);
   if (placement.kernel.file != nullptr)

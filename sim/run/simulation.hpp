@@ -31,8 +31,10 @@ class Simulation {
   void reschedule(const TimeSettings& end, const OutputSettings& output);
   const Placement& placement() const { return placement_; }
   const Ranks& ranks() const { return *placement_.ranks; }
-  // Whether state() is only this rank's part of a grid. Every rank has all bodies.
-  bool holds_a_slab() const { return ranks().are_several() && scene_.heat() != nullptr; }
+  // Whether state() is only this rank's part of a grid, or of the bodies.
+  bool holds_a_slab() const {
+    return placement_.divides_bodies || (ranks().are_several() && scene_.heat() != nullptr);
+  }
   const Clock& clock() const { return clock_; }
   double dt() const { return dt_; }
   Work work_per_step() const { return solver_->work_per_step(); }

@@ -6,9 +6,9 @@
 namespace laplace {
 
 std::string describe_size(const Scene& scene, const State& state) {
-  const auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
-  if (bodies == nullptr) return describe_size(scene);
-  return format_count(bodies->size()) + (bodies->size() == 1 ? " body" : " bodies");
+  if (scene.heat() != nullptr) return describe_size(scene);
+  const int count = count_bodies(state);
+  return format_count(count) + (count == 1 ? " body" : " bodies");
 }
 
 }  // namespace laplace

@@ -20,7 +20,13 @@ struct State {
   // In external fields: what the energy error is a share of. It goes with the initial energy.
   std::optional<double> own_energy;
   gravity::EventLog events;
+  int bodies_elsewhere = 0;  // where ranks divide them, and `matter` is this one's slab
 };
+
+// Of all ranks.
+inline int count_bodies(const State& state) {
+  return std::get<gravity::Bodies>(state.matter).size() + state.bodies_elsewhere;
+}
 
 struct Scene;
 

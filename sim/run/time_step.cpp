@@ -40,20 +40,24 @@ double suggest_heat_dt(const Scene& scene, const State& start, const Ranks& rank
   return scene.time.until > 0 ? *scene.time.until / 200 : 100 * safe;
 }
 
-double suggest_gravity_dt(const Scene& scene, const State& start) {
-  const auto& bodies = std::get<gravity::Bodies>(start.matter);
+double suggest_gravity_dt(const Scene& scene, const gravity::Bodies& bodies, double time) {
   const gravity::Settings& settings = *scene.gravity();
   if (settings.integrator->suggest_dt != nullptr)
     return settings.integrator->suggest_dt(bodies, settings.law());
   double dt = gravity::suggest_dt(bodies, settings.law());
   if (!settings.fields.empty()) {
-    const double in_field =
-        suggest_field_dt(bodies, dynamics_of(settings).fields, start.clock.time);
+    const double in_field = suggest_field_dt(bodies, dynamics_of(settings).fields, time);
     const bool feel_only_fields = bodies.size() == 1 || bodies.total_mass() == 0;
     dt = feel_only_fields && std::isfinite(in_field) ? in_field : std::min(dt, in_field);
   }
   // It is then only the longest step.
   return settings.integrator->has_individual_steps ? 16 * dt : dt;
+}
+
+double suggest_gravity_dt(const Scene& scene, const State& start, const Ranks& ranks) {
+  const auto& bodies = std::get<gravity::Bodies>(start.matter);
+  if (start.bodies_elsewhere == 0) return suggest_gravity_dt(scene, bodies, start.clock.time);
+  return suggest_gravity_dt(scene, sample_bodies(bodies, ranks).weighted(), start.clock.time);
 }
 
 double fit_to_output(const Scene& scene, double longest) {
@@ -106,7 +110,7 @@ void check_dt(const Scene& scene) {
 double choose_dt(const Scene& scene, const State& start, const Ranks& ranks) {
   check_dt(scene);
   if (scene.time.dt) return *scene.time.dt;
-  const double longest = scene.gravity() != nullptr ? suggest_gravity_dt(scene, start)
+  const double longest = scene.gravity() != nullptr ? suggest_gravity_dt(scene, start, ranks)
                                                     : suggest_heat_dt(scene, start, ranks);
   if (!std::isnormal(longest)) {
     throw InputError("the scene's sizes are too extreme to choose a step for: set --dt");

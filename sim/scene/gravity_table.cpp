@@ -52,6 +52,12 @@ Keys integrator_keys(gravity::Settings& settings) {
           .written_if(options.eta != usual.eta),
       flag_key("regularise", options.regularises, "Whether hermite treats close bodies apart.")
           .written_if(!options.regularises),
+      bounded_key("step_angle", options.step_angle, 1e-3, 2.0,
+                  "Sets the steps of block-leapfrog: the most radians of an orbit in one.")
+          .written_if(options.step_angle != usual.step_angle),
+      integer_key("step_levels", options.step_levels, 1, 12,
+                  "How many lengths of step block-leapfrog may use, each a fifth of the last.")
+          .written_if(options.step_levels != usual.step_levels),
       integer_key("corrector", options.corrector, 0, gravity::highest_corrector,
                   "The order of the corrector of wisdom-holman; 0 for none.")
           .then([&options](const TableReader& table) {

@@ -198,6 +198,8 @@ Keys compute_keys(Compute& compute, const std::vector<KernelInfo>& kernels) {
       block,
       integer_key("threads", compute.threads, 0, max_threads, "Of the CPU; 0 for all.")
           .written_if(false),
+      flag_key("divide", compute.divides, "Ranks divide a tree's bodies and memory among them.")
+          .written_if(compute.divides),
       text("precision", std::string(name_of(compute.precision)), "single or double.",
            [&compute](const std::string& given) { compute.precision = parse_precision(given); })};
 }

@@ -15,16 +15,24 @@ class Mpi : public Cli {
  protected:
   void SetUp() override {
     if (LAPLACE_HAS_MPI == 0) GTEST_SKIP() << "this build has no MPI";
-    if (shell(folder, "mpirun --version | grep -q 'Open.MPI\\|OpenRTE'").status != 0)
-      GTEST_SKIP() << "Open MPI's mpirun is not on PATH";
+    if (shell(folder, launcher() + " --version").status != 0)
+      GTEST_SKIP() << launcher() << " is not on PATH";
   }
 
-  // Open MPI leaks, from plug-ins that it unloads before they could be named.
+  // It must be that of the build's MPI.
+  static std::string launcher() {
+    const char* chosen = std::getenv("LAPLACE_TEST_MPIRUN");
+    return chosen != nullptr ? chosen : "mpirun";
+  }
+
+  // Open MPI leaks, from plug-ins that it unloads before they could be named. MPICH needs none of
+  // the other settings, and both heed the time limit.
   static std::string mpirun(int ranks) {
     return fmt::format(
-        "ASAN_OPTIONS=detect_leaks=0 exec mpirun --allow-run-as-root --oversubscribe --timeout 60 "
-        "-n {} ",
-        ranks);
+        "ASAN_OPTIONS=detect_leaks=0 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "
+        "OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "
+        "MPIEXEC_TIMEOUT=120 exec {} -n {} ",
+        launcher(), ranks);
   }
 
   Outcome run_on(int ranks, const std::string& arguments) const {
@@ -102,6 +110,72 @@ TEST_F(Mpi, GravityAgreesWithOneRank) {
   }
 }
 
+constexpr const char* divided_run =
+    "run collision --n 6001 --dt 0.05 --every 3 --force-error 1e-5 --set compute.divide=true ";
+
+TEST_F(Mpi, DividedBodiesAgreeWithOneRankAndResume) {
+  const auto alone = json(divided_run + std::string("--steps 9 --out alone"));
+  const auto divided = json_on(3, divided_run + std::string("--steps 9 --out three"));
+  succeed("diff three alone --scale 2e-4");
+  EXPECT_NEAR(divided["half_mass_radius"], alone["half_mass_radius"], 1e-5);
+  EXPECT_LT(divided["force_error_median"], 1e-5);
+
+  json_on(3, divided_run + std::string("--steps 3 --out parts"));
+  fs::copy(folder / "parts", folder / "others");
+  ASSERT_EQ(run_on(3, "run parts --resume --steps 9 --max-wall 0s").status, 75);
+  json_on(3, "run parts --resume --steps 9");
+  expect_same_run("parts", "three");
+  succeed("run others --resume --steps 6");
+  json_on(2, "run others --resume --steps 9");
+  succeed("diff others alone --scale 2e-4");
+}
+
+TEST_F(Mpi, DividedBodiesComeFromAnyInput) {
+  folder.write("named.toml", R"(gravity.bodies = [{ name = "Sun", mass = 1 }, { mass = 0, a = 1 },
+      { name = "Io", mass = 1e-3, a = 2, radius = 0.1 }, { mass = 1e-3, a = 3 }])");
+  folder.write("ics.toml", "gravity.file = 'ics.hdf5'");
+  succeed("run galaxy --n 1001 --steps 0 --out first");
+  succeed("export first --out ics.hdf5");
+  succeed("export first --out ics.csv");
+  for (const std::string source : {"named.toml", "ics.toml", "ics.csv", "first/snap_000000.h5"}) {
+    const std::string run = "run " + source +
+                            " --theta 0 --dt 0.01 --steps 2 --precision double --set "
+                            "compute.divide=true --overwrite --out ";
+    succeed(run + "alone");
+    json_on(3, run + "divided");
+    succeed("diff divided alone --scale 1e-12");
+    json_on(2, "run divided --resume --steps 3");
+  }
+}
+
+TEST_F(Mpi, WhatCannotBeDividedIsRefusedByName) {
+  const std::string run = "run plummer --n 500 --steps 1 --set compute.divide=true ";
+  for (const auto& [options, reason] : std::initializer_list<std::array<std::string, 2>>{
+           {"--kernel cpu-simd", "compute.divide needs a tree"},
+           {"--set gravity.integrator=block-leapfrog",
+            "cannot go with the integrator block-leapfrog"},
+           {"--set gravity.escape_radius=9", "cannot go with gravity.escape_radius"},
+           {"--n 1", "at least as many bodies as ranks"}})
+    expect_one_message(run_on(2, run + options), 2, reason);
+  expect_one_message(
+      run_on(2,
+             "run outer-solar-system --kernel cpu-tree --set compute.divide=true --set "
+             "gravity.integrator=leapfrog --set 'gravity.belts=[{n = 2000000, a = [1, 2]}]'"),
+      2, "belts are limited to 1,000,000");
+  EXPECT_THAT(folder.list(), testing::IsEmpty());
+}
+
+TEST_F(Mpi, ImplicitAndSteadyHeatAgreeWithOneRank) {
+  for (const std::string scene :
+       {"run nafems-t4 --cells 200x301",
+        "run heat-3d --cells 30x20x23 --set heat.method=implicit --dt 0.01 --steps 4 --every 2",
+        "run weld --cells 40x17 --set heat.method=implicit --steps 4 --every 2"}) {
+    succeed(scene + " --out alone --overwrite");
+    json_on(3, scene + " --out shared --overwrite");
+    succeed("diff shared alone --scale 1e-8");
+  }
+}
+
 TEST_F(Mpi, ARunResumesOnAnotherNumberOfRanks) {
   for (const std::string& scene :
        {heat_run + std::string("--steps 90 --gzip"),
@@ -148,7 +222,8 @@ TEST_F(Mpi, RanksThatReadDifferentBodiesAreRefused) {
   fs::create_symlink("/dev/fd/7", folder / "b.csv");
   expect_one_message(
       shell(folder,
-            mpirun(2) + "sh -c 'exec laplace run b.csv --steps 1 7<b$OMPI_COMM_WORLD_RANK.csv'"),
+            mpirun(2) +
+                "sh -c 'exec laplace run b.csv --steps 1 7<b$OMPI_COMM_WORLD_RANK$PMI_RANK.csv'"),
       2, "the ranks have read different input");
 }
 
@@ -159,9 +234,11 @@ TEST_F(Mpi, AGridTooLargeToParseOnEveryRankIsRefusedUnread) {
 }
 
 TEST_F(Mpi, ASignalToOneRankStopsAllWithACheckpoint) {
-  Process job(folder, mpirun(3) +
-                          "sh -c 'echo $$ >pid$OMPI_COMM_WORLD_RANK; exec laplace run heat --cells "
-                          "301x203 --steps 1000000000 --out a'");
+  Process job(
+      folder,
+      mpirun(3) +
+          "sh -c 'echo $$ >pid$OMPI_COMM_WORLD_RANK$PMI_RANK; exec laplace run heat --cells "
+          "301x203 --steps 1000000000 --out a'");
   ASSERT_TRUE(eventually([&] { return fs::exists(folder / "a/snap_000000.h5"); }));
   ASSERT_EQ(shell(folder, "kill -USR1 $(cat pid1)").status, 0);
   EXPECT_EQ(job.wait().status, 128 + SIGUSR1);
@@ -190,7 +267,7 @@ TEST_F(Mpi, AFailureOnAllRanksIsReportedAndRecordedOnce) {
 }
 
 TEST_F(Mpi, WhatIsNotSharedIsRefusedByName) {
-  expect_one_message(run_on(2, "run nafems-t4"), 2, "the steady method does not run on several");
+  expect_one_message(run_on(2, "run balcony"), 2, "does not run on several");
   expect_one_message(run_on(2, "potential plummer"), 2,
                      "`laplace potential` does not run on several");
   EXPECT_THAT(folder.list(), testing::IsEmpty());
@@ -199,13 +276,16 @@ TEST_F(Mpi, WhatIsNotSharedIsRefusedByName) {
 TEST_F(Mpi, RanksWithDifferentArgumentsRunAlone) {
   const Outcome outcome = shell(
       folder,
-      mpirun(2) + "sh -c 'exec laplace run plummer --n 9 --steps 1 --out r$OMPI_COMM_WORLD_RANK'");
+      mpirun(2) +
+          "sh -c 'exec laplace run plummer --n 9 --steps 1 --out r$OMPI_COMM_WORLD_RANK$PMI_RANK'");
   EXPECT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(folder.list(), ElementsAre("r0", "r1"));
   EXPECT_EQ(nlohmann::json::parse(folder.read("r1/run.json"))["ranks"], 1);
 }
 
 TEST_F(Mpi, APlainRunNeverStartsMpi) {
+  if (shell(folder, launcher() + " --version | grep -q HYDRA").status == 0)
+    GTEST_SKIP() << "it needs Open MPI";
   // With this setting, starting Open MPI is a fatal error.
   const std::string command =
       "OMPI_MCA_pml=none-such SLURM_NTASKS=4 exec laplace run plummer --n 9 --steps 1 "

@@ -15,8 +15,7 @@ struct PlainPlatform : CpuBackend {
 
   static void sort(SortArrays<PlainPlatform>& arrays) {
     std::multimap<Key, int> sorted;
-    for (std::size_t i = 0; i < arrays.keys.size(); ++i)
-      sorted.emplace(arrays.keys[i], arrays.order[i]);
+    for (int i = 0; i < arrays.count; ++i) sorted.emplace(arrays.keys[i], arrays.order[i]);
     for (std::size_t i = 0; const auto& [key, point] : sorted) {
       arrays.keys[i] = key;
       arrays.order[i++] = point;
@@ -45,8 +44,8 @@ Points joined(Points first, const Points& second) {
 double check_tree(const Points& points) {
   PlainPlatform platform;
   const auto count = static_cast<int>(points.size());
-  Octree<PlainPlatform, double> tree(platform, count);
-  EXPECT_TRUE(tree.shape(points.data()));
+  Octree<PlainPlatform, double> tree(platform);
+  EXPECT_TRUE(tree.shape(points.data(), count));
   tree.measure();
   std::vector<int> order(tree.order(), tree.order() + count);
   std::ranges::sort(order);

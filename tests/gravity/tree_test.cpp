@@ -51,6 +51,18 @@ class Tree : public test::EachKernel {
   }
 };
 
+// A resumed run may scale its lengths by another power of two.
+TEST_P(Tree, OpensTheSameCellsHoweverItScalesLengths) {
+  const Bodies bodies = make_model("hernquist", 100'000, 1);
+  const Law law{.softening = 0.001, .force_error = 2e-4};
+  Bodies wider = bodies;
+  for (Vec3& position : wider.position) position = 2 * position;
+  const auto engine = make_engine(wider, law, usual_placement());
+  engine->place(bodies.position, {});
+  engine->timed([&] { engine->evaluate(Want::both); });
+  EXPECT_TRUE(same_bits(engine->influences(), sum_forces(bodies, law, usual_placement())));
+}
+
 TEST_P(Tree, MeetsItsStatedErrorAtAMillionBodies) {
   if (!is_single()) GTEST_SKIP() << "the figure is for single precision";
   for (const char* model : {"plummer", "cube"}) {

@@ -139,6 +139,92 @@ TEST_P(FormulaSlabs, HaveThemInPassesOfSeveralSteps) {
   }
 }
 
+// To the solver's tolerance, and in not many more iterations.
+void expect_solution_of_one_rank(const std::string& text, int count,
+                                 const io::Overrides& overrides) {
+  const auto solve = [](Simulation& simulation) {
+    if (!simulation.scene().is_steady()) run_to(simulation, {3});
+    return simulation.measure(Detail::summary);
+  };
+  Simulation alone = start_scene(text, overrides);
+  const Diagnostics readings = solve(alone);
+  const auto whole = std::get<heat::Field>(alone.state().matter);
+  on_ranks(count, [&](const Ranks& ranks) {
+    Simulation shared = start_scene(text, overrides, ranks);
+    const Diagnostics found = solve(shared);
+    const auto own = std::get<heat::Field>(shared.state().matter);
+    EXPECT_THAT(std::get<1>(own.values),
+                testing::Pointwise(testing::DoubleNear(2e-7),
+                                   own_part(std::get<1>(whole.values), alone.scene(), ranks)));
+    ASSERT_EQ(found.size(), readings.size());
+    for (std::size_t k = 0; k < found.size(); ++k) {
+      const double expected = readings[k].value;
+      if (found[k].name.ends_with("iterations")) {
+        EXPECT_LE(found[k].value, 2 * expected + 5);
+      } else {
+        EXPECT_NEAR(found[k].value, expected, 1e-6 * (1 + std::abs(expected))) << found[k].name;
+      }
+    }
+  });
+}
+
+TEST_P(FormulaSlabs, SolveImplicitlyAsOneRankDoes) {
+  for (const char* problem : general_problems) {
+    for (const std::string_view cells : {"5, 7", "24, 37", "4, 3, 13"}) {
+      for (const bool is_ring : {false, true}) {
+        const std::string text = general_scene(problem, cells, is_ring);
+        SCOPED_TRACE(text);
+        expect_solution_of_one_rank(
+            text, is_ring && cells == "5, 7" ? 2 : 3,
+            {{"compute.device", GetParam()}, {"heat.method", "implicit"}, {"time.dt", "0.01"}});
+      }
+    }
+  }
+}
+
+constexpr auto steady_problems = std::to_array<const char*>({R"toml(
+      initial = "rand()"
+      source = "9 * sin(5 * x + 6 * LAST)"
+      walls.left = { convection = "3 + LAST", ambient = "LAST" }
+      regions = [{ where = "sin(9 * x + 7 * LAST) > 0", conductivity = 30, density = 2 }])toml",
+                                                             R"toml(
+      conductivity = "1 + T^2"
+      source = "9 * sin(5 * x + 6 * LAST)"
+      walls.left.temperature = "LAST")toml"});
+
+TEST_P(FormulaSlabs, SolveLinearAndSteadyProblemsAsOneRankDoes) {
+  for (const char* problem : steady_problems) {
+    for (const auto& [cells, count] :
+         {std::pair{"1, 4", 2}, {"150, 9", 3}, {"61, 143", 5}, {"12, 9, 17", 2}}) {
+      for (const bool is_ring : {false, true}) {
+        const std::string text = general_scene(problem, cells, is_ring);
+        SCOPED_TRACE(text);
+        expect_solution_of_one_rank(text, count,
+                                    {{"compute.device", GetParam()}, {"heat.method", "steady"}});
+        expect_solution_of_one_rank(
+            text, count,
+            {{"compute.device", GetParam()}, {"heat.method", "implicit"}, {"time.dt", "0.01"}});
+      }
+    }
+  }
+}
+
+// One rank alone has the wall that sets the level, that varies, or that is not linear.
+TEST_P(FormulaSlabs, AgreeOnWhatOnlyOneRanksWallDoes) {
+  for (const std::string wall : {"convection = '1 + t', ambient = 2", "convection = 1, ambient = 2",
+                                 "emissivity = 1, ambient = 300", "temperature = 1"}) {
+    const std::string text =
+        "heat = { cells = [9, 20], temperature_unit = 'kelvin', initial = 280, source = 1, "
+        "walls.top = {" +
+        wall + "} }";
+    expect_solution_of_one_rank(
+        text, 3, {{"compute.device", GetParam()}, {"heat.method", "implicit"}, {"time.dt", "0.1"}});
+    if (wall.starts_with("convection = '")) continue;
+    expect_solution_of_one_rank(text, 3,
+                                {{"compute.device", GetParam()}, {"heat.method", "steady"}});
+  }
+}
+
 TEST(GeneralSlabs, MayEndWhereOneRanksFormulaDoes) {
   on_ranks(3, [](const Ranks& ranks) {
     Simulation simulation = start_scene(R"toml(

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "sim/core/random.hpp"
+#include "sim/heat/kernels/tiles.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/heat/steppers/stepper.hpp"
 #include "sim/run/planning.hpp"
@@ -79,6 +80,27 @@ class HeatKernel : public test::EachKernel {
 #endif
   }
 };
+
+// The last tiles are whole, a sliver, or in between.
+TEST_P(HeatKernel, KeepsTheBitsOnGridsThatJustFillTheRegisters) {
+  if (GetParam().kernel.name != "resident") GTEST_SKIP() << "only resident keeps a grid there";
+  const Placement placement = placements({Block{256}}).back();
+  const int across = is_single() ? 224 : 96;
+  const int up = placement.device.multiprocessors / 6 - 1;
+  for (const auto& [nx, ny] : {std::pair{6 * across + 32, 144 * up + 32},
+                               {5 * across + 40, 144 * up + 33},
+                               {6 * across - 8, 144 * up - 7}}) {
+    ASSERT_TRUE(plan_persistent_tiles(
+        {placement.block, 51, is_single() ? 4 : 8, nx, ny, placement.device.multiprocessors}));
+    for (const WallKinds& walls : wall_sets) {
+      const Plate plate(nx, ny, 0.25, walls, GetParam().precision);
+      const Placement direct =
+          place({.kernel = "direct", .precision = GetParam().precision}, heat_kernels(), {});
+      ASSERT_TRUE(plate.after(51, placement).values == plate.after(51, direct).values)
+          << nx << "x" << ny << ", walls " << &walls - wall_sets.data();
+    }
+  }
+}
 
 TEST_P(HeatKernel, MatchesTheReferenceOnAwkwardGridsWithEveryWall) {
   constexpr int steps = 27;

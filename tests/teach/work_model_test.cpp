@@ -90,7 +90,8 @@ class Launches : public test::EachKernel {
     const auto blocks = static_cast<int>(last_thread.size());
     EXPECT_EQ(last_thread.rbegin()->first, blocks - 1);
     // The last warps of a tile of `resident` hold only its halo.
-    const int idle_warps = kernel.name == "resident" ? work.batch / heat::tile_rows_per_warp : 0;
+    const int idle_warps =
+        kernel.name == "resident" ? work.batch / heat::usual_patch(work.real_bytes).rows : 0;
     EXPECT_EQ(last_thread[0] / warp_size, launch.warps_per_block() - 1 - idle_warps);
     // `symmetric` has a block for each pair of tiles, and `registers` several rows of blocks.
     EXPECT_EQ(kernel.name == "symmetric" ? blocks * (blocks + 1) / 2 : blocks,

@@ -86,7 +86,8 @@ void draw_scene_section(Model& model) {
   draw_size_choice(model);
   const Moment now = model.status.now;
   const gravity::Settings* gravity = model.status.scene.gravity();
-  if (gravity != nullptr && (gravity->integrator->is_self_contained || model.status.map))
+  if (gravity != nullptr && (gravity->integrator->is_self_contained ||
+                             gravity->integrator->has_individual_steps || model.status.map))
     show_row("Integrator", gravity->integrator->name);
   if (model.status.map) return show_row("Done", format_count(now.step));
   if (const auto iterations = model.status.reading("iterations"); model.status.scene.is_steady()) {

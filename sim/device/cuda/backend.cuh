@@ -84,6 +84,7 @@ class Backend {
 
   template <class Body>
   void for_each(std::int64_t count, const Body& body) const {
+    if (count == 0) return;
     const auto blocks = static_cast<unsigned>(divide_up<std::int64_t>(count, helper_block));
     for_each_index<<<blocks, helper_block, 0, launch_.stream>>>(count, body);
     check_launch("a loop");
@@ -113,6 +114,7 @@ class Backend {
   auto chunk_sums(std::int64_t chunks, const Term& term, [[maybe_unused]] int terms = chunk_size) {
     using Sum = decltype(term(0, 0));
     std::vector<Sum> sums(chunks);
+    if (chunks == 0) return sums;
     if (scratch_.size() < sums.size() * sizeof(Sum)) {
       scratch_ = Buffer<std::byte>(sums.size() * sizeof(Sum));
     }

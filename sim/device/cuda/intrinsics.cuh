@@ -22,6 +22,30 @@ __device__ T uniform(T value) {
   return __shfl_sync(~0U, value, 0);
 }
 
+// The same value, as if it were new. What follows from it is then not worked out ahead of a loop
+// and kept in registers, which a seldom taken branch would not repay.
+__device__ inline int afresh(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
+// The same for a pointer into global memory. It is then worked out once, and not again in each use.
+template <class T>
+__device__ T* afresh(T* pointer) {
+  asm volatile("" : "+l"(pointer));
+  __builtin_assume(__isGlobal(pointer));
+  return pointer;
+}
+
+// The compiler must have the value by here. Left to itself, it may put all of a long loop body's
+// arithmetic off to the end, and run out of registers.
+__device__ inline void finish(float& value) {
+  asm volatile("" : "+f"(value));
+}
+__device__ inline void finish(double& value) {
+  asm volatile("" : "+d"(value));
+}
+
 // Every lane of the warp must call it.
 __device__ inline int least_in_warp(int value) {
 #if __CUDA_ARCH__ >= 800

@@ -22,7 +22,7 @@ void refuse_coincident_bodies(const Bodies& bodies, Law law) {
     sorted.emplace_back(bodies.position[i].x, bodies.position[i].y, bodies.position[i].z, i);
   }
   std::ranges::sort(sorted);
-  const bool has_mass = std::ranges::max(bodies.mass) > 0;
+  const bool has_mass = bodies.total_mass() > 0;
   for (std::size_t k = 1; k < sorted.size(); ++k) {
     const int first = std::get<int>(sorted[k - 1]);
     const int second = std::get<int>(sorted[k]);

@@ -35,6 +35,7 @@ std::optional<std::string> find_precision_warning(const Bodies& bodies, Law law)
 double place_holding(std::vector<std::pair<double, double>>& shells, double mass);
 
 // The least distance from the centre of mass within which half the mass lies; 0 with no mass.
-double half_mass_radius(const Bodies& bodies);
+// Several ranks each have a slab.
+double half_mass_radius(const Bodies& bodies, const Ranks& ranks = Ranks::alone());
 
 }  // namespace laplace::gravity

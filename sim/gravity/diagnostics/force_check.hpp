@@ -36,6 +36,20 @@ struct CopySpread {
   LAPLACE_PORTABLE void operator()(std::int64_t i) const { to[i] = from[spread(i)]; }
 };
 
+inline double relative_error(const ForceSum<double>& found, const ForceSum<double>& exact) {
+  const Vec3 right{exact.x, exact.y, exact.z};
+  const double miss = length(Vec3{found.x, found.y, found.z} - right);
+  // Where the pulls cancel, any miss counts as all of the force.
+  return miss == 0 ? 0 : miss / (right == Vec3{} ? miss : length(right));
+}
+
+inline ForceError summarise_errors(std::vector<double> errors) {
+  if (std::ranges::any_of(errors, [](double error) { return std::isnan(error); }))
+    return {NAN, NAN};
+  std::ranges::sort(errors);
+  return {errors[errors.size() / 2], errors[errors.size() * 99 / 100]};
+}
+
 template <class Backend, class Real>
 class ForceCheck {
  public:
@@ -67,11 +81,7 @@ class ForceCheck {
       copy_spread(tracers, sampled(tracers), done.targets.array, tracers_.data());
       compare(done, tracers, {{0, sampled(tracers)}, tracers_.data()}, tracer_pacer_, errors);
     }
-    if (std::ranges::any_of(errors, [](double error) { return std::isnan(error); })) {
-      return {NAN, NAN};
-    }
-    std::ranges::sort(errors);
-    return {errors[errors.size() / 2], errors[errors.size() * 99 / 100]};
+    return summarise_errors(errors);
   }
 
  private:
@@ -97,12 +107,7 @@ class ForceCheck {
           pacer);
     });
     const std::vector<ForceSum<double>> exact = read_pulls(sample.size());
-    for (int k = 0; k < sample.size(); ++k) {
-      const Vec3 right{exact[k].x, exact[k].y, exact[k].z};
-      const double miss = length(Vec3{found[k].x, found[k].y, found[k].z} - right);
-      // Where the pulls cancel, any miss counts as all of the force.
-      errors.push_back(miss == 0 ? 0 : miss / (right == Vec3{} ? miss : length(right)));
-    }
+    for (int k = 0; k < sample.size(); ++k) errors.push_back(relative_error(found[k], exact[k]));
   }
 
   Backend& backend_;

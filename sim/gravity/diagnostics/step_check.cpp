@@ -64,19 +64,19 @@ struct StepFault {
 
 class StepChecker {
  public:
-  StepChecker(const Bodies& bodies, Law law, const IntegratorInfo& integrator, const StepPlan& plan)
+  StepChecker(const Bodies& bodies, Law law, const IntegratorInfo& integrator, const StepPlan& plan,
+              double heavy, int stands_for)
       : bodies_(bodies), law_(law), integrator_(integrator), plan_(plan) {
     // Of many light bodies, one in so many stands for the rest.
     const int sources = count_sources(bodies);
     const int thinning = (sources - 1) / most_sources + 1;
-    const double heavy = 100 * bodies.total_mass() / sources;
     for (int i = 0, light = 0; i < bodies.size(); ++i) {
       widest_square_ =
           std::max(widest_square_, 4 * softened_square(bodies.position[i] - bodies.position[0]));
       if (bodies.mass[i] > heavy && std::ssize(sources_) < 2L * most_sources) {
         sources_.push_back({i, 1});
       } else if (bodies.mass[i] > 0 && light++ % thinning == 0) {
-        sources_.push_back({i, thinning});
+        sources_.push_back({i, thinning * stands_for});
       }
     }
   }
@@ -271,7 +271,14 @@ class StepChecker {
 
 StepCheck check_step(const Bodies& bodies, Law law, const IntegratorInfo& integrator,
                      const StepPlan& plan, std::uint64_t seed) {
-  return StepChecker(bodies, law, integrator, plan).check(seed);
+  const double heavy = 100 * bodies.total_mass() / count_sources(bodies);
+  return StepChecker(bodies, law, integrator, plan, heavy, 1).check(seed);
+}
+
+StepCheck check_step(const BodySample& sample, Law law, const IntegratorInfo& integrator,
+                     const StepPlan& plan, std::uint64_t seed) {
+  return StepChecker(sample.bodies, law, integrator, plan, sample.heavy, sample.stands_for)
+      .check(seed);
 }
 
 }  // namespace laplace::gravity

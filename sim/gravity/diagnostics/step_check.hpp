@@ -27,5 +27,7 @@ struct StepCheck {
 // Of many bodies it looks at a sample, which differs with `seed`.
 StepCheck check_step(const Bodies& bodies, Law law, const IntegratorInfo& integrator,
                      const StepPlan& plan, std::uint64_t seed);
+StepCheck check_step(const BodySample& sample, Law law, const IntegratorInfo& integrator,
+                     const StepPlan& plan, std::uint64_t seed);
 
 }  // namespace laplace::gravity

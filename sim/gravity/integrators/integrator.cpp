@@ -8,6 +8,7 @@
 
 namespace laplace::gravity {
 
+IntegratorInfo::Make make_block_leapfrog;
 IntegratorInfo::Make make_hermite;
 IntegratorInfo::Make make_ias15;
 IntegratorInfo::Make make_wisdom_holman;
@@ -50,6 +51,7 @@ std::vector<IntegratorInfo> built_in_integrators() {
        .idea = "Each body has its own step, and binaries are regularised: for star clusters.",
        .make = make_hermite,
        .has_individual_steps = true,
+       .accuracy_key = "eta",
        .is_self_contained = true,
        .bodies_worth_a_gpu = 2048,
        .needs_exact_forces = true,
@@ -69,6 +71,14 @@ std::vector<IntegratorInfo> built_in_integrators() {
        .host_bytes_per_body = 400,
        .suggest_dt = suggest_planetary_dt,
        .check_dt = check_planetary_dt},
+      {.name = "block-leapfrog",
+       .idea = "Leapfrog with shorter steps where it is dense: for cuspy galaxies, with a tree.",
+       .make = make_block_leapfrog,
+       .has_individual_steps = true,
+       .accuracy_key = "step_angle",
+       .needs_tree = true,
+       .takes_relativity = false,
+       .takes_collisions = false},
       {.name = "auto", .idea = "The one that suits the bodies."}};
 }
 

@@ -28,10 +28,12 @@ using IntegratorMemory = std::map<std::string, std::vector<double>>;
 
 // Each is for one integrator.
 struct IntegratorOptions {
-  double tolerance = 1e-9;  // ias15
-  double eta = 0.02;        // hermite
-  bool regularises = true;  // hermite
-  int corrector = 11;       // wisdom-holman: its order, or 0
+  double tolerance = 1e-9;   // ias15
+  double eta = 0.02;         // hermite
+  bool regularises = true;   // hermite
+  int corrector = 11;        // wisdom-holman: its order, or 0
+  double step_angle = 0.25;  // block-leapfrog
+  int step_levels = 6;       // block-leapfrog
 };
 
 // The engine and the dynamics outlive the integrator.
@@ -91,15 +93,18 @@ struct IntegratorInfo {
   std::function<Make> make;  // empty for `auto`, which another takes the place of
   bool chooses_steps = false;
   bool has_individual_steps = false;  // within dt
+  std::string_view accuracy_key;      // that sets those
   // It sums the forces itself, and finds contacts. The engine only measures and draws.
   bool is_self_contained = false;
   int bodies_worth_a_gpu = 0;  // for such a one
   bool runs_ensembles_on_gpu = false;
   bool needs_exact_forces = false;  // and so no tree
+  bool needs_tree = false;
   bool needs_double = false;
   bool takes_softening = true;
   bool takes_fields = true;
   bool takes_relativity = true;
+  bool takes_collisions = true;
   std::span<const double> shares;  // of a splitting: see splitting.hpp
   double host_bytes_per_body = 0;
   int order = 2;

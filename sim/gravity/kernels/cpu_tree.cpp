@@ -22,7 +22,7 @@ class Cores : public CpuBackend {
 
   void sort(tree::SortArrays<Cores>& arrays) const {
     using Entry = std::pair<tree::Key, int>;
-    const std::int64_t count = std::ssize(arrays.keys);
+    const std::int64_t count = arrays.count;
     std::vector<Entry> entries(count);
     for_each(count, [&](std::int64_t i) {
       entries[i] = {arrays.keys[i], arrays.order[i]};
@@ -51,8 +51,8 @@ class Cores : public CpuBackend {
 
 }  // namespace
 
-std::unique_ptr<PairSum> make_cpu_tree(const Launch& launch, int bodies) {
-  return tree::make_tree_sum<Cores>(launch, bodies);
+std::unique_ptr<PairSum> make_cpu_tree(const Launch& launch, int /*bodies*/) {
+  return tree::make_tree_sum<Cores>(launch);
 }
 
 }  // namespace laplace::gravity

@@ -16,7 +16,7 @@
 #include "sim/device/cuda/handles.hpp"
 #include "sim/device/cuda/intrinsics.cuh"
 #include "sim/gravity/kernels/ordered_sums.cuh"
-#include "sim/gravity/kernels/step_loop.cuh"
+#include "sim/gravity/kernels/symmetric_steps.cuh"
 
 namespace laplace::gravity {
 namespace {
@@ -57,13 +57,13 @@ __device__ void pass_to_next_lane(ForceSum<Real>& sum, int lane) {
 
 // Every body the warp holds meets every visitor in the ring. `reaction` starts
 // and ends as the sum of the visitor with this lane's number.
-template <int held, class Real, Want want>
+template <int unrolled, int held, class Real, Want want>
 __device__ void meet(const Pass<Real, want>& pass, const Visitor<Real>* ring,
                      const Point<Real> (&home)[held],
                      ForceSum<Real> (&sum)[held], ForceSum<Real>& reaction) {
   const int lane = threadIdx.x % warp_size;
   const Visitor<Real>* next = ring + lane;
-#pragma unroll(held > 8 ? 1 : (held > 1 ? 2 : 8))
+#pragma unroll unrolled
   for (int turn = 0; turn < warp_size; ++turn) {
     const Point<Real> visitor = Visitor(*next++);
 #pragma unroll
@@ -132,7 +132,8 @@ __global__ void __launch_bounds__(max_threads(held, sizeof(Real)), 1)
       } else {
         ForceSum<Real> reaction =
             shift > 0 ? reactions[first + lane] : ForceSum<Real>{};
-        meet(pass, ring, home, sum, reaction);
+        constexpr int unrolled = held > 8 ? 1 : (held > 1 ? 2 : 8);
+        meet<unrolled>(pass, ring, home, sum, reaction);
         reactions[first + lane] = reaction;
       }
       __syncwarp();  // All have read the ring before it is refilled.
@@ -185,7 +186,7 @@ __device__ void meet_tiles(const Pass<Real, want>& pass, bool is_own,
       } else {
         ForceSum<Real> reaction =
             shift > 0 ? reactions[first + lane] : ForceSum<Real>{};
-        meet(pass, ring, home, sum, reaction);
+        meet<(held > 1 ? 8 : 16)>(pass, ring, home, sum, reaction);
         reactions[first + lane] = reaction;
       }
       __syncwarp();  // All have read the ring before it is refilled.
@@ -194,46 +195,14 @@ __device__ void meet_tiles(const Pass<Real, want>& pass, bool is_own,
   }
 }
 
-template <class Real>
-__device__ ForceSum<Real> reversed(const ForceSum<Real>& sum) {
-  return {-sum.x, -sum.y, -sum.z, sum.potential};
-}
-
-constexpr int most_held_in_steps = 4;
-
-// For so few tile pairs that all run at once, and each round has its own pages.
-template <int held, class Real>
-__global__ void __launch_bounds__(max_threads(most_held_in_steps, sizeof(Real)),
-                                  1)
-    symmetric_steps(const LeapfrogSteps steps, const OrderedSums layout,
-                    ForceSum<Real>* pages) {
-  extern __shared__ float4 shared[];
-  const int tile = layout.tile_bodies;
-  auto* points = reinterpret_cast<Point<Real>*>(shared);
-  auto* reactions = reinterpret_cast<ForceSum<Real>*>(points + 2 * tile);
-  const int round = blockIdx.x / layout.tiles;
-  const int home = blockIdx.x % layout.tiles * tile;
-  const int away = (blockIdx.x + round) % layout.tiles * tile;
-  const int page_size = layout.tiles * tile;
-  const Pass<Real, Want::acceleration> pass{
-      .sources = {{0, 2 * tile}, points},
-      .softening_squared = Real(steps.softening_squared)};
-
-  const auto sum_pairs = [&] {
-    ForceSum<Real> sum[held] = {};
-    meet_tiles(pass, round == 0, reactions, sum);
-#pragma unroll
-    for (int k = 0; k < held; ++k) {
-      const int i = k * blockDim.x + threadIdx.x;
-      pages[2 * round * page_size + home + i] = sum[k];
-      if (round > 0)
-        pages[(2 * round - 1) * page_size + away + i] = reversed(reactions[i]);
-    }
-  };
-  loop_over_steps<held>(steps, {home, away}, points, sum_pairs, [&](int i) {
-    return add_pages(pages + i, layout.pages, page_size);
-  });
-}
+struct TileMeeting {
+  template <int held, class Real, Want want>
+  __device__ void operator()(const Pass<Real, want>& pass, bool is_own,
+                             ForceSum<Real>* reactions,
+                             ForceSum<Real> (&sum)[held]) const {
+    meet_tiles(pass, is_own, reactions, sum);
+  }
+};
 
 // This also clears the counters for the next pass, which saves it a launch.
 __global__ void finish_sums(const OrderedSums ordered_sums, int bodies,
@@ -328,11 +297,9 @@ class Symmetric final : public PairSum {
                        "with block " +
                        launch.block.text() + ": use a smaller block");
     }
-    if (launch.precision == Precision::float32) {
-      prepare_steps<float>();
-    } else {
-      prepare_steps<double>();
-    }
+    if (ordered_sums_.pages == 2 * rounds())
+      steps_.emplace(launch, ordered_sums_, pairs_of(ordered_sums_.tiles),
+                     shared_bytes_);
   }
 
   void run(const AnyPass& any_pass, Pacer& pacer) override {
@@ -341,48 +308,10 @@ class Symmetric final : public PairSum {
 
   int bodies_per_thread() const override { return held_; }
 
-  bool can_take_steps() const override { return steps_kernel_ != nullptr; }
-
-  void take_steps(const LeapfrogSteps& steps) override {
-    if (step_pages_.size() == 0) {
-      step_pages_ = cuda::Buffer<std::byte>(totals_.size() * 4 *
-                                            bytes_of(launch_.precision));
-      step_pages_.clear(launch_.stream);
-    }
-    LeapfrogSteps argument = steps;
-    void* pages = step_pages_.data();
-    void* arguments[] = {&argument, &ordered_sums_, static_cast<void*>(&pages)};
-    cuda::check(
-        cudaLaunchCooperativeKernel(
-            steps_kernel_, pairs_of(ordered_sums_.tiles), launch_.block.x,
-            arguments, steps_shared_bytes(), launch_.stream),
-        "launching symmetric's steps");
-  }
+  bool can_take_steps() const override { return steps_ && steps_->fit(); }
+  void take_steps(const LeapfrogSteps& steps) override { steps_->take(steps); }
 
  private:
-  std::size_t steps_shared_bytes() const {
-    return shared_bytes_ +
-           bytes_of(launch_.precision) * 8 * ordered_sums_.tile_bodies;
-  }
-
-  template <class Real>
-  void prepare_steps() {
-    if (held_ > most_held_in_steps ||
-        launch_.block.x > max_threads(most_held_in_steps, sizeof(Real)) ||
-        ordered_sums_.pages < 2 * rounds() ||
-        steps_shared_bytes() > launch_.device.shared_bytes_per_block)
-      return;
-    auto* kernel = held_ == 4 ? symmetric_steps<4, Real>
-                              : (held_ == 2 ? symmetric_steps<2, Real>
-                                            : symmetric_steps<1, Real>);
-    cuda::allow_shared_bytes(kernel, steps_shared_bytes());
-    const auto* function = reinterpret_cast<const void*>(kernel);
-    if (pairs_of(ordered_sums_.tiles) <=
-        cuda::cooperative_blocks(function, launch_.block.x,
-                                 steps_shared_bytes()))
-      steps_kernel_ = function;
-  }
-
   int rounds() const { return ordered_sums_.tiles / 2 + 1; }
 
   // The last round may be half a one.
@@ -423,8 +352,7 @@ class Symmetric final : public PairSum {
   OrderedSums ordered_sums_{};
   cuda::Buffer<ForceSum<double>> totals_;
   cuda::Buffer<unsigned long long> entries_;
-  const void* steps_kernel_ = nullptr;
-  cuda::Buffer<std::byte> step_pages_;
+  std::optional<SymmetricSteps<TileMeeting>> steps_;
 };
 
 }  // namespace

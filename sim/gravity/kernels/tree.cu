@@ -34,8 +34,8 @@ class Gpu : public cuda::Backend {
   int groups_in_a_wave() const { return 32 * launch().device.multiprocessors; }
 
   void sort(tree::SortArrays<Gpu>& arrays) {
-    const auto count = static_cast<int>(arrays.keys.size());
-    if (sort_(arrays.current(), arrays.spare(), count, launch().stream)) {
+    if (sort_(arrays.current(), arrays.spare(), arrays.count,
+              launch().stream)) {
       arrays.swap();
     }
   }
@@ -59,8 +59,8 @@ class Gpu : public cuda::Backend {
 
 }  // namespace
 
-std::unique_ptr<PairSum> make_tree(const Launch& launch, int bodies) {
-  return tree::make_tree_sum<Gpu>(launch, bodies);
+std::unique_ptr<PairSum> make_tree(const Launch& launch, int /*bodies*/) {
+  return tree::make_tree_sum<Gpu>(launch);
 }
 
 }  // namespace laplace::gravity

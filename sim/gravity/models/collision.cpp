@@ -25,13 +25,13 @@ Vec3 turn(Vec3 vector, const Pose& pose) {
           tilted.x * std::sin(pose.heading) + tilted.y * std::cos(pose.heading), tilted.z};
 }
 
-void add_galaxy(Bodies& bodies, int count, const Pose& pose, Random& random) {
+void add_galaxy(Bodies& bodies, int count, const Pose& pose, Random& random, const BodySlab& slab) {
   // These discs need last only until the first passage, and more halo bodies would veil the tails.
   // Unpaired, those few would push the galaxy onto a different orbit for every count and seed.
-  Bodies galaxy = assemble_galaxy(count, count / 20 * 2, Pairing::mirrored, random);
-  bring_to_rest(galaxy);
+  Bodies galaxy = assemble_galaxy(count, count / 20 * 2, Pairing::mirrored, random, slab);
+  bring_to_rest(galaxy, *slab.ranks);
   const double speed_scale = std::sqrt(galaxy_mass / galaxy_size);
-  for (int i = 0; i < count; ++i) {
+  for (int i = 0; i < galaxy.size(); ++i) {
     bodies.add(galaxy_mass * galaxy.mass[i],
                pose.position + galaxy_size * turn(galaxy.position[i], pose),
                pose.velocity + speed_scale * turn(galaxy.velocity[i], pose));
@@ -41,14 +41,15 @@ void add_galaxy(Bodies& bodies, int count, const Pose& pose, Random& random) {
 
 }  // namespace
 
-Bodies sample_collision(int count, Random& random) {
-  if (count == 1) return sample_galaxy(1, random);
+Bodies sample_collision(int count, Random& random, const BodySlab& slab) {
+  if (count == 1) return sample_galaxy(1, random, slab);
   // Both discs turn the way of the orbit, which draws out the longest tails. They pass at t = 10.
   constexpr Vec3 position{-2.85, 0.45, 0};
   constexpr Vec3 velocity{0.19, -0.149, 0};
   Bodies bodies;
-  add_galaxy(bodies, count - count / 2, {0.25, 0, position, velocity}, random);
-  add_galaxy(bodies, count / 2, {-0.6, 0.1, -1 * position, -1 * velocity}, random);
+  add_galaxy(bodies, count - count / 2, {0.25, 0, position, velocity}, random, slab);
+  add_galaxy(bodies, count / 2, {-0.6, 0.1, -1 * position, -1 * velocity}, random,
+             slab.from(count - count / 2));
   return bodies;
 }
 

@@ -102,7 +102,7 @@ Disc::Disc(const DiscShape& shape, double softening, const Function& round_pull)
   }
 }
 
-void Disc::add_to(Bodies& bodies, int count, Random& random) const {
+void Disc::add_to(SlabFiller& bodies, int count, Random& random) const {
   constexpr Vec3 up{0, 0, 1};
   for (int i = 0; i < count; ++i) {
     const double radius = radii_.quantile(random.uniform());

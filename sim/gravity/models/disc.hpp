@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/core/random.hpp"
-#include "sim/gravity/bodies.hpp"
+#include "sim/gravity/divided/slab.hpp"
 #include "sim/gravity/models/distribution.hpp"
 
 namespace laplace::gravity {
@@ -24,7 +24,7 @@ class Disc {
   // `round_pull` is the inward acceleration at a radius that the bulge and the halo give.
   Disc(const DiscShape& shape, double softening, const Function& round_pull);
 
-  void add_to(Bodies& bodies, int count, Random& random) const;
+  void add_to(SlabFiller& bodies, int count, Random& random) const;
 
  private:
   DiscShape shape_;

@@ -62,28 +62,30 @@ Counts share_bodies(int count, int wanted_in_halo) {
 
 }  // namespace
 
-Bodies assemble_galaxy(int count, int wanted_in_halo, Pairing halo_pairing, Random& random) {
+Bodies assemble_galaxy(int count, int wanted_in_halo, Pairing halo_pairing, Random& random,
+                       const BodySlab& slab) {
   static const Components components = balance_components();
   const Counts counts = share_bodies(count, wanted_in_halo);
-  Bodies bodies;
-  components.disc.add_to(bodies, counts.disc, random);
+  SlabFiller filler{slab};
+  Bodies& bodies = filler.kept;
+  components.disc.add_to(filler, counts.disc, random);
   bodies.type.resize(bodies.size(), disc_type);
-  components.bulge.add_to(bodies, counts.bulge, Pairing::none, random);
+  components.bulge.add_to(filler, counts.bulge, Pairing::none, random);
   bodies.type.resize(bodies.size(), bulge_type);
-  components.halo.add_to(bodies, counts.halo, halo_pairing, random);
+  components.halo.add_to(filler, counts.halo, halo_pairing, random);
   bodies.type.resize(bodies.size(), halo_type);
 
   // The very smallest galaxies lack a component, so the others take its mass.
   const double present = (counts.disc > 0 ? disc_shape.mass : 0) +
                          (counts.bulge > 0 ? bulge_shape.mass : 0) + halo_shape.mass;
   for (double& mass : bodies.mass) mass /= present;
-  return bodies;
+  return std::move(bodies);
 }
 
-Bodies sample_galaxy(int count, Random& random) {
+Bodies sample_galaxy(int count, Random& random, const BodySlab& slab) {
   // Fewer and heavier halo bodies would heat the disc within a few turns.
   return assemble_galaxy(count, std::max(count / 10, std::min(count / 10 * 3, 1800)), Pairing::none,
-                         random);
+                         random, slab);
 }
 
 }  // namespace laplace::gravity

@@ -46,9 +46,9 @@ double radius_enclosing(double share) {
 
 }  // namespace
 
-Bodies sample_hernquist(int count, Random& random) {
+Bodies sample_hernquist(int count, Random& random, const BodySlab& slab) {
   static const IsotropicSpeeds speeds(1e-4 * scale_radius, cut_radius, depth, phase_density);
-  Bodies bodies;
+  SlabFiller bodies{slab};
   Halton<2> mass_share(random);
   Vec3 position;
   for (int i = 0; i < count; ++i) {
@@ -58,7 +58,7 @@ Bodies sample_hernquist(int count, Random& random) {
     const double speed = speeds.quantile(length(position), random.uniform());
     bodies.add(1.0 / count, position, speed * random.direction());
   }
-  return bodies;
+  return std::move(bodies.kept);
 }
 
 }  // namespace laplace::gravity

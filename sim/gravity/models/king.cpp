@@ -67,18 +67,18 @@ double king_speed(double depth, Random& random) {
 
 }  // namespace
 
-Bodies sample_king(int count, Random& random, double w0) {
+Bodies sample_king(int count, Random& random, const BodySlab& slab, double w0) {
   const KingProfile profile = solve_king_profile(w0);
   const double virial_radius = profile.mass * profile.mass / (-2 * profile.energy);
   const double speed_unit = std::sqrt(profile.mass / virial_radius);
-  Bodies bodies;
+  SlabFiller bodies{slab};
   for (int i = 0; i < count; ++i) {
     const double radius = profile.radius_within_mass(profile.mass * random.uniform());
     const Vec3 position = radius / virial_radius * random.direction();
     const double speed = king_speed(profile.depth_at_radius(radius), random) / speed_unit;
     bodies.add(1.0 / count, position, speed * random.direction());
   }
-  return bodies;
+  return std::move(bodies.kept);
 }
 
 }  // namespace laplace::gravity

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "sim/core/error.hpp"
 #include "sim/core/random.hpp"
@@ -23,11 +24,11 @@ double plummer_speed_share(Random& random) {
 }
 
 // In Hénon units: the energy is -1/4.
-Bodies sample_plummer(int count, Random& random) {
+Bodies sample_plummer(int count, Random& random, const BodySlab& slab) {
   constexpr double scale = 3 * std::numbers::pi / 16;
   // Without a limit, the farthest of a million bodies would drag the centre of mass off the core.
   constexpr double mass_sampled = 0.9999;
-  Bodies bodies;
+  SlabFiller bodies{slab};
   for (int i = 0; i < count; ++i) {
     const double radius =
         scale / std::sqrt(std::pow(mass_sampled * random.uniform(), -2.0 / 3) - 1);
@@ -35,31 +36,31 @@ Bodies sample_plummer(int count, Random& random) {
     const double speed = plummer_speed_share(random) * std::sqrt(2 / std::hypot(radius, scale));
     bodies.add(1.0 / count, position, speed * random.direction());
   }
-  return bodies;
+  return std::move(bodies.kept);
 }
 
 // A uniform ball of radius 1, at rest. It falls to a point at t = pi / sqrt(8).
-Bodies sample_cold_collapse(int count, Random& random) {
-  Bodies bodies;
+Bodies sample_cold_collapse(int count, Random& random, const BodySlab& slab) {
+  SlabFiller bodies{slab};
   for (int i = 0; i < count; ++i) {
     const double radius = std::cbrt(random.uniform());
     bodies.add(1.0 / count, radius * random.direction(), {});
   }
-  return bodies;
+  return std::move(bodies.kept);
 }
 
 // A uniform cube of side 2, at rest: the usual benchmark of tree codes.
-Bodies sample_cube(int count, Random& random) {
-  Bodies bodies;
+Bodies sample_cube(int count, Random& random, const BodySlab& slab) {
+  SlabFiller bodies{slab};
   for (int i = 0; i < count; ++i) {
     const Vec3 shares{random.uniform(), random.uniform(), random.uniform()};
     bodies.add(1.0 / count, 2 * shares - Vec3{1, 1, 1}, {});
   }
-  return bodies;
+  return std::move(bodies.kept);
 }
 
-Bodies sample_usual_king(int count, Random& random) {
-  return sample_king(count, random, default_w0);
+Bodies sample_usual_king(int count, Random& random, const BodySlab& slab) {
+  return sample_king(count, random, slab, default_w0);
 }
 
 }  // namespace
@@ -75,22 +76,24 @@ std::span<const Model> models() {
   return table;
 }
 
-Bodies make_model(std::string_view name, int count, std::int64_t seed, double g, double w0) {
+Bodies make_model(std::string_view name, int count, std::int64_t seed, double g, double w0,
+                  const BodySlab& slab) {
   Random random(static_cast<std::uint64_t>(seed));
-  Bodies bodies = name == "king" ? sample_king(count, random, w0)
-                                 : find_row(models(), "model", name).sample(count, random);
-  bring_to_rest(bodies);
+  Bodies bodies = name == "king" ? sample_king(count, random, slab, w0)
+                                 : find_row(models(), "model", name).sample(count, random, slab);
+  std::iota(bodies.id.begin(), bodies.id.end(), slab.among(count).begin);
+  bring_to_rest(bodies, *slab.ranks);
   for (Vec3& velocity : bodies.velocity) velocity = std::sqrt(g) * velocity;
   return bodies;
 }
 
-void make_barycentric(Bodies& bodies) {
-  if (bodies.total_mass() == 0)
+void make_barycentric(Bodies& bodies, const Ranks& ranks) {
+  if (ranks.total(bodies.total_mass()) == 0)
     throw InputError("gravity.barycentric: the bodies have no mass, and so no centre of it");
-  bring_to_rest(bodies);
+  bring_to_rest(bodies, ranks);
 }
 
-Motion bring_to_rest(Bodies& bodies) {
+Motion bring_to_rest(Bodies& bodies, const Ranks& ranks) {
   double mass = 0;
   Vec3 moment;
   Vec3 momentum;
@@ -99,6 +102,9 @@ Motion bring_to_rest(Bodies& bodies) {
     moment = moment + bodies.mass[i] * bodies.position[i];
     momentum = momentum + bodies.mass[i] * bodies.velocity[i];
   }
+  mass = ranks.total(mass);
+  moment = ranks.total(moment);
+  momentum = ranks.total(momentum);
   for (int i = 0; i < bodies.size(); ++i) {
     bodies.position[i] = bodies.position[i] - (1 / mass) * moment;
     bodies.velocity[i] = bodies.velocity[i] - (1 / mass) * momentum;

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "sim/gravity/bodies.hpp"
+#include "sim/gravity/divided/slab.hpp"
 
 namespace laplace::gravity {
 
@@ -28,10 +28,10 @@ struct Shaping {
 // For a model of equal masses. Their total stays as it is, unless there is a `solar_mass` to give
 // them their own. The speeds follow the total.
 void draw_masses(Bodies& bodies, const Shaping& shaping, std::int64_t seed,
-                 std::optional<double> solar_mass);
+                 std::optional<double> solar_mass, const BodySlab& slab);
 
 // About their centre of mass, by their own unsoftened energies. A new mass or radius keeps the
 // virial ratio. Throws InputError if they have nothing to scale.
-void scale_and_place(Bodies& bodies, const Shaping& shaping, double g);
+void scale_and_place(Bodies& bodies, const Shaping& shaping, double g, const Ranks& ranks);
 
 }  // namespace laplace::gravity

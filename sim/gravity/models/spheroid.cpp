@@ -85,10 +85,10 @@ Vec3 direction_from(Vec3 axis, double cosine, Random& random) {
 }
 
 // What chance leaves of it would carry the spheroid off the disc.
-void remove_drift(std::span<Vec3> velocities) {
-  const auto count = static_cast<double>(velocities.size());
+void remove_drift(std::span<Vec3> velocities, double count, const Ranks& ranks) {
   Vec3 drift;
   for (const Vec3& velocity : velocities) drift = drift + (1 / count) * velocity;
+  drift = ranks.total(drift);
   for (Vec3& velocity : velocities) velocity = velocity - drift;
 }
 
@@ -102,8 +102,9 @@ Distribution SpheroidShape::radii() const {
 Spheroid::Spheroid(const SpheroidShape& shape, const Function& pull)
     : mass_(shape.mass), radii_(shape.radii()), speeds_(equilibrium_speeds(shape, pull)) {}
 
-void Spheroid::add_to(Bodies& bodies, int count, Pairing pairing, Random& random) const {
-  const int first = bodies.size();
+void Spheroid::add_to(SlabFiller& bodies, int count, Pairing pairing, Random& random) const {
+  const int first = bodies.count;
+  const int first_kept = bodies.kept.size();
   // A few independent bodies would make a lumpy halo that shakes the disc. The first three numbers
   // decide how a body's radius changes, so they get the most even bases.
   Halton<2> mass_share(random);
@@ -111,18 +112,18 @@ void Spheroid::add_to(Bodies& bodies, int count, Pairing pairing, Random& random
   Halton<5> outwardness(random);
   Halton<7> up(random);
   Halton<11> around(random);
-  while (bodies.size() < first + count) {
+  while (bodies.count < first + count) {
     const double radius = radii_.quantile(mass_share.next());
     const Vec3 outward = direction_at(up.next(), around.next());
     const Vec3 position = radius * outward;
     const Vec3 velocity = speeds_.quantile(radius, speed_share.next()) *
                           direction_from(outward, 2 * outwardness.next() - 1, random);
     bodies.add(mass_ / count, position, velocity);
-    if (pairing == Pairing::mirrored && bodies.size() < first + count) {
+    if (pairing == Pairing::mirrored && bodies.count < first + count) {
       bodies.add(mass_ / count, -1 * position, -1 * velocity);
     }
   }
-  remove_drift(std::span(bodies.velocity).subspan(first));
+  remove_drift(std::span(bodies.kept.velocity).subspan(first_kept), count, *bodies.slab.ranks);
 }
 
 }  // namespace laplace::gravity

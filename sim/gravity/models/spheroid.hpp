@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/core/random.hpp"
-#include "sim/gravity/bodies.hpp"
+#include "sim/gravity/divided/slab.hpp"
 #include "sim/gravity/models/isotropic_speeds.hpp"
 
 namespace laplace::gravity {
@@ -25,7 +25,7 @@ class Spheroid {
   // `pull` is the whole galaxy's inward acceleration at a radius.
   Spheroid(const SpheroidShape& shape, const Function& pull);
 
-  void add_to(Bodies& bodies, int count, Pairing pairing, Random& random) const;
+  void add_to(SlabFiller& bodies, int count, Pairing pairing, Random& random) const;
 
  private:
   double mass_;

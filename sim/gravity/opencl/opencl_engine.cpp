@@ -6,9 +6,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "sim/gravity/body_loops.hpp"
 #include "sim/gravity/kernel_table.hpp"
 #include "sim/gravity/opencl/pair_sums.hpp"
+#include "sim/gravity/queuing_engine.hpp"
 
 namespace laplace::gravity {
 namespace {
@@ -21,7 +21,7 @@ std::vector<int> put_sources_first(const Bodies& bodies) {
   return order;
 }
 
-class OpenClEngine final : public Engine {
+class OpenClEngine final : public QueuingEngine {
  public:
   OpenClEngine(const Bodies& bodies, Law law, const Placement& placement, const Pacing& pacing)
       : queue_(placement.device),
@@ -55,17 +55,6 @@ class OpenClEngine final : public Engine {
     });
   }
 
-  void kick(double dt, std::int64_t step) override {
-    if (moves_.second_kick.step != 0) apply_moves();
-    (moves_.first_kick.step == 0 ? moves_.first_kick : moves_.second_kick) = {dt, step};
-  }
-
-  void drift(double dt, std::int64_t step) override {
-    moves_.drift = {dt, step};
-    apply_moves();
-    evaluated_.reset();
-  }
-
   void place(const std::vector<Vec3>& positions, const std::vector<Vec3>& velocities) override {
     position_.write(in_slots(positions).data(), count_);
     if (!velocities.empty()) velocity_.write(in_slots(velocities).data(), count_);
@@ -78,23 +67,6 @@ class OpenClEngine final : public Engine {
   }
   void set_time(double /*time*/) override {}
   double extra_energy() override { return 0; }
-
-  void evaluate(Want want) override {
-    if (has(want)) return;
-    if (evaluated_) want = Want::both;
-    apply_moves();
-    if (precision_ == Precision::float32) {
-      const int members = std::min(count_, +FindCentre::largest_sample);
-      find_centre_.with(position_, members, count_ / members, centre_).launch_over(3 * members);
-    }
-    pack_.with(count_, position_, mass_, centre_, scaling_.length, points_, sums_)
-        .launch_over(count_);
-    pair_sum_->run(want, pacer_);
-    evaluated_ = want;
-    is_host_current_ = false;
-  }
-
-  bool has(Want want) const override { return evaluated_ == want || evaluated_ == Want::both; }
 
   void assume_potential(const std::vector<double>& potential) override {
     std::vector<ForceSum<double>> sums(count_);
@@ -183,9 +155,19 @@ class OpenClEngine final : public Engine {
     return static_cast<int>(std::clamp<std::int64_t>(move.step - *step_zero_, 1, none_broken - 1));
   }
 
-  void apply_moves() {
-    const auto [first, second, drift] = std::exchange(moves_, {});
-    if (first.step == 0 && drift.step == 0) return;
+  void find_sums(Want want) override {
+    if (precision_ == Precision::float32) {
+      const int members = std::min(count_, +FindCentre::largest_sample);
+      find_centre_.with(position_, members, count_ / members, centre_).launch_over(3 * members);
+    }
+    pack_.with(count_, position_, mass_, centre_, scaling_.length, points_, sums_)
+        .launch_over(count_);
+    pair_sum_->run(want, pacer_);
+    is_host_current_ = false;
+  }
+
+  void move_bodies(const Moves& moves) override {
+    const auto [first, second, drift] = moves;
     move_
         .with(3 * count_, position_, velocity_, sums_, scaling_.acceleration,
               cl_double4{{first.dt, second.dt, drift.dt}},
@@ -206,9 +188,7 @@ class OpenClEngine final : public Engine {
   std::unique_ptr<OpenClSum> pair_sum_;
   std::unique_ptr<Engine> host_;
   bool is_host_current_ = true;
-  Moves moves_;  // asked for, and not yet applied
   std::optional<std::int64_t> step_zero_;
-  std::optional<Want> evaluated_;
 };
 
 }  // namespace

@@ -11,6 +11,15 @@ namespace laplace::gravity::tree {
 
 inline constexpr float reach_exponent = 0.4F;
 
+// (value / 2^unit)^0.4. In units of the root's side, no bit depends on how the engine has scaled
+// the lengths, which a resumed run may do otherwise.
+template <class Real>
+LAPLACE_PORTABLE Real to_reach_exponent(Real value, int unit) {
+  int exponent = 0;
+  const Real mantissa = std::frexp(value, &exponent);
+  return std::exp2(reach_exponent * (std::log2(mantissa) + Real(exponent - unit)));
+}
+
 // For one cell. A tighter one brings more cells, whose errors add up, hence the power. It is a fit
 // to spheres, discs, sheets and lines.
 inline double tolerance_for(double force_error) {
@@ -23,6 +32,7 @@ struct SetReach {
   const Extent<Real>* extents;
   Real* reaches;
   Real tolerance;
+  int unit;  // the root's side is 2 to this
 
   LAPLACE_PORTABLE void operator()(std::int64_t index) const {
     Node<Real>& node = nodes[index];
@@ -32,8 +42,9 @@ struct SetReach {
     const Real second = node.half_trace * 2 / 3;
     // A flat or long cell has higher moments that a round one lacks.
     const Real shape = second > 0 ? Real{0.7F} + Real{0.6F} * anisotropy(node.moments, second) : 0;
-    reaches[index] = std::pow(second * shape, Real{reach_exponent}) *
-                     std::pow(extents[index].spread / tolerance, Real{reach_exponent});
+    reaches[index] = std::ldexp(to_reach_exponent(second * shape, 2 * unit) *
+                                    to_reach_exponent(extents[index].spread / tolerance, unit),
+                                unit);
   }
 
  private:
@@ -44,35 +55,29 @@ struct SetReach {
   }
 };
 
-// Estimates the acceleration once for each largest cell of at most `most_bodies` targets, by a
-// coarse walk. Nothing is kept from an earlier pass, so the forces depend on the positions alone.
-// Call for 8 indices a node of the targets' tree: one for each of its children.
+// Estimates the acceleration once for each coarse cell of the targets, by a coarse walk. Nothing is
+// kept from an earlier pass, so the forces depend on the positions alone.
 template <class Real>
 struct SetStrictness {
-  static constexpr int most_bodies = 256;
   const Node<Real>* sources;
+  const Node<Real>* other_sources;  // the tops of other ranks' trees, or null
   const Node<Real>* targets;
   const Extent<Real>* extents;  // of the targets
   Real softening_squared;
+  int unit;
   Real* strictness;
 
   LAPLACE_PORTABLE void operator()(std::int64_t index) const {
-    const Links parent = targets[index / 8].links;
-    if (index == 0 && parent.bodies.size() <= most_bodies) set(0);
-    if (parent.bodies.size() <= most_bodies) return;
-    int child = parent.child;
-    for (int k = 0; k < index % 8 && child != parent.next; ++k) child = targets[child].links.next;
-    if (child != parent.next && targets[child].links.bodies.size() <= most_bodies) set(child);
-  }
-
- private:
-  LAPLACE_PORTABLE void set(int cell) const {
+    const int cell = pick_coarse_cell(targets, index);
+    if (cell < 0) return;
     const Range bodies = targets[cell].links.bodies;
     const Real acceleration = estimate(extents[cell], targets == sources ? bodies : Range{});
-    const Real value = std::pow(std::max(acceleration, Real{1e-30F}), -Real{reach_exponent});
+    const Real value =
+        std::ldexp(1 / to_reach_exponent(std::max(acceleration, Real{1e-30F}), -2 * unit), unit);
     for (int i = bodies.begin; i < bodies.end; ++i) strictness[i] = value;
   }
 
+ private:
   // Smoothed over the box, and without its `own` bodies, it errs low for each of them.
   LAPLACE_PORTABLE Real estimate(const Extent<Real>& box, Range own) const {
     const auto middle = [&](int axis) { return (box.low[axis] + box.high[axis]) / 2; };
@@ -80,9 +85,20 @@ struct SetStrictness {
     const Real smoothing =
         softened_square(at.x - box.low[0], at.y - box.low[1], at.z - box.low[2], softening_squared);
     Point<Real> pull{};  // in place of the mass, the sum of the pulls' sizes
+    add_pulls(pull, sources, at, smoothing, own);
+    if (other_sources != nullptr) add_pulls(pull, other_sources, at, smoothing, {});
+    if (pull.mass == 0) return 0;
+    const Real net = std::sqrt(
+        softened_square(pull.x / pull.mass, pull.y / pull.mass, pull.z / pull.mass, Real{0}));
+    // Where the pulls cancel, no tolerance could follow their sum down to 0.
+    return pull.mass * std::max(net, Real{0.03F});
+  }
+
+  static LAPLACE_PORTABLE void add_pulls(Point<Real>& pull, const Node<Real>* nodes,
+                                         const Point<Real>& at, Real smoothing, Range own) {
     int index = 0;
     do {
-      const Node<Real>& node = sources[index];
+      const Node<Real>& node = nodes[index];
       const auto [bodies, child, next] = node.links;
       const Real x = node.x - at.x;
       const Real y = node.y - at.y;
@@ -90,7 +106,7 @@ struct SetStrictness {
       const Real squared = softened_square(x, y, z, smoothing);
       const bool holds_own = bodies.begin < own.end && own.begin < bodies.end;
       const bool is_near = holds_own || squared * node.mass < 2 * node.half_trace;
-      const bool opens = is_near && bodies.size() > most_bodies;
+      const bool opens = is_near && bodies.size() > coarse_cell_size && child != 0;
       index = opens ? child : next;
       if (opens || holds_own || squared == 0) continue;
       const Real inverse = inverse_sqrt(squared);
@@ -98,11 +114,6 @@ struct SetStrictness {
       pull = {pull.x + x * inverse * size, pull.y + y * inverse * size, pull.z + z * inverse * size,
               pull.mass + size};
     } while (index != 0);
-    if (pull.mass == 0) return 0;
-    const Real net = std::sqrt(
-        softened_square(pull.x / pull.mass, pull.y / pull.mass, pull.z / pull.mass, Real{0}));
-    // Where the pulls cancel, no tolerance could follow their sum down to 0.
-    return pull.mass * std::max(net, Real{0.03F});
   }
 };
 

@@ -42,11 +42,19 @@ LAPLACE_PORTABLE Key hilbert_key(unsigned x, unsigned y, unsigned z, int levels)
 struct KeyGrid {
   int exponent;
   int levels;
-  double origin;  // where 0 is along the side of its cube
+  double origin;            // where 0 is along the side of its cube
+  double limit = INFINITY;  // a larger coordinate counts as this
 
   // One cube about the origin, for coordinates up to `reach`.
   static KeyGrid around(double reach) {
     return {reach > 0 ? std::ilogb(reach) + 2 : 0, key_bits / 3, 0.5};
+  }
+
+  // The same, where a few may lie further out. They count as on its surface.
+  static KeyGrid around_most(double reach) {
+    KeyGrid grid = around(reach);
+    grid.limit = std::ldexp(1 - 0x1p-30, grid.exponent - 1);
+    return grid;
   }
 
   // Its cubes are the smallest ones of this grid.
@@ -60,7 +68,7 @@ struct KeyGrid {
 
  private:
   LAPLACE_PORTABLE unsigned cut(double coordinate) const {
-    const double sides = std::ldexp(coordinate, -exponent) + origin;
+    const double sides = std::ldexp(std::clamp(coordinate, -limit, limit), -exponent) + origin;
     const double parts = 1U << levels;
     const double part = (sides - std::floor(sides)) * parts;
     return unsigned(part < parts ? part : parts - 1);

@@ -110,12 +110,16 @@ struct SetOpening {
   const Extent<Real>* extents;
   Real theta;
   Real softening_squared;
+  // Of all ranks, or 0 if the tree has every body.
+  int all_bodies;
+  Real all_mass;
 
   LAPLACE_PORTABLE void operator()(std::int64_t index) const {
+    const int bodies = all_bodies > 0 ? all_bodies : nodes[0].links.bodies.size();
+    const Real mass = all_bodies > 0 ? all_mass : nodes[0].mass;
     constexpr float widest = 0.9F;  // at 1 the series stops converging
     const auto share = static_cast<float>(
-        std::max(Real(nodes[index].links.bodies.size()) / Real(nodes[0].links.bodies.size()),
-                 nodes[index].mass / nodes[0].mass));
+        std::max(Real(nodes[index].links.bodies.size()) / Real(bodies), nodes[index].mass / mass));
     const Real angle = std::min(Real{widest}, theta * (0.64F * std::pow(share, -0.04F)));
     const Real distance = extents[index].radius / angle;
     // Softening smooths the field, and so counts as distance, though only with a quarter of itself.

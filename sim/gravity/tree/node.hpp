@@ -33,6 +33,20 @@ struct alignas(16) Node {
   Links links;
 };
 
+// Estimates are made once for each largest cell of at most so many bodies.
+inline constexpr int coarse_cell_size = 256;
+
+// Such a cell, or -1. Call for 8 indices a node: one for each of its children.
+template <class Real>
+LAPLACE_PORTABLE int pick_coarse_cell(const Node<Real>* nodes, std::int64_t index,
+                                      int size = coarse_cell_size) {
+  const Links parent = nodes[index / 8].links;
+  if (parent.bodies.size() <= size) return index == 0 ? 0 : -1;
+  int child = parent.child;
+  for (int k = 0; k < index % 8 && child != parent.next; ++k) child = nodes[child].links.next;
+  return child != parent.next && nodes[child].links.bodies.size() <= size ? child : -1;
+}
+
 // The softened potential of the cell, expanded to second order about its
 // centre. `x, y, z` lead there from the target, and `squared` is softened.
 template <Want want, class Real>

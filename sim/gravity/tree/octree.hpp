@@ -15,9 +15,13 @@ template <class Backend>
 struct SortArrays {
   typename Backend::template Buffer<Key> keys, spare_keys;
   typename Backend::template Buffer<int> order, spare_order;
+  int count = 0;
 
-  explicit SortArrays(int count)
-      : keys(count), spare_keys(count), order(count), spare_order(count) {}
+  void resize(int size) {
+    count = size;
+    for (auto* array : {&keys, &spare_keys}) make_room(*array, size);
+    for (auto* array : {&order, &spare_order}) make_room(*array, size);
+  }
 
   Keyed current() { return {keys.data(), order.data()}; }
   Keyed spare() { return {spare_keys.data(), spare_order.data()}; }
@@ -31,18 +35,29 @@ struct SortArrays {
 template <class Platform, class Real>
 class Octree {
  public:
-  Octree(Platform& platform, int count)
-      : platform_(platform), count_(count), sorted_(count), bodies_(count), nodes_(1), growth_(1) {}
+  explicit Octree(Platform& platform) : platform_(platform), nodes_(1), growth_(1) {}
+
+  // The largest coordinate, or infinity if one is not finite.
+  double find_reach(const Point<Real>* points, int count) {
+    const std::vector<Reach> reaches =
+        platform_.chunk_sums(divide_up(count, chunk_size), FindReach<Real>{points, count});
+    return std::accumulate(reaches.begin(), reaches.end(), Reach{}).value;
+  }
 
   // Sorts the points and links the nodes. False if a point is not finite.
-  bool shape(const Point<Real>* points) {
+  bool shape(const Point<Real>* points, int count) {
     levels_.clear();
-    const std::vector<Features> reaches =
-        platform_.chunk_sums(divide_up(count_, chunk_size), FindReach<Real>{points, count_});
-    const double reach = std::accumulate(reaches.begin(), reaches.end(), Features{}).value;
-    if (!std::isfinite(reach)) return false;
+    const double reach = find_reach(points, count);
+    if (std::isfinite(reach)) shape(points, count, KeyGrid::around(reach));
+    return has_shape();
+  }
 
-    KeyGrid grid = KeyGrid::around(reach);
+  void shape(const Point<Real>* points, int count, KeyGrid grid) {
+    levels_.clear();
+    count_ = count;
+    exponent_ = grid.exponent;
+    sorted_.resize(count);
+    make_room(bodies_, count);
     platform_.for_each(count_, KeyPoint<Real>{points, grid, sorted_.current()});
     platform_.sort(sorted_);
     plant_root();
@@ -55,40 +70,46 @@ class Octree {
       crowded = split_levels(points, crowded);
     }
     platform_.for_each(count_, GatherPoint<Real>{points, order(), bodies_.data()});
-    return true;
   }
 
   // After shape(). This and then one of the next two ready the nodes for a walk.
   void measure() {
-    if (extents_.size() < nodes_.size()) extents_ = Buffer<Extent<Real>>(nodes_.size());
+    make_room(extents_, nodes_.size());
     for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
       platform_.for_each(level->size(), MeasureNode<Real>{bodies_.data(), nodes_.data(),
                                                           extents_.data(), level->begin});
     }
   }
 
-  void open_by_angle(double theta, Real softening_squared) {
-    platform_.for_each(node_count(), SetOpening<Real>{nodes_.data(), extents_.data(),
-                                                      static_cast<Real>(theta), softening_squared});
+  void open_by_angle(double theta, Real softening_squared, int all_bodies = 0,
+                     double all_mass = 0) {
+    platform_.for_each(
+        node_count(), SetOpening<Real>{nodes_.data(), extents_.data(), static_cast<Real>(theta),
+                                       softening_squared, all_bodies, static_cast<Real>(all_mass)});
   }
 
   void open_by_error(double force_error) {
-    if (reaches_.size() < nodes_.size()) reaches_ = Buffer<Real>(nodes_.size());
-    platform_.for_each(node_count(), SetReach<Real>{nodes_.data(), extents_.data(), reaches_.data(),
-                                                    static_cast<Real>(tolerance_for(force_error))});
+    make_room(reaches_, nodes_.size());
+    platform_.for_each(node_count(),
+                       SetReach<Real>{nodes_.data(), extents_.data(), reaches_.data(),
+                                      static_cast<Real>(tolerance_for(force_error)), exponent_});
   }
 
   // Of its bodies as targets. Both trees must have been measured.
-  void find_strictness(const Octree& sources, Real softening_squared) {
-    if (strictness_.size() == 0) strictness_ = Buffer<Real>(count_);
-    platform_.for_each(std::int64_t{8} * node_count(),
-                       SetStrictness<Real>{sources.nodes(), nodes(), extents(), softening_squared,
-                                           strictness_.data()});
+  void find_strictness(const Octree& sources, Real softening_squared,
+                       const Node<Real>* other_sources = nullptr) {
+    make_room(strictness_, count_);
+    platform_.for_each(
+        std::int64_t{8} * node_count(),
+        SetStrictness<Real>{sources.nodes(), other_sources, nodes(), extents(), softening_squared,
+                            sources.exponent_, strictness_.data()});
   }
 
   bool has_shape() const { return !levels_.empty(); }
   int count() const { return count_; }
   int node_count() const { return levels_.empty() ? 0 : levels_.back().end; }
+  // Children are in a later one than their parent.
+  const std::vector<Range>& levels() const { return levels_; }
   const Point<Real>* bodies() const { return bodies_.data(); }
   const int* order() const { return sorted_.order.data(); }
   const Node<Real>* nodes() const { return nodes_.data(); }
@@ -133,14 +154,15 @@ class Octree {
   }
 
   Platform& platform_;
-  int count_;
+  int count_ = 0;
+  int exponent_ = 0;  // of the root cube's side
   SortArrays<Platform> sorted_;
   Buffer<Point<Real>> bodies_;
   Buffer<Node<Real>> nodes_;
   Buffer<Extent<Real>> extents_;
   Buffer<Real> reaches_, strictness_;  // only for opening by error
   Buffer<Growth> growth_;
-  std::vector<Range> levels_;  // of nodes; children are in a later one than their parent
+  std::vector<Range> levels_;  // of nodes
 };
 
 }  // namespace laplace::gravity::tree

@@ -9,10 +9,10 @@
 namespace laplace::gravity::tree {
 
 // The largest coordinate, or infinity if one is not finite.
-struct Features {
+struct Reach {
   double value = 0;
 
-  constexpr Features operator+(Features other) const { return {std::max(value, other.value)}; }
+  constexpr Reach operator+(Reach other) const { return {std::max(value, other.value)}; }
 };
 
 template <class Real>
@@ -20,12 +20,12 @@ struct FindReach {
   const Point<Real>* points;
   int count;
 
-  LAPLACE_PORTABLE Features operator()(std::int64_t chunk, int k) const {
+  LAPLACE_PORTABLE Reach operator()(std::int64_t chunk, int k) const {
     const std::int64_t i = chunk * chunk_size + k;
     if (i >= count) return {};
     const Point<Real> at = points[i];
     const auto of = [](Real value) {
-      return Features{std::isnan(value) ? HUGE_VAL : std::abs(value)};
+      return Reach{std::isnan(value) ? HUGE_VAL : std::abs(value)};
     };
     return of(at.x) + of(at.y) + of(at.z);
   }

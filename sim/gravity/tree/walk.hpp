@@ -23,6 +23,9 @@ struct Walk {
   // Of each node and of each target, for opening by error. See error_loops.hpp.
   const Real* reaches;
   const Real* strictness;
+  // With divided bodies: a count of each target's work, and whether this walk follows another.
+  float* work = nullptr;
+  bool adds = false;
 
   constexpr bool is_among_sources() const { return targets.array == sources; }
 };
@@ -151,7 +154,12 @@ LAPLACE_PORTABLE void walk_group(const Walk<Real>& walk, int group, int lane) {
   walkers.carry();
   for (int k = 0; k < held; ++k) {
     const int target = walkers.target(k);
-    if (target < walk.targets.end) walk.sums[walk.order[target]] = walkers.total(k);
+    if (target >= walk.targets.end) continue;
+    const int place = walk.order[target];
+    ForceSum<double> total = walkers.total(k);
+    if (walk.adds) total += walk.sums[place];
+    walk.sums[place] = total;
+    if (walk.work != nullptr) walk.work[place] = (walk.adds ? walk.work[place] : 0) + float(leaves);
   }
 }
 

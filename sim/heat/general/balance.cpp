@@ -110,11 +110,11 @@ BalanceView Balance::view() const {
 
 bool Balance::is_linear() const {
   return !has_flow() && std::ranges::all_of(cells.substances, &Substance::is_linear) &&
-         surfaces_.are_linear();
+         !slab_.ranks().any(!surfaces_.are_linear());
 }
 
 bool Balance::is_anchored(int field) const {
-  if (surfaces_.set_level_of(field)) return true;
+  if (slab_.ranks().any(surfaces_.set_level_of(field))) return true;
   const auto reacts = [](const Substance& own) {
     return own.source && own.source->uses_temperature();
   };
@@ -142,11 +142,19 @@ void Balance::update_velocity(double time) {
 }
 
 void Balance::update(const CellValues& levels, double time, StencilMatrix* fall) {
+  fail_together([&] { update_slab(levels, time, fall); });
+}
+
+void Balance::update_enthalpy(const CellValues& levels) {
+  fail_together([&] { cells.update_enthalpy(levels); });
+}
+
+void Balance::fail_together(const std::function<void()>& work) const {
   const Ranks& ranks = slab_.ranks();
-  if (!ranks.are_several()) return update_slab(levels, time, fall);
+  if (!ranks.are_several()) return work();
   std::string fault;
   try {
-    update_slab(levels, time, fall);
+    work();
   } catch (const BadValue& failure) {
     fault = failure.message;
   }

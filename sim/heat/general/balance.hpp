@@ -18,6 +18,8 @@ class Balance {
   // `fall`, which may be null, gets about how the heating falls as the levels rise. Throws
   // BadValue, on all ranks alike.
   void update(const CellValues& levels, double time, StencilMatrix* fall = nullptr);
+  // Only that of the cells. It throws alike too.
+  void update_enthalpy(const CellValues& levels);
 
   // These are of the last update. All but the last are of the whole grid.
   // One over the longest explicit step that cannot overshoot, after an update with no `fall`.
@@ -47,6 +49,7 @@ class Balance {
 
  private:
   BalanceView view() const;
+  void fail_together(const std::function<void()>& work) const;
   void update_velocity(double time);
   void update_slab(const CellValues& levels, double time, StencilMatrix* fall);
   Bounds own_bounds(const CellValues& values, int field) const;

@@ -33,8 +33,8 @@ Bounds Balance::own_bounds(const CellValues& values, int field) const {
 
 double Balance::noise_in(int field, double inertia) const {
   if (cells.lattice.fields == 1) return 0;
-  const Push found = cells.backend.sum(
-      heating.all(), FindPush{cells.reaction_slopes[field].data(), cells.level.data()});
+  const Push found = slab_.total(cells.backend.sum(
+      heating.all(), FindPush{cells.reaction_slopes[field].data(), cells.level.data()}));
   const double pushed = found.push.value;
   const double largest = found.level.value;
   return 1e-14 * (pushed < inertia * largest ? pushed / inertia : largest);

@@ -1,5 +1,6 @@
 // The loops of the steppers of formulas that a GPU runs.
 #include "sim/device/cuda/any_backend.cuh"
+#include "sim/heat/general/cut_loops.hpp"
 #include "sim/heat/general/device_formula.hpp"
 #include "sim/heat/general/newton_loops.hpp"
 #include "sim/heat/general/reading_loops.hpp"
@@ -56,6 +57,9 @@ template struct GpuLoop<AtCell<heat::RestrictCell>>;
 template struct GpuLoop<AtCell<heat::ProlongCell>>;
 template struct GpuLoop<heat::FactoriseTile>;
 template struct GpuLoop<heat::SolveTile>;
+template struct GpuLoop<heat::CopyCutCell>;
+template struct GpuLoop<heat::AddHalo>;
+template struct GpuLoop<heat::CoarsenCut>;
 
 template struct GpuSum<heat::FindSourcePower<float>>;
 template struct GpuSum<heat::FindSourcePower<double>>;

@@ -117,8 +117,8 @@ double March::explicit_substep(CellValues& levels, double now, double to, double
 void March::implicit_substep(CellValues& levels, double now, double to, Intake* intake) {
   const double length = to - now;
   const double inertia = 1 / (stage_length * length);
-  CellStates& cells = balance_.cells;
-  cells.update_enthalpy(levels);
+  const CellStates& cells = balance_.cells;
+  balance_.update_enthalpy(levels);
   base_ = cells.enthalpy;
   for (std::size_t stage = 0; stage < implicit_stages.size(); ++stage) {
     const auto [share, weight] = implicit_stages.at(stage);
@@ -126,7 +126,7 @@ void March::implicit_substep(CellValues& levels, double now, double to, Intake* 
     newton_->solve(levels, base_, inertia, time);
     if (intake != nullptr) balance_.update(levels, time);
     count(intake, weight * length);
-    cells.update_enthalpy(levels);
+    balance_.update_enthalpy(levels);
     CellValues& slope = slopes_.at(stage);
     combine(slope, {1, cells.enthalpy}, {-1, base_}, {}, inertia);
     combine(base_, {1, base_}, {weight * length, slope});
@@ -139,20 +139,23 @@ void March::implicit_substep(CellValues& levels, double now, double to, Intake* 
 double March::excess_of_error(const CellValues& before, const CellValues& after, double length,
                               std::vector<double>& scales) {
   const Lattice& lattice = balance_.cells.lattice;
+  const Slab& slab = balance_.slab();
   for (int field = 0; field < lattice.fields; ++field) {
-    const Extent now = extent_of(after, lattice.part(field));
+    const Extent now = slab.extent(after, field);
     // A first, long try shows how far the temperatures are about to move.
     scales[field] = std::max({scales[field], now.high - now.low, 1e-7 * now.size(),
-                              extent_of_change(before, after, lattice.part(field)).size()});
+                              slab.extent(after, field, before).size()});
   }
   combine(base_, {1, slopes_[0]}, {-2, slopes_[1]}, {1, slopes_[2]}, 0.1 / stage_length);
   const CellValues& errors = newton_->response_to(base_);
   double worst = 0;
   for (int field = 0; field < lattice.fields; ++field) {
-    const double sum = inner_product(errors, errors, lattice.part(field));
+    const double sum = slab.total(inner_product(errors, errors, slab.own_cells(field)));
     const double allowed =
         tolerance_.value_or(1) * scales[field] + balance_.noise_in(field, 1 / length);
-    if (allowed > 0) worst = std::max(worst, std::sqrt(sum / lattice.size()) / allowed);
+    if (allowed > 0)
+      worst = std::max(
+          worst, std::sqrt(sum / static_cast<double>(slab.settings().cell_count())) / allowed);
   }
   return worst;
 }

@@ -34,7 +34,8 @@ bool needs_aggregates(const Balance& balance) {
 Newton::Newton(Balance& balance, const Settings& settings, const std::function<void()>& pause)
     : balance_(balance),
       pause_(pause),
-      solver_(balance.cells.backend, balance.cells.lattice, settings.max_iterations, pause),
+      solver_(balance.cells.backend, balance.slab(), balance.cells.lattice, settings.max_iterations,
+              pause),
       tolerance_(settings.tolerance),
       is_linear_(balance.is_linear()),
       most_iterations_(std::min(count_iterations(settings), settings.max_iterations)),
@@ -56,7 +57,7 @@ void Newton::move_levels(CellValues& levels, const CellValues& base, double iner
     throw BadValue{"its linear system is singular, or needs more than heat.max_iterations"};
   before_ = levels;
   for (int field = 0; field < cells.lattice.fields; ++field) {
-    const Extent moves = extent_of(move_, cells.lattice.part(field));
+    const Extent moves = balance_.slab().extent(move_, field);
     if (!std::isfinite(moves.total_size)) throw BadValue{"its linear system is singular"};
     moves_[field].now = moves.size();
   }
@@ -68,10 +69,11 @@ void Newton::move_levels(CellValues& levels, const CellValues& base, double iner
 void Newton::note_sizes() {
   const CellStates& cells = balance_.cells;
   for (int field = 0; field < cells.lattice.fields; ++field) {
-    const Range part = cells.lattice.part(field);
-    moves_[field].start = std::max(
-        extent_of(cells.level, part).size(),
-        cells.backend.sum(part, DivideValues{cells.enthalpy.data(), cells.capacity.data()}).value);
+    const Slab& slab = balance_.slab();
+    const DivideValues as_level{cells.enthalpy.data(), cells.capacity.data()};
+    moves_[field].start =
+        std::max(slab.extent(cells.level, field).size(),
+                 slab.total(cells.backend.sum(slab.own_cells(field), as_level)).value);
   }
 }
 
@@ -79,7 +81,7 @@ std::optional<double> Newton::final_residual(const CellValues& levels, double in
   double worst = 0;
   for (int field = 0; field < std::ssize(moves_); ++field) {
     const auto [start, first, last, move] = moves_[field];
-    const Extent extent = extent_of(levels, balance_.cells.lattice.part(field));
+    const Extent extent = balance_.slab().extent(levels, field);
     const double largest = extent.size();
     // A first move that overshot says nothing of the answer's size.
     const double scale = extent.high - extent.low + std::min(first, largest);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/heat/general/balance.hpp"
+#include "sim/heat/general/slab_solver.hpp"
 
 namespace laplace::heat {
 
@@ -35,7 +36,7 @@ class Newton {
 
   Balance& balance_;
   std::function<void()> pause_;
-  StencilSolver solver_;
+  SlabSolver solver_;
   double tolerance_;
   bool is_linear_;
   int most_iterations_;

@@ -7,7 +7,8 @@ Slab::Slab(const Settings& whole, const Ranks& ranks, int halo_layers)
       neighbours_(find_neighbours(whole, ranks.share())),
       halo_layers_(halo_layers),
       whole_layers_(whole.layers()),
-      layer_size_(static_cast<int>(whole.cell_count() / whole.layers())) {
+      layer_size_(static_cast<int>(whole.cell_count() / whole.layers())),
+      wraps_(whole.is_periodic(whole.last_axis())) {
   const Range own = heat::own_layers(whole, ranks.share());
   Range held = own;
   for (const Neighbour& neighbour : neighbours_) {
@@ -25,28 +26,41 @@ std::optional<Cell> Slab::find(Cell cell) const {
   return own_.contains(cell[grid_.last_axis()]) ? std::optional(cell) : std::nullopt;
 }
 
-// By way of the host.
+void Slab::exchange(const AnyBackend& backend, std::span<std::byte> own, std::size_t bytes) const {
+  if (neighbours_.empty()) return;
+  const bool is_direct = backend.sends_directly();
+  if (!is_direct && bytes > mailbox_bytes_) {
+    mailboxes_ = backend.allocate_mailbox(4 * bytes);
+    mailbox_bytes_ = bytes;
+  }
+  const std::array edges{own.data(), own.data() + own.size() - bytes};
+  const std::array halos{own.data() - bytes, own.data() + own.size()};
+  const auto mailbox = [&](int number) {
+    return static_cast<std::byte*>(mailboxes_.get()) + number * bytes;
+  };
+  std::vector<Outgoing> outgoing;
+  std::vector<Incoming> incoming;
+  for (const Neighbour& neighbour : neighbours_) {
+    const int side = neighbour.side;
+    if (!is_direct) backend.copy(mailbox(side), edges.at(side), bytes);
+    outgoing.push_back(neighbour.gets({is_direct ? edges.at(side) : mailbox(side), bytes}));
+    incoming.push_back(neighbour.gives({is_direct ? halos.at(side) : mailbox(2 + side), bytes}));
+  }
+  backend.wait();
+  ranks_.exchange(outgoing, incoming, [] {});
+  if (is_direct) return;
+  for (const Neighbour& neighbour : neighbours_)
+    backend.copy(halos.at(neighbour.side), mailbox(2 + neighbour.side), bytes);
+  backend.wait();
+}
+
 template <class Real>
 void Slab::exchange(DeviceArray<Real>& values) const {
-  if (neighbours_.empty()) return;
-  const int size = halo_layers_ * layer_size_;
-  std::array<std::vector<Real>, 2> outboxes;
-  outboxes.fill(std::vector<Real>(size));
-  auto inboxes = outboxes;
   for (int field = 0; field < values.size() / grid_.count(); ++field) {
     const Range own = own_cells(field);
-    std::vector<Outgoing> outgoing;
-    std::vector<Incoming> incoming;
-    for (const Neighbour& neighbour : neighbours_) {
-      const std::span outbox(outboxes.at(neighbour.side));
-      values.read(neighbour.side == 0 ? own.begin : own.end - size, outbox);
-      outgoing.push_back(neighbour.gets(std::as_bytes(outbox)));
-      incoming.push_back(
-          neighbour.gives(std::as_writable_bytes(std::span(inboxes.at(neighbour.side)))));
-    }
-    ranks_.exchange(outgoing, incoming, [] {});
-    for (const Neighbour& neighbour : neighbours_)
-      values.write(neighbour.side == 0 ? own.begin - size : own.end, inboxes.at(neighbour.side));
+    exchange(values.backend(),
+             std::as_writable_bytes(std::span(values.data() + own.begin, own.size())),
+             sizeof(Real) * halo_layers_ * layer_size_);
   }
 }
 

@@ -32,7 +32,7 @@ class Settling {
       if (!has_moved) continue;
       accept();
       // Newton's method cannot settle a cell that stays partly melted, but these steps can.
-      const double left = extent_of(balance_.heating, levels_.all()).total_size;
+      const double left = balance_.slab().extent(balance_.heating, 0).total_size;
       if (left * balance_.volume() <= 1e-9 * balance_.powers().gross) return;
     }
     fail();
@@ -94,9 +94,9 @@ class Settling {
     const Lattice& lattice = balance_.cells.lattice;
     Change worst;
     for (int field = 0; field < lattice.fields; ++field) {
-      const Extent before = extent_of(levels_, lattice.part(field));
+      const Extent before = balance_.slab().extent(levels_, field);
       Bounds& seen = seen_[field] = seen_[field] + Bounds{before.low, before.high};
-      const double change = extent_of_change(levels_, trial_, lattice.part(field)).size();
+      const double change = balance_.slab().extent(trial_, field, levels_).size();
       if (change <= balance_.noise_in(field, inertia)) continue;
       const double range = seen.high - seen.low;
       worst.of_range =

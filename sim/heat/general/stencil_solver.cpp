@@ -17,17 +17,29 @@ MatrixView StencilMatrix::view() const {
   return own;
 }
 
+std::vector<CellValues*> StencilMatrix::arrays() {
+  std::vector all{&diagonal};
+  for (CellValues& values : coupling) all.push_back(&values);
+  for (CellValues& values : reaction) all.push_back(&values);
+  std::erase_if(all, [](const CellValues* values) { return values->empty(); });
+  return all;
+}
+
 void StencilMatrix::multiply(const CellValues& x, CellValues& result, const double* right) const {
   x.backend().for_each_cell(x.size(), lattice.cells,
                             MultiplyRow{view(), x.data(), right, result.data()});
 }
 
 StencilSolver::StencilSolver(const AnyBackend& backend, const Lattice& lattice, int most_iterations,
-                             std::function<void()> pause)
-    : backend_(backend), most_iterations_(most_iterations), pause_(std::move(pause)) {
+                             std::function<void()> pause, const Slab* slab)
+    : backend_(backend),
+      ranks_(slab != nullptr ? slab->ranks() : Ranks::alone()),
+      most_iterations_(most_iterations),
+      pause_(std::move(pause)) {
   residual_ = direction_ = image_ = smoothed_ = second_image_ =
       CellValues(backend, lattice.count());
   add_level(lattice);
+  if (ranks_.are_several()) cuts_ = std::make_unique<MatrixCuts>(backend, *slab, lattice);
 }
 
 void StencilSolver::add_level(const Lattice& lattice) {
@@ -49,11 +61,16 @@ std::vector<Lattice> StencilSolver::plan_levels() const {
   std::array<double, 3> strengths{};
   for (int wall = 0; wall < 2 * top.lattice.dimensions; ++wall)
     strengths.at(wall / 2) += extent_of(top.coupling.at(wall), top.diagonal.all()).total_size;
-  while (plan.back().size() > 2) {
+  ranks_.add_up(strengths);
+  const int cut_axis = cuts_ ? top.lattice.dimensions - 1 : -1;
+  while (cuts_ || plan.back().size() > 2) {
     Lattice next = plan.back();
     double strongest = 0;
     for (int axis = 0; axis < 3; ++axis)
-      strongest = std::max(strongest, next.cells[axis] > 1 ? strengths.at(axis) : 0);
+      strongest =
+          std::max(strongest, next.cells[axis] > 1 || axis == cut_axis ? strengths.at(axis) : 0);
+    if (cuts_ && !(strengths.at(cut_axis) < strongest / 8) && ranks_.any(next.cells[cut_axis] == 1))
+      break;
     for (int axis = 0; axis < 3; ++axis) {
       if (strengths.at(axis) < strongest / 8) continue;
       next.cells[axis] = divide_up(next.cells[axis], 2);
@@ -86,18 +103,43 @@ void StencilSolver::prepare(bool uses_aggregates) {
     if (depth > 0)
       backend_.for_each_cell(own.lattice.count(), own.lattice.cells,
                              CoarsenRow{levels_[depth - 1].matrix.view(), own.view()});
+    if (depth > 0 && cuts_) cuts_->coarsen(levels_[depth - 1].matrix.view(), own.view());
     const TileFactors factors = factors_of(levels_[depth]);
     backend_.for_each(factors.tiles(), FactoriseTile{factors});
   }
+  if (cuts_) prepare_whole();
+}
+
+void StencilSolver::prepare_whole() {
+  StencilMatrix& own = levels_[depth_ - 1].matrix;
+  const Lattice lattice = cuts_->join(own.lattice);
+  if (!whole_ || whole_->matrix().lattice.cells != lattice.cells)
+    whole_ = std::make_unique<StencilSolver>(backend_, lattice, 0, nullptr);
+  const std::vector<CellValues*> parts = own.arrays();
+  for (std::size_t k = 0; k < parts.size(); ++k)
+    cuts_->gather(*parts[k], lattice.fields, *whole_->matrix().arrays()[k]);
+  whole_->prepare(false);
+}
+
+void StencilSolver::multiply(const StencilMatrix& matrix, const CellValues& x, CellValues& result,
+                             const double* right) {
+  matrix.multiply(x, result, right);
+  if (cuts_) cuts_->add_halos(matrix.view(), x, right != nullptr ? 1 : -1, result);
 }
 
 void StencilSolver::cycle(std::size_t depth, const CellValues& right, CellValues& x) {
   Level& level = levels_[depth];
+  if (whole_ && depth + 1 == depth_) {
+    const int fields = level.matrix.lattice.fields;
+    cuts_->gather(right, fields, whole_->residual_);
+    whole_->cycle(0, whole_->residual_, whole_->smoothed_);
+    return cuts_->take_own_part(whole_->smoothed_, fields, x);
+  }
   const TileFactors factors = factors_of(level);
   backend_.for_each(factors.tiles(), SolveTile{factors, right.data(), x.data()});
   if (depth + 1 == depth_ && !aggregation_) return;
   double* const residual = level.residual.data();
-  level.matrix.multiply(x, level.residual, right.data());
+  multiply(level.matrix, x, level.residual, right.data());
   if (aggregation_) {
     correction_.clear();
     aggregation_->correct(level.matrix.view(), residual, correction_.data());
@@ -111,7 +153,7 @@ void StencilSolver::cycle(std::size_t depth, const CellValues& right, CellValues
     backend_.for_each_cell(pair.fine.count(), pair.fine.cells,
                            ProlongCell{pair, next.x.data(), x.data()});
   }
-  level.matrix.multiply(x, level.residual, right.data());
+  multiply(level.matrix, x, level.residual, right.data());
   backend_.for_each(factors.tiles(), SolveTile{factors, residual, residual});
   combine(x, {1, x}, {1, level.residual});
 }
@@ -120,8 +162,8 @@ bool StencilSolver::solve(const CellValues& right, CellValues& x, double share) 
   if (is_direct()) return cycle(0, right, x), true;
   for (CellValues* values : {&x, &direction_, &image_}) values->clear();
   residual_ = right;
-  const auto dot = [](const CellValues& a, const CellValues& b) {
-    return inner_product(a, b, a.all());
+  const auto dot = [&](const CellValues& a, const CellValues& b) {
+    return ranks_.total(inner_product(a, b, a.all()));
   };
   const double goal = share * share * dot(right, right);
   const auto is_done = [&] { return dot(residual_, residual_) <= goal; };
@@ -135,13 +177,13 @@ bool StencilSolver::solve(const CellValues& right, CellValues& x, double share) 
     const double beta = next / std::exchange(rho, next) * alpha / omega;
     combine(direction_, {beta, direction_}, {-beta * omega, image_}, {1, residual_});
     cycle(0, direction_, smoothed_);
-    matrix().multiply(smoothed_, image_);
+    multiply(matrix(), smoothed_, image_);
     alpha = rho / dot(right, image_);
     combine(x, {1, x}, {alpha, smoothed_});
     combine(residual_, {1, residual_}, {-alpha, image_});
     if (is_done()) return true;
     cycle(0, residual_, smoothed_);
-    matrix().multiply(smoothed_, second_image_);
+    multiply(matrix(), smoothed_, second_image_);
     omega = dot(second_image_, residual_) / dot(second_image_, second_image_);
     combine(x, {1, x}, {omega, smoothed_});
     combine(residual_, {1, residual_}, {-omega, second_image_});

@@ -2,7 +2,7 @@
 // temperatures. Both readers have the same members.
 #pragma once
 
-#include "sim/heat/kernels/register_column.cuh"
+#include "sim/heat/kernels/box_column.cuh"
 
 namespace laplace::heat {
 
@@ -17,11 +17,11 @@ class UniformTerms {
 
   struct Layer {
     Real back;
-    unsigned changing_rows;  // a bit for each row that is inside the grid
+    bool is_inside;
 
     __device__ Real below(int /*j*/, int /*k*/) const { return back; }
     __device__ Real supplied(int /*j*/, int /*k*/) const { return 0; }
-    __device__ bool changes(int j) const { return changing_rows >> j & 1; }
+    __device__ bool changes() const { return is_inside; }
   };
 
   static __device__ void fill_tables(const MediumSweep<Real>& /*sweep*/) {}
@@ -34,24 +34,34 @@ class UniformTerms {
 #pragma unroll
     for (int k = 0; k <= Box::columns; ++k) {
       west_[k] = between(0, box.column(k), box.column(k - 1));
-      rate_[k] = box.column(k).beyond != 0 ? 0 : box.sweep.rate_of(0);
     }
 #pragma unroll
     for (int j = 0; j <= Box::rows; ++j) {
       south_[j] = between(1, box.row(j), box.row(j - 1));
-      inner_rows_ |= unsigned(box.row(j).beyond == 0) << j;
     }
+    Box::for_each_cell([&](int j, int k) {
+      const bool is_inside =
+          box.row(j).beyond == 0 && box.column(k).beyond == 0;
+      rates_[j].at[k] = is_inside ? box.sweep.rate_of(0) : 0;
+    });
   }
 
+  // Two layers a turn spare the moves between registers, if there are enough.
+  static constexpr int inner_turns = 2;
+  static __device__ bool has_inner_path(const Box& /*box*/) { return true; }
+
+  // `is_inner` says that this layer and its neighbours are inside the grid.
+  template <bool is_inner>
   __device__ Layer read(int z) const {
+    if (is_inner) return {between_layers_, true};
     const int layers = box_.grid().cells[2];
     const bool is_inside = box_.grid().wraps[2] || (z >= 0 && z < layers);
     return {z == 0 ? back_ : (z == layers ? front_ : between_layers_),
-            is_inside ? inner_rows_ : 0};
+            is_inside};
   }
 
-  __device__ Real rate(const Layer&, int /*j*/, int k) const {
-    return rate_[k];
+  __device__ Real rate(const Layer&, int j, int k) const {
+    return rates_[j].at[k];
   }
   __device__ Real west(const Layer&, int /*j*/, int k) const {
     return west_[k];
@@ -70,9 +80,8 @@ class UniformTerms {
   const Box& box_;
   Real west_[Box::columns + 1];
   Real south_[Box::rows + 1];
-  Real rate_[Box::columns + 1];  // 0 for a column that is outside the grid
+  typename Box::Patch rates_;  // 0 outside the grid
   Real back_, between_layers_, front_;
-  unsigned inner_rows_ = 0;
 };
 
 // With materials, a cell's four numbers would fill the registers. So a layer
@@ -106,7 +115,7 @@ class MaterialTerms {
       return look_up(tables().couplings[2], z_pairs[j], k);
     }
     __device__ Real supplied(int j, int k) const { return heat[j].at[k]; }
-    __device__ bool changes(int /*j*/) const { return true; }
+    __device__ bool changes() const { return true; }
   };
 
   // By the whole block, before a barrier.
@@ -127,25 +136,34 @@ class MaterialTerms {
   __device__ MaterialTerms(const Box& box, int first_layer)
       : box_(box), medium_(box.sweep.medium) {
 #pragma unroll
-    for (int k = 0; k < columns; ++k) {
-      const Place x = box.column(k);
-      if (x.beyond == 0) inner_bytes_ |= 0xFFU << 8 * k;
-      if (x.beyond != 0) wall_kinds_ |= medium_.kind(0, x.beyond) << 8 * k;
-      is_scattered_ |= x.beyond == 0 && x.cell != first_column() + k;
+    for (int j = -1; j <= rows; ++j) {
+#pragma unroll
+      for (int k = 0; k < columns; ++k) {
+        const int beyond =
+            box.row(j).beyond != 0 ? box.row(j).beyond : box.column(k).beyond;
+        if (beyond == 0) inner_bytes_[j + 1] |= 0xFFU << 8 * k;
+        if (beyond != 0) wall_kinds_[j + 1] |= medium_.kind(0, beyond) << 8 * k;
+      }
     }
-    load(first_layer);
+    load<false>(first_layer);
+  }
+
+  static constexpr int inner_turns = 1;
+  static __device__ bool has_inner_path(const Box& box) {
+    return !box.sweep.medium.has_flux_wall() || !box.touches_a_side();
   }
 
   // Call for each layer in turn. Loads run one layer ahead.
+  template <bool is_inner>
   __device__ Layer read(int z) {
-    const Place at = box_.layer(z);
+    const Place at = is_inner ? Place{z} : box_.layer(z);
     Layer layer;
 #pragma unroll
     for (int j = -1; j <= rows; ++j) {
-      const int beyond = max(box_.row(j).beyond, at.beyond);
       layer.kinds[j + 1] =
-          beyond != 0 ? medium_.kind(0, beyond) * 0x01010101U
-                      : (materials_[j + 1] & inner_bytes_) | wall_kinds_;
+          at.beyond != 0
+              ? medium_.kind(0, at.beyond) * 0x01010101U
+              : (materials_[j + 1] & inner_bytes_[j + 1]) | wall_kinds_[j + 1];
     }
 #pragma unroll
     for (int j = 0; j < rows; ++j) {
@@ -156,17 +174,19 @@ class MaterialTerms {
       kinds_below_[j] = own;
 #pragma unroll
       for (int k = 0; k < columns; ++k) {
-        const Real source = inner_bytes_ >> 8 * k & 1 ? sources_[j].at[k] : 0;
+        const Real source =
+            inner_bytes_[j + 1] >> 8 * k & 1 ? sources_[j].at[k] : 0;
         layer.heat[j].at[k] = source * look_up(tables().gains, own, k);
       }
     }
-    if (medium_.has_flux_wall() && box_.is_near_wall(z)) {
+    if (!is_inner && medium_.has_flux_wall() &&
+        (box_.touches_a_side() || z < 1 || z >= box_.grid().cells[2] - 1)) {
       Box::for_each_cell([&](int j, int k) {
         layer.heat[j].at[k] =
             medium_.supplied({box_.column(k).cell, box_.row(j).cell, at.cell});
       });
     }
-    load(z + 1);
+    load<is_inner>(z + 1);
     return layer;
   }
 
@@ -200,32 +220,30 @@ class MaterialTerms {
     return one * medium_.kinds + other;
   }
 
-  __device__ int first_column() const {
-    return box_.column(0).cell / columns * columns;
-  }
-
+  template <bool is_inner>
   __device__ void load(int z) {
-    const Place at = box_.layer(z);
+    const Place at = is_inner ? Place{z} : box_.layer(z);
+    const std::uint8_t* regions = box_.layer_in(medium_.regions, at.cell);
+    const Real* source = box_.layer_in(medium_.source, at.cell);
 #pragma unroll
     for (int j = -1; j <= rows; ++j) {
-      const std::ptrdiff_t row = box_.row_start(box_.row(j), at);
       if (medium_.regions != nullptr)
-        materials_[j + 1] = __ldg(reinterpret_cast<const Word*>(
-            medium_.regions + row + first_column()));
+        materials_[j + 1] =
+            __ldg(reinterpret_cast<const Word*>(regions + box_.offset(j)));
       if (medium_.source != nullptr && j >= 0 && j < rows)
-        sources_[j].load(medium_.source + row + first_column());
+        sources_[j].load(source + box_.offset(j));
     }
-    if (is_scattered_) load_cell_by_cell(at);
+    if (!is_inner && !box_.is_regular()) load_cell_by_cell(at);
   }
 
-  // For a patch that goes round the end of a periodic row.
   __device__ void load_cell_by_cell(Place at) {
 #pragma unroll
     for (int j = -1; j <= rows; ++j) {
       materials_[j + 1] = 0;
 #pragma unroll
       for (int k = 0; k < columns; ++k) {
-        const auto i = box_.row_start(box_.row(j), at) + box_.column(k).cell;
+        const auto i =
+            box_.grid().index({box_.column(k).cell, box_.row(j).cell, at.cell});
         materials_[j + 1] |= medium_.material(i) << 8 * k;
         if (medium_.source != nullptr && j >= 0 && j < rows)
           sources_[j].at[k] = medium_.source[i];
@@ -235,9 +253,8 @@ class MaterialTerms {
 
   const Box& box_;
   const Medium<Real>& medium_;
-  unsigned inner_bytes_ = 0;  // those of the columns that are inside the grid
-  unsigned wall_kinds_ = 0;   // for the others
-  bool is_scattered_ = false;
+  unsigned inner_bytes_[rows + 2] = {};  // of the cells inside the grid
+  unsigned wall_kinds_[rows + 2] = {};   // for the others
   unsigned materials_[rows + 2] = {};
   unsigned kinds_below_[rows] = {};
   typename Box::Patch sources_ = {};

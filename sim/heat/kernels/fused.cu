@@ -28,6 +28,7 @@ using Row = Cells<Real, cells_per_lane>;
 template <class Real>
 class InnerLane {
  public:
+  static constexpr bool is_at_wall = false;
   // Loads run this many rows ahead, to hide their latency.
   static constexpr int lead = 3;
 
@@ -99,24 +100,21 @@ class QueuedLane : public InnerLane<Real> {
 
 // A lane that may hang over a wall. What it holds out there is never a result,
 // so ghost cells can take those places.
-template <class Real>
+template <class Real, bool is_short_of_registers>
 class WallLane {
  public:
-  static constexpr int lead = 3;
+  static constexpr bool is_at_wall = true;
+  static constexpr int lead = is_short_of_registers ? 0 : 3;
 
   __device__ WallLane(const Sweep<Real>& sweep, int x, Range /*rows*/)
-      : sweep_(sweep), x_(x) {
-#pragma unroll
-    for (int k = 0; k < cells_per_lane; ++k) {
-      columns_[k] = inside(x + k, sweep.nx, sweep.wraps_x);
-    }
-  }
+      : sweep_(sweep), x_(x) {}
 
   __device__ void load(Row<Real>& cells, int y) const {
     y = inside(y, sweep_.ny, sweep_.wraps_y);
 #pragma unroll
     for (int k = 0; k < cells_per_lane; ++k) {
-      cells.at[k] = sweep_.at(columns_[k], y);
+      cells.at[k] =
+          sweep_.at(inside(cuda::afresh(x_) + k, sweep_.nx, sweep_.wraps_x), y);
     }
   }
 
@@ -143,7 +141,7 @@ class WallLane {
   __device__ Row<Real> ghost_row(const Ghosts<Real>& wall,
                                  const Row<Real>& row) const {
     Row<Real> ghosts;
-    ghosts.load(wall.offsets + x_);
+    ghosts.load(wall.offsets + cuda::afresh(x_));
 #pragma unroll
     for (int k = 0; k < cells_per_lane; ++k) {
       ghosts.at[k] = fma(wall.gain, row.at[k], ghosts.at[k]);
@@ -153,13 +151,12 @@ class WallLane {
 
   const Sweep<Real>& sweep_;
   int x_;
-  int columns_[cells_per_lane];
 };
 
 // Row y, one step later.
 template <bool is_square, class Real, class Lane>
-__device__ Row<Real> step(const Lane& lane, Rates<Real> rate, Row<Real>& south,
-                          Row<Real>& row, Row<Real>& north, int y) {
+__device__ Row<Real> step(const Lane& lane, Rates<Real> rate, Row<Real> south,
+                          Row<Real> row, Row<Real> north, int y) {
   constexpr int last = cells_per_lane - 1;
   Real west = row.west();
   Real east = row.east();
@@ -213,6 +210,8 @@ __device__ void stream(const Sweep<Real>& sweep, const Piece piece) {
                               kept[t][(k + 2) % 3], kept[t][k], y + k - t - 1);
       }
       const bool is_result = piece.rows.contains(y + k - steps);
+      // Along a wall there is no register to keep the pointer in.
+      if (Lane::is_at_wall) out = sweep.out + (y + k - steps) * sweep.pitch + x;
       if (is_result && stays_fresh) store(row, out);
       out += is_result ? sweep.pitch : 0;
     }
@@ -223,7 +222,7 @@ __device__ void stream(const Sweep<Real>& sweep, const Piece piece) {
 template <int steps, bool is_square, class Real>
 __device__ __noinline__ void stream_apart(const Sweep<Real>& sweep,
                                           const Piece piece) {
-  stream<steps, is_square, WallLane<Real>>(sweep, piece);
+  stream<steps, is_square, WallLane<Real, true>>(sweep, piece);
 }
 
 template <int steps, bool is_square, class Real>
@@ -239,7 +238,7 @@ __global__ void __launch_bounds__(max_threads(steps, sizeof(Real)))
   } else if constexpr (steps >= deep && std::is_same_v<Real, double>) {
     stream_apart<steps, is_square>(sweep, piece);
   } else {
-    stream<steps, is_square, WallLane<Real>>(sweep, piece);
+    stream<steps, is_square, WallLane<Real, steps != 4>>(sweep, piece);
   }
 }
 

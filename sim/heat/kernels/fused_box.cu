@@ -26,8 +26,9 @@ struct Edges {
 };
 
 template <int stages, int max_threads, class Box, class Terms, class Real>
-__global__ void __launch_bounds__(max_threads)
-    fused_box(const MediumSweep<Real> sweep, const BrickPlan plan) {
+__global__ void __launch_bounds__(max_threads, 1)
+    fused_box(const __grid_constant__ MediumSweep<Real> sweep,
+              const BrickPlan plan) {
   extern __shared__ float4 shared[];
   auto* const edges = reinterpret_cast<Edges<stages, typename Box::Row>*>(
       shared + Terms::table_bytes / sizeof(float4));
@@ -53,7 +54,7 @@ __global__ void __launch_bounds__(max_threads)
   const int north = min(me + across, working - 1);
   const Range streamed{brick.z.begin - plan.steps(), brick.z.end + stages};
 
-  const Box box(sweep, x, y);
+  Box box(sweep, x, y);
   Terms terms(box, streamed.begin);
   const auto rate = [&](const auto& layer, int j, int k) {
     return terms.rate(layer, j, k);
@@ -65,24 +66,26 @@ __global__ void __launch_bounds__(max_threads)
     if (brick.x.contains(x) && brick.y.contains(y + j)) written_rows |= 1U << j;
   }
 
-  auto ahead = box.load(streamed.begin);
-  for (int z = streamed.begin; z < streamed.end; ++z) {
-    const auto arriving = ahead;
-    ahead = box.load(z + 1);
-    const auto result = pipeline.push(arriving, terms.read(z), rate);
+  box.request(streamed.begin);
+  const int layers = box.grid().cells[2];
+  const auto take_layer = [&](int z, auto is_inner) {
+    const auto arriving = box.take();
+    const auto result = pipeline.template push<is_inner>(
+        arriving, terms.template read<is_inner>(z), rate);
 
+    Real* const out = box.layer_in(sweep.out, z - stages);
+    const unsigned due = brick.z.contains(z - stages) ? written_rows : 0;
+#pragma unroll
+    for (int j = 0; j < Box::rows; ++j) {
+      if (due >> j & 1) result[j].store_for_good(out + box.offset(j));
+    }
+    is_inner ? box.request_vectors(z + 1) : box.request(z + 1);
 #pragma unroll
     for (int t = 0; t < stages; ++t) {
       lowest(me, z, t) = pipeline.kept(t).front();
       highest(me, z, t) = pipeline.kept(t).back();
       pipeline.heat_along_x(
           t, [&](int j, int k) { return terms.west(pipeline.layer(t), j, k); });
-    }
-    Real* const out = sweep.out + box.index(0, z - stages);
-    const unsigned due = brick.z.contains(z - stages) ? written_rows : 0;
-#pragma unroll
-    for (int j = 0; j < Box::rows; ++j) {
-      if (due >> j & 1) result[j].store_for_good(out + j * box.grid().pitch);
     }
     __syncthreads();  // Every patch's rows are there before any is read.
 #pragma unroll
@@ -93,6 +96,19 @@ __global__ void __launch_bounds__(max_threads)
       pipeline.heat_along_y(t, coupling, highest(south, z, t),
                             lowest(north, z, t));
     }
+  };
+
+  // Away from the ends of the box, a shorter loop leaves out their tests.
+  const bool has_inner_path = __syncthreads_and(
+      plan.steps() == stages && box.is_regular() && Terms::has_inner_path(box));
+  const int inner_end = has_inner_path ? min(streamed.end, layers - 1) : 0;
+  constexpr int turns = Terms::inner_turns;
+  for (int z = streamed.begin; z < streamed.end; ++z) {
+    for (; z > stages && z + turns < inner_end; z += turns) {
+#pragma unroll
+      for (int k = 0; k < turns; ++k) take_layer(z + k, std::true_type{});
+    }
+    take_layer(z, std::false_type{});
   }
 }
 
@@ -100,7 +116,7 @@ template <int stages, int max_threads, int rows, template <class> class Reader,
           class Real>
 int launch_stages(const MediumSweep<Real>& sweep, int wanted,
                   const Launch& launch) {
-  using Box = RegisterColumn<Real, 3, rows, 16 / sizeof(Real)>;
+  using Box = BoxColumn<Real, rows, 16 / sizeof(Real)>;
   const BrickPlan plan(
       sweep.medium.grid.cells, {Box::columns, rows}, launch.block.x,
       std::min(wanted, stages),
@@ -123,6 +139,10 @@ int launch_fused_box(const AnyMediumSweep& any_sweep, int steps,
       [&]<class Real>(const MediumSweep<Real>& sweep) {
         const bool is_uniform = sweep.medium.is_even;
         constexpr bool is_single = std::is_same_v<Real, float>;
+        const Grid& grid = sweep.medium.grid;
+        // A patch finds its cells in a layer by an int.
+        if (grid.stride(2) > INT32_MAX)
+          return launch_direct_medium(any_sweep, steps, launch);
         // As many steps, and then as many rows, as a thread's registers hold.
         if (launch.block.x > 256) {
           if (!is_uniform)

@@ -4,6 +4,7 @@
 #include "sim/device/cuda/handles.hpp"
 #include "sim/device/cuda/intrinsics.cuh"
 #include "sim/heat/kernels/pipeline.cuh"
+#include "sim/heat/kernels/register_column.cuh"
 #include "sim/heat/kernels/strips.hpp"
 
 namespace laplace::heat {
@@ -16,7 +17,7 @@ constexpr int columns = cells_per_lane;
 constexpr int rows_prefetched = 4;
 
 template <class Real>
-using Strip = RegisterColumn<Real, 2, 1, columns>;
+using Strip = RegisterColumn<Real, columns>;
 
 template <class Real>
 struct Terms {
@@ -27,7 +28,7 @@ struct Terms {
 
   __device__ Real below(int /*row*/, int k) const { return south[k]; }
   __device__ Real supplied(int /*row*/, int k) const { return heat[k]; }
-  __device__ bool changes(int /*row*/) const { return true; }
+  __device__ bool changes() const { return true; }
 };
 
 // Reads the rows' terms in turn. It loads each row's materials one turn
@@ -51,7 +52,7 @@ class TermReader {
   __device__ void load_materials(int y) {
     if (medium_.regions == nullptr) return;
     const std::uint8_t* row =
-        medium_.regions + strip_.row_start({}, strip_.layer(y));
+        medium_.regions + strip_.row_start(strip_.layer(y));
 #pragma unroll
     for (int k = -1; k <= columns; ++k) {
       materials_[k + 1] = row[strip_.column(k).cell];
@@ -96,7 +97,7 @@ template <class Real>
 __device__ void prefetch(const Strip<Real>& strip, int y) {
   const Medium<Real>& medium = strip.sweep.medium;
   const Place row{std::clamp(y, 0, medium.grid.cells[1] - 1)};
-  const std::ptrdiff_t i = strip.row_start({}, row) + strip.column(0).cell;
+  const std::ptrdiff_t i = strip.row_start(row) + strip.column(0).cell;
   cuda::prefetch_to_cache(strip.sweep.in + i);
   if (medium.regions != nullptr) cuda::prefetch_to_cache(medium.regions + i);
   if (medium.source != nullptr) cuda::prefetch_to_cache(medium.source + i);
@@ -115,7 +116,7 @@ __global__ void __launch_bounds__(max_threads)
   const int x = piece.strip * strip_stride(steps) - halo + offset;
   const bool stays_fresh = offset >= halo && offset < strip_width - halo &&
                            x < sweep.medium.grid.cells[0];
-  const Strip<Real> strip(sweep, x, 0);
+  const Strip<Real> strip(sweep, x);
   Pipeline<stages, Strip<Real>, Terms<Real>> pipeline(steps);
   const auto rate = [&](const Terms<Real>& of, int /*row*/, int k) {
     return sweep.dt * of.inverse_capacity[k];
@@ -135,7 +136,7 @@ __global__ void __launch_bounds__(max_threads)
 
     const auto result = pipeline.push(row, terms, rate);
     if (stays_fresh && piece.rows.contains(y - stages))
-      result[0].store(sweep.out + strip.index(0, y - stages));
+      result[0].store(sweep.out + strip.index(y - stages));
 #pragma unroll
     for (int t = 0; t < stages; ++t) {
       pipeline.heat_along_x(

@@ -11,15 +11,19 @@
 #include "sim/heat/sweep.hpp"
 
 namespace laplace::heat {
+
+// False if it does not suit the grid.
+bool launch_persistent(const AnySweep& sweep, int steps, const Launch& launch);
+
 namespace {
 
-constexpr int rows = tile_rows_per_warp;
+constexpr int rows = usual_patch(sizeof(float)).rows;
 static_assert(max_block_threads / warp_size * rows <= wall_margin);
 
 // A thread's cells, whose lower left one is (x, y), and the ring round them.
 template <class Real>
 struct Patch {
-  static constexpr int columns = tile_cells_per_lane(sizeof(Real));
+  static constexpr int columns = usual_patch(sizeof(Real)).columns;
   using Row = Cells<Real, columns>;
 
   int x, y;
@@ -162,6 +166,7 @@ int launch_within(const Sweep<Real>& sweep, int steps, const Launch& launch) {
 
 int launch_resident(const AnySweep& any_sweep, int steps,
                     const Launch& launch) {
+  if (launch_persistent(any_sweep, steps, launch)) return steps;
   return std::visit(
       [&](const auto& sweep) {
         // A large block can launch only if the compiler saves registers.

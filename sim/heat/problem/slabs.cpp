@@ -20,10 +20,6 @@ void require_slabs(const Settings& settings, int ranks) {
   if (settings.is_shaped())
     throw InputError(fmt::format("heat with {} does not run on several ranks: start only one",
                                  settings.find_shaping()));
-  if (settings.method != Method::forward_euler) {
-    throw InputError(fmt::format("the {} method does not run on several ranks: start only one",
-                                 settings.method == Method::steady ? "steady" : "implicit"));
-  }
   if (settings.dimensions() == 1) {
     throw InputError("a 1D grid does not run on several ranks: start only one");
   }

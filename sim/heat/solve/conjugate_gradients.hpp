@@ -114,6 +114,7 @@ class ConjugateGradients {
       const double slope = sum(Dot{level.size, residual, scratch});
       backend_.for_each(level.size,
                         Turn{direction_, scratch, last_slope == 0 ? 0 : slope / last_slope});
+      multigrid_.exchange(direction_);
       backend_.for_each_cell(level.cells, ApplyOperator{level, direction_, scratch});
       const double length = slope / sum(Dot{level.size, direction_, scratch});
       reached.residual = std::sqrt(
@@ -129,7 +130,7 @@ class ConjugateGradients {
   template <class Term>
   double sum(const Term& term) {
     const auto chunks = backend_.chunk_sums(divide_up<std::int64_t>(term.size, chunk_size), term);
-    return std::accumulate(chunks.begin(), chunks.end(), 0.0);
+    return multigrid_.total(std::accumulate(chunks.begin(), chunks.end(), 0.0));
   }
 
   Backend& backend_;

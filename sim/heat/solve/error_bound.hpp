@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "sim/core/wide_sum.hpp"
+#include "sim/heat/general/own_part.hpp"
 #include "sim/heat/solve/implicit_loops.hpp"
 
 namespace laplace::heat {
@@ -128,13 +129,16 @@ struct NetResidual {
 
 struct SolvedFlowThroughWall {
   Solution solution;
+  OwnPart own;
   int wall;
 
   LAPLACE_PORTABLE double operator()(std::int64_t chunk, int k) const {
     const Grid& grid = solution.equation.medium.grid;
     const std::int64_t face = chunk * chunk_size + k;
     if (face >= grid.faces(wall / 2)) return 0;
-    const std::array<double, 2> inflow = solution.inflow(wall, grid.cell_at(wall, face));
+    const Cell cell = own.cell_beside(wall, static_cast<int>(face));
+    if (!own.owns(cell)) return 0;
+    const std::array<double, 2> inflow = solution.inflow(wall, cell);
     return inflow[0] + inflow[1];
   }
 };

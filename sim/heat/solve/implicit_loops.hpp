@@ -34,16 +34,30 @@ struct Equation {
   }
 };
 
+// Gives a loop over a rank's own layers the cells as they count with the halo.
+template <class Body>
+struct FromLayer {
+  Body body;
+  int axis;
+  int first;
+
+  LAPLACE_PORTABLE void operator()(Cell cell) const {
+    cell[axis] += first;
+    body(cell);
+  }
+};
+
 struct Assemble {
   Equation equation;
   Level level;
+  Cell last;  // of the rank's own cells
 
   LAPLACE_PORTABLE void operator()(const Cell& cell) const {
     const std::ptrdiff_t i = level.index(cell);
     level.mass[i] = equation.mass(equation.medium.grid.index(cell));
     for (int axis = 0; axis < level.dimensions; ++axis) {
       level.coupling[axis][i] = equation.across(2 * axis, cell);
-      if (equation.medium.is_at(2 * axis + 1, cell))
+      if (cell[axis] == last[axis])
         level.coupling[axis][i + level.stride[axis]] = equation.across(2 * axis + 1, cell);
     }
   }

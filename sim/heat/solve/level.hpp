@@ -17,6 +17,8 @@ struct Level {
   std::ptrdiff_t first = 0;
   std::int64_t size = 0;  // with the rim
   Cell merged{1, 1, 1};   // how many cells along each axis make one of the next level
+  // Whether the last axis ends, below and above, at another rank's cells. The rim then holds those.
+  std::array<bool, 2> is_cut{};
 
   std::array<double*, 3> coupling{};  // across each cell's low face, and in the rim the high wall's
   double* mass = nullptr;
@@ -147,7 +149,8 @@ struct Coarsen {
   LAPLACE_PORTABLE double across(const Cell& cell, int axis, int face) const {
     if (fine.wraps[axis] && coarse.cells[axis] == 1) return 0;
     const bool is_high = face == fine.cells[axis];
-    const bool is_wall = !fine.wraps[axis] && (face == 0 || is_high);
+    const bool is_cut = axis == fine.dimensions - 1 && fine.is_cut[is_high ? 1 : 0];
+    const bool is_wall = !fine.wraps[axis] && !is_cut && (face == 0 || is_high);
     double sum = 0;
     fine.within(cell, [&](const Cell& part) {
       if (part[axis] != (is_high ? face - 1 : face)) return;

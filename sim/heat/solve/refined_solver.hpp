@@ -21,35 +21,38 @@ double corner_to_corner_resistance(const Settings& settings);
 template <class Backend>
 class RefinedSolver {
  public:
-  RefinedSolver(Backend& backend, const Settings& settings)
+  // Fields have the slab's halos. With several ranks, all make the same calls.
+  RefinedSolver(Backend& backend, const Slab& slab)
       : backend_(backend),
-        settings_(settings),
-        grid_(settings.grid()),
-        resistance_(corner_to_corner_resistance(settings)),
-        multigrid_(backend, grid_, has_high_contrast(settings)),
+        slab_(slab),
+        settings_(slab.settings()),
+        grid_(settings_.grid()),
+        resistance_(corner_to_corner_resistance(settings_)),
+        multigrid_(backend, own_grid(), has_high_contrast(settings_), &slab),
         gradients_(backend, multigrid_),
         change_(multigrid_.make_array()) {}
 
   // Returns whether anything fixes the level of the temperatures.
   bool assemble(const Equation& equation) {
-    backend_.for_each_cell(grid_.cells, Assemble{equation, level()});
+    Cell last{grid_.cells[0] - 1, grid_.cells[1] - 1, grid_.cells[2] - 1};
+    last[grid_.last_axis()] = slab_.own_layers().end - 1;
+    for_own_cells(Assemble{equation, level(), last});
     multigrid_.coarsen();
-    anchorage_ = sum_over_cells(backend_, grid_, Anchorage{equation});
+    anchorage_ = sum_over_own_cells(Anchorage{equation});
     return anchorage_ > 0;
   }
 
   // Finds the change from `base`. `time` is for messages.
   Convergence solve(const Equation& equation, const double* base, double time,
                     const std::function<void()>& between_iterations) {
-    backend_.for_each_cell(grid_.cells, SetRightSide{equation.medium, base, level()});
+    for_own_cells(SetRightSide{equation.medium, base, level()});
     Convergence reached =
         gradients_.solve(settings_.tolerance, settings_.max_iterations, between_iterations);
     require_convergence(reached, settings_, time);
     // A shift of the whole field takes up the net heat that the tolerance has left over.
     const double unaccounted =
-        sum_over_cells(backend_, grid_, Unaccounted{equation, level(), base, gradients_.answer()});
-    backend_.for_each_cell(grid_.cells,
-                           Shift{level(), gradients_.answer(), unaccounted / anchorage_, change_});
+        sum_over_own_cells(Unaccounted{equation, level(), base, gradients_.answer()});
+    for_own_cells(Shift{level(), gradients_.answer(), unaccounted / anchorage_, change_});
     solution_ = {equation, level(), base, change_, nullptr};
     refine(reached, between_iterations);
     return reached;
@@ -57,28 +60,51 @@ class RefinedSolver {
 
   // result = base + weight · change. Once the result has replaced the base, the solution is gone.
   void add_change(double weight, double* result) {
-    backend_.for_each_cell(
-        grid_.cells,
-        AddChange{grid_, level(), solution_.base, change_,
-                  applies_correction_ ? solution_.correction : nullptr, weight, result});
+    for_own_cells(AddChange{grid_, level(), solution_.base, change_,
+                            applies_correction_ ? solution_.correction : nullptr, weight, result});
   }
 
   // In watts. It has the digits that a stored field loses.
   double flow_through(int wall) {
     const auto chunks =
         backend_.chunk_sums(divide_up<std::int64_t>(grid_.faces(wall / 2), chunk_size),
-                            SolvedFlowThroughWall{solution_, wall});
-    return grid_.volume() * std::accumulate(chunks.begin(), chunks.end(), 0.0);
+                            SolvedFlowThroughWall{solution_, slab_.own_part(), wall});
+    return grid_.volume() * slab_.total(std::accumulate(chunks.begin(), chunks.end(), 0.0));
   }
 
  private:
   static constexpr int most_corrections = 6;
   static constexpr double worst_trusted_error = 1e-3;
 
-  const Level& level() const { return multigrid_.finest(); }
+  Grid own_grid() const {
+    Grid own = grid_;
+    own.cells[own.last_axis()] = slab_.own_layers().size();
+    return own;
+  }
+
+  // The finest, for cells that count from the start of the halo.
+  Level level() const {
+    Level shifted = multigrid_.finest();
+    shifted.first -= slab_.own_layers().begin * shifted.stride[grid_.last_axis()];
+    return shifted;
+  }
+
+  template <class Body>
+  void for_own_cells(const Body& body) {
+    backend_.for_each_cell(own_grid().cells,
+                           FromLayer<Body>{body, grid_.last_axis(), slab_.own_layers().begin});
+  }
+
+  template <class Term>
+  auto sum_over_own_cells(const Term& term) {
+    return slab_.total(sum_over_cells(backend_, grid_,
+                                      InLayers<Term>{term, grid_.last_axis(), slab_.own_layers()}));
+  }
 
   ErrorBound bound_error() {
-    return {sum_over_cells(backend_, grid_, MeasureDefect{solution_}), anchorage_, resistance_,
+    multigrid_.exchange(change_);
+    if (solution_.correction != nullptr) multigrid_.exchange(gradients_.answer());
+    return {sum_over_own_cells(MeasureDefect{solution_}), anchorage_, resistance_,
             settings_.method == Method::steady};
   }
 
@@ -90,9 +116,7 @@ class RefinedSolver {
     int rounds = 0;
     for (; rounds < most_corrections && error.excess(wanted) > 1; ++rounds) {
       if (solution_.correction != nullptr) {
-        backend_.for_each_cell(
-            grid_.cells,
-            Accumulate{level(), std::exchange(solution_.correction, nullptr), change_});
+        for_own_cells(Accumulate{level(), std::exchange(solution_.correction, nullptr), change_});
         error = bound_error();
       }
       const double reduction = std::clamp(0.03 / error.excess(wanted), 1e-13, 0.01);
@@ -102,8 +126,8 @@ class RefinedSolver {
       if (!std::isfinite(round.residual)) break;
       solution_.correction = correction;
       bound_error();
-      const double net = sum_over_cells(backend_, grid_, NetResidual{level()});
-      backend_.for_each_cell(grid_.cells, Shift{level(), correction, net / anchorage_, correction});
+      const double net = sum_over_own_cells(NetResidual{level()});
+      for_own_cells(Shift{level(), correction, net / anchorage_, correction});
       error = bound_error();
       if (round.residual > reduction) break;
     }
@@ -114,6 +138,7 @@ class RefinedSolver {
   }
 
   Backend& backend_;
+  const Slab& slab_;
   const Settings& settings_;
   Grid grid_;
   double resistance_;

@@ -24,21 +24,23 @@ struct StepperSetup {
 template <class Backend, class Real>
 class BackendField : public Stepper {
  public:
-  explicit BackendField(const StepperSetup& setup)
+  // The field may lack some layers at either end, and then begins at `first_layer`.
+  explicit BackendField(const StepperSetup& setup, int first_layer = 0)
       : backend_(setup.placement),
         settings_(setup.settings),
         grid_(settings_.grid()),
         current_(grid_size()) {
-    backend_.copy_rows(current_.data(), grid_.pitch,
-                       std::get<std::vector<Real>>(setup.field.values).data(), settings_.nx(),
-                       settings_.nx(), grid_.rows());
+    const auto& values = std::get<std::vector<Real>>(setup.field.values);
+    backend_.copy_rows(current_.data() + first_layer * grid_.stride(grid_.last_axis()), grid_.pitch,
+                       values.data(), settings_.nx(), settings_.nx(),
+                       values.size() / settings_.nx());
   }
 
-  Summary summary() final {
+  Summary summary() override {
     return sum_over_cells(backend_, grid_, SummariseCell<Real>{grid_, current_.data()});
   }
 
-  std::vector<double> values_at(const std::vector<Cell>& cells) final {
+  std::vector<double> values_at(const std::vector<Cell>& cells) override {
     std::vector<std::ptrdiff_t> indices;
     for (const Cell& cell : cells) indices.push_back(grid_.index(cell));
     if (gathered_.size() != cells.size()) {
@@ -53,10 +55,15 @@ class BackendField : public Stepper {
     return values;
   }
 
-  Field field() final {
-    Field result(grid_.cells, backend_.launch().precision);
+  Field field() override { return field_of({0, grid_.layers()}); }
+
+  Field field_of(Range layers) {
+    Cell cells = grid_.cells;
+    cells[grid_.last_axis()] = layers.size();
+    Field result(cells, backend_.launch().precision);
     backend_.copy_rows(std::get<std::vector<Real>>(result.values).data(), result.nx,
-                       current_.data(), grid_.pitch, result.nx, grid_.rows());
+                       current_.data() + layers.begin * grid_.stride(grid_.last_axis()),
+                       grid_.pitch, result.nx, cells[1] * cells[2]);
     return result;
   }
 
@@ -86,8 +93,9 @@ class BackendField : public Stepper {
   }
 
   // Of a step from `before` to `after`, during which `brought` joules came in.
-  double imbalance(const Real* before, const Real* after, double brought, double gross) {
-    const Flow stored = medium_->stored(after, before);
+  double imbalance(const Real* before, const Real* after, double brought, double gross,
+                   const Ranks& sharers = Ranks::alone()) {
+    const Flow stored = sharers.total(medium_->stored(after, before));
     const double scale = stored.gross + gross;
     return scale == 0 ? 0 : std::abs(stored.net.value() - brought) / scale;
   }

@@ -44,13 +44,15 @@ struct FlowThroughWall {
   Medium<Real> medium;
   const Real* field;
   int wall;
-  int depth;  // how many cells in from the wall
+  int depth;     // how many cells in from the wall
+  Range layers;  // those that count
 
   LAPLACE_PORTABLE Flow operator()(std::int64_t chunk, int k) const {
     const std::int64_t face = chunk * chunk_size + k;
     if (face >= medium.grid.faces(wall / 2)) return {};
     Cell cell = medium.grid.cell_at(wall, face);
     cell[wall / 2] += wall % 2 == 0 ? depth : -depth;
+    if (!layers.contains(cell[medium.grid.last_axis()])) return {};
     const std::ptrdiff_t i = medium.grid.index(cell);
     const double inflow = medium.inflow(field, wall, cell, i, depth == 0);
     const Real* coupling = medium.walls[wall].coupling;
@@ -113,6 +115,9 @@ class BackendMedium {
     }
   }
 
+  // Its sums leave out any other layers, which are another rank's.
+  void count_only(Range layers) { counted_layers_ = layers; }
+
   bool couplings_vary() const { return forcing_.couplings_vary; }
   const double* capacities() { return capacities_.data(); }
 
@@ -148,7 +153,7 @@ class BackendMedium {
   Flow inward(const Real* field, int wall, int depth, double time) {
     const auto chunks =
         backend_.chunk_sums(divide_up<std::int64_t>(grid_.faces(wall / 2), chunk_size),
-                            FlowThroughWall<Real>{at(time), field, wall, depth});
+                            FlowThroughWall<Real>{at(time), field, wall, depth, counted_layers_});
     return std::accumulate(chunks.begin(), chunks.end(), Flow{});
   }
 
@@ -165,14 +170,19 @@ class BackendMedium {
 
   // In joules.
   Flow stored(const Real* field, const Real* before = nullptr) {
-    const Flow sum =
-        sum_over_cells(backend_, grid_, Stored<Real>{view(), capacities(), field, before});
+    const Flow sum = sum_over_counted(Stored<Real>{view(), capacities(), field, before});
     return {{grid_.volume() * sum.net.value()}, grid_.volume() * sum.gross};
   }
 
  private:
   template <class T>
   using Buffer = typename Backend::template Buffer<T>;
+
+  template <class Term>
+  Flow sum_over_counted(const Term& term) {
+    return sum_over_cells(backend_, grid_,
+                          InLayers<Term>{term, grid_.last_axis(), counted_layers_});
+  }
 
   void upload_materials(const Settings& settings) {
     std::vector<double> conductivities;
@@ -218,12 +228,12 @@ class BackendMedium {
   }
 
   Flow generated() {
-    return forcing_.sources.empty() ? Flow{}
-                                    : sum_over_cells(backend_, grid_, Generated<Real>{view()});
+    return forcing_.sources.empty() ? Flow{} : sum_over_counted(Generated<Real>{view()});
   }
 
   Backend& backend_;
   Grid grid_;
+  Range counted_layers_{0, grid_.layers()};
   Forcing forcing_;
   Buffer<Instruction> code_;
   Buffer<SourceProgram> programs_;

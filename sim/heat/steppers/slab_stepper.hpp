@@ -9,8 +9,8 @@
 #pragma once
 
 #include <deque>
-#include <numeric>
 
+#include "sim/device/any_backend.hpp"
 #include "sim/heat/problem/slabs.hpp"
 #include "sim/heat/steppers/explicit_stepper.hpp"
 
@@ -43,7 +43,7 @@ class SlabStepper final : public Stepper {
     return stopwatch.seconds();
   }
 
-  Summary summary() override { return total(slab_.summary()); }
+  Summary summary() override { return ranks_.total(slab_.summary()); }
 
   std::vector<double> values_at(const std::vector<Cell>& cells) override {
     const int axis = whole_.last_axis();
@@ -68,7 +68,7 @@ class SlabStepper final : public Stepper {
       const bool closes_ring = side == 0 ? own_.begin == 0 : own_.end == whole_.layers();
       if (closes_ring) own.walls.at(wall) = seam.grid.flow_inward(wall, depth_, time);
     }
-    return total(own).template in_watts<Real>(whole_.volume());
+    return ranks_.total(own).template in_watts<Real>(whole_.volume());
   }
 
   Audit audit(const Timeline& times) override {
@@ -84,7 +84,7 @@ class SlabStepper final : public Stepper {
   RoundingLoss rounding_loss(const Timeline& times) override {
     const RoundingLoss own = slab_.rounding_loss(times);
     const double weight = static_cast<double>(own_.size()) / whole_.layers();
-    return total(RoundingLoss{weight * own.wanted, weight * own.lost});
+    return ranks_.total(RoundingLoss{weight * own.wanted, weight * own.lost});
   }
 
   Field field() override { return slab_.field(); }
@@ -97,11 +97,20 @@ class SlabStepper final : public Stepper {
 
  private:
   using Part = ExplicitStepper<Backend, Real>;
-  using Mailbox = typename Backend::template HostBuffer<Real>;
+
+  struct Mailbox {
+    std::shared_ptr<void> memory;
+
+    Real* data() const { return static_cast<Real*>(memory.get()); }
+  };
 
   struct Seam {
     Seam(Neighbour other, const StepperSetup& setup, std::size_t halo_size)
-        : neighbour(other), grid(setup), inbox(halo_size), outbox(halo_size) {}
+        : neighbour(other), grid(setup) {
+      const AnyBackend backend(setup.placement);
+      for (Mailbox* box : {&inbox, &outbox})
+        box->memory = backend.allocate_mailbox(halo_size * sizeof(Real));
+    }
 
     Neighbour neighbour;
     Part grid;
@@ -115,12 +124,6 @@ class SlabStepper final : public Stepper {
     const auto launch = slab_.inspect(deepest, {.origin = setup.time});
     const int on_host = setup.is_uniform_2d ? setup.kernel.work_model.usual_batch : 1;
     return static_cast<int>(ranks_.min(std::min(launch ? launch->batch : on_host, deepest)));
-  }
-
-  template <class Sum>
-  Sum total(const Sum& own) const {
-    const std::vector<Sum> all = ranks_.gather(own);
-    return std::accumulate(all.begin(), all.end(), Sum{});
   }
 
   // The first of the slab's `halos` times H layers beside a seam.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -14,9 +15,16 @@
 namespace laplace::io {
 namespace {
 
-bool has_repeats(std::vector<std::uint64_t> ids) {
+bool has_repeats(std::vector<std::uint64_t> ids, const Ranks& ranks) {
+  if (ranks.are_several()) {
+    // Equal ids meet on one rank.
+    std::vector<std::vector<std::uint64_t>> lists(ranks.count());
+    for (const std::uint64_t id : std::exchange(ids, {}))
+      lists[(id * 0x9E3779B97F4A7C15ULL >> 32U) % lists.size()].push_back(id);
+    for (const auto& list : ranks.deal(lists)) ids.insert(ids.end(), list.begin(), list.end());
+  }
   if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
-  return std::ranges::adjacent_find(ids) != ids.end();
+  return ranks.any(std::ranges::adjacent_find(ids) != ids.end());
 }
 
 }  // namespace
@@ -55,9 +63,11 @@ void require_possible_values(const gravity::Bodies& bodies, std::string_view fil
   }
 }
 
-void settle_ids(gravity::Bodies& bodies, bool all_usable, std::string_view file) {
-  if (all_usable && !has_repeats(bodies.id)) return;
-  std::iota(bodies.id.begin(), bodies.id.end(), std::uint64_t{0});
+void settle_ids(gravity::Bodies& bodies, bool all_usable, std::string_view file,
+                const gravity::BodySlab& slab) {
+  all_usable = !slab.ranks->any(!all_usable);
+  if (all_usable && !has_repeats(bodies.id, *slab.ranks)) return;
+  std::iota(bodies.id.begin(), bodies.id.end(), slab.kept.begin);
   note(fmt::format("{}: ids are {}, so the bodies are numbered from 0", file,
                    all_usable ? "repeated" : "missing or negative"));
 }

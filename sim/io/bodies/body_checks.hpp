@@ -19,7 +19,8 @@ gravity::Bodies reserve_bodies(std::size_t count, std::string_view file);
 void require_possible_values(const gravity::Bodies& bodies, std::string_view file);
 
 // Numbers the bodies from 0, and says so, if some ids were unusable or are repeated.
-void settle_ids(gravity::Bodies& bodies, bool all_usable, std::string_view file);
+void settle_ids(gravity::Bodies& bodies, bool all_usable, std::string_view file,
+                const gravity::BodySlab& slab = {});
 
 // Speeds that are far from what gravity could hold are the usual sign of a wrong G.
 

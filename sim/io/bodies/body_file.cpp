@@ -15,10 +15,10 @@ namespace laplace::io {
 namespace {
 
 // The stored scene has the real units: /Units cannot say that a run had none, nor give its G.
-gravity::Bodies read_snapshot_bodies(const std::filesystem::path& file,
-                                     gravity::Settings& settings) {
+gravity::Bodies read_snapshot_bodies(const std::filesystem::path& file, gravity::Settings& settings,
+                                     const Ranks& ranks) {
   const Scene scene = parse_scene(read_snapshot_header(file).scene, file.string());
-  State state = read_snapshot(file);
+  State state = read_snapshot(file, Verify::values, ranks, ranks.are_several());
   const gravity::Settings* stored = scene.gravity();
   auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
   if (stored == nullptr || bodies == nullptr) {
@@ -39,14 +39,15 @@ gravity::Bodies read_snapshot_bodies(const std::filesystem::path& file,
   return std::move(*bodies);
 }
 
-gravity::Bodies read_foreign_bodies(InputFile input, gravity::Settings& settings) {
+gravity::Bodies read_foreign_bodies(InputFile input, gravity::Settings& settings,
+                                    const Ranks& ranks) {
   switch (input.kind) {
     case FileKind::text:
       return parse_body_table(std::move(input), settings);
     case FileKind::npy:
       return parse_body_array(input, settings);
     case FileKind::hdf5:
-      return read_gadget(input.name, settings);
+      return read_gadget(input.name, settings, ranks);
     case FileKind::gadget:
       return parse_binary_gadget(std::move(input), settings);
     case FileKind::tipsy:
@@ -58,7 +59,8 @@ gravity::Bodies read_foreign_bodies(InputFile input, gravity::Settings& settings
 
 }  // namespace
 
-gravity::Bodies read_body_file(const std::filesystem::path& file, gravity::Settings& settings) {
+gravity::Bodies read_body_file(const std::filesystem::path& file, gravity::Settings& settings,
+                               const Ranks& ranks) {
   InputFile input = read_input(file);
   const FileKind kind = input.kind;
   // In these, type 0 is gas.
@@ -67,9 +69,13 @@ gravity::Bodies read_body_file(const std::filesystem::path& file, gravity::Setti
   if (has_families && !settings.columns.empty()) {
     refuse_kind(input, "a text table: leave out --columns");
   }
-  if (kind == FileKind::hdf5 && is_snapshot(file)) return read_snapshot_bodies(file, settings);
-  gravity::Bodies bodies = read_foreign_bodies(std::move(input), settings);
-  warn_of_unlikely_g(bodies, settings, has_families && bodies.type.front() == 0, file.string());
+  if (kind == FileKind::hdf5 && is_snapshot(file))
+    return read_snapshot_bodies(file, settings, ranks);
+  gravity::Bodies bodies = read_foreign_bodies(std::move(input), settings, ranks);
+  const gravity::Bodies sample =
+      ranks.are_several() ? sample_bodies(bodies, ranks).weighted() : gravity::Bodies{};
+  warn_of_unlikely_g(ranks.are_several() ? sample : bodies, settings,
+                     has_families && bodies.type.front() == 0, file.string());
   return bodies;
 }
 

@@ -13,6 +13,7 @@
 #include "sim/io/bodies/gadget_parts.hpp"
 #include "sim/io/bodies/readers.hpp"
 #include "sim/io/hdf5_input.hpp"
+#include "sim/io/snapshot/slabs.hpp"
 #include "sim/io/text/text_file.hpp"
 
 namespace laplace::io {
@@ -26,12 +27,13 @@ using hdf5::Shape;
 struct Family {
   std::string name;
   Group group;
-  std::size_t first;  // its place among all bodies
   std::size_t count;
+  Range kept;  // of its bodies, those in the rank's slab
+  int first;   // the place of those in the slab
 
   template <class Value>
   std::span<Value> share_of(std::vector<Value>& values) const {
-    return std::span(values).subspan(first, count);
+    return std::span(values).subspan(first, kept.size());
   }
 };
 
@@ -57,12 +59,13 @@ const char* first_present(const Family& family, std::initializer_list<const char
 bool read_ids(const Family& family, std::span<std::uint64_t> ids) {
   if (!family.group.has("ParticleIDs")) return false;
   const Dataset dataset = open_shaped(family, "ParticleIDs", {family.count});
-  dataset.read(hdf5::Type::uint64, ids.data());
+  read_rows(dataset, family.kept, hdf5::Type::uint64, ids.data());
   if (dataset.type() == hdf5::Type::uint64 || dataset.type() == hdf5::Type::uint32) return true;
   // HDF5 has turned negative ids into 0, and rounded fractions.
-  return std::ranges::all_of(dataset.read<double>(), [](double id) {
-    return id >= 0 && id < 0x1p64 && id == std::floor(id);
-  });
+  std::vector<double> stored(ids.size());
+  read_rows(dataset, family.kept, hdf5::Type::float64, stored.data());
+  return std::ranges::all_of(
+      stored, [](double id) { return id >= 0 && id < 0x1p64 && id == std::floor(id); });
 }
 
 // Bodies must not start at rest because their velocities have another name.
@@ -109,17 +112,21 @@ class CommonUnit {
 class GadgetReader {
  public:
   GadgetReader(const std::vector<GadgetPart>& parts, const GadgetHeader& header, std::string name,
-               bool reads_radii)
+               bool reads_radii, const Ranks& ranks)
       : header_(header),
         name_(std::move(name)),
-        bodies_(make_room_for(parts, name_)),
+        bodies_(make_room_for(parts, name_, ranks)),
+        slab_(gravity::BodySlab::of(ranks.total(bodies_.size()), ranks)),
         reads_radii_(reads_radii) {}
 
   void read_part(const Group& root, const GadgetPart& part) {
     for (std::size_t type = 0; type < part.first.size(); ++type) {
       if (part.header.counts[type] == 0) continue;
-      const Family family{family_name(type), root.group(family_name(type)), part.first[type],
-                          part.header.counts[type]};
+      const auto first = static_cast<int>(part.first[type]);
+      const Range kept = slab_.from(first).among(static_cast<int>(part.header.counts[type]));
+      const Family family{family_name(type), root.group(family_name(type)),
+                          part.header.counts[type], kept,
+                          std::clamp(first - slab_.kept.begin, 0, bodies_.size())};
       read_vectors(family, "Coordinates", Dimension::length, bodies_.position, length_);
       if (const char* name = first_present(family, {"Velocities", "Velocity"})) {
         read_vectors(family, name, Dimension::velocity, bodies_.velocity, velocity_);
@@ -135,7 +142,7 @@ class GadgetReader {
   }
 
   gravity::Bodies finish(gravity::Settings& settings) {
-    settle_ids(bodies_, ids_are_usable_, name_);
+    settle_ids(bodies_, ids_are_usable_, name_, slab_);
     require_possible_values(bodies_, name_);
     warn_of_ignored_physics(header_, bodies_, name_);
     honour_units(unify_units(), bodies_, settings, name_);
@@ -163,7 +170,7 @@ class GadgetReader {
   void read_vectors(const Family& family, const std::string& name, Dimension dimension,
                     std::vector<Vec3>& all, CommonUnit<Vec3>& common) {
     const Dataset dataset = open_shaped(family, name, {family.count, 3});
-    dataset.read(hdf5::Type::float64, family.share_of(all).data());
+    read_rows(dataset, family.kept, hdf5::Type::float64, family.share_of(all).data());
     common.add(family.share_of(all), unit_of(dataset, family.name + "/" + name, dimension));
   }
 
@@ -173,9 +180,10 @@ class GadgetReader {
     if (const char* name = first_present(family, {"Masses", "Mass", "DynamicalMasses"})) {
       const std::string place = family.name + "/" + name;
       const Dataset dataset = open_shaped(family, name, {family.count});
-      dataset.read(hdf5::Type::float64, masses.data());
+      read_rows(dataset, family.kept, hdf5::Type::float64, masses.data());
       const bool is_placeholder =
-          table_mass != 0 && std::ranges::all_of(masses, [](double mass) { return mass == 0; });
+          table_mass != 0 &&
+          !slab_.ranks->any(std::ranges::any_of(masses, [](double mass) { return mass != 0; }));
       constexpr double rounding = 1e-6;
       const auto differs = [&](double mass) { return std::abs(mass / table_mass - 1) > rounding; };
       if (table_mass != 0 && std::ranges::any_of(masses, differs)) {
@@ -199,7 +207,9 @@ class GadgetReader {
     const Dataset names = family.group.dataset("Name");
     if (names.type() != hdf5::Type::text || names.shape() != Shape{family.count}) return;
     bodies_.name.resize(bodies_.mass.size());
-    std::ranges::move(names.read_texts(), family.share_of(bodies_.name).begin());
+    std::ranges::copy(std::span<const std::string>(names.read_texts())
+                          .subspan(family.kept.begin, family.kept.size()),
+                      family.share_of(bodies_.name).begin());
   }
 
   void read_radii(const Family& family) {
@@ -210,7 +220,7 @@ class GadgetReader {
     if (unit && unit != read_dataset_unit(positions, Dimension::length).in_si)
       throw hdf5::Error(family.name + "/Radius must be in the unit of the Coordinates");
     bodies_.radius.resize(bodies_.mass.size());
-    radii.read(hdf5::Type::float64, family.share_of(bodies_.radius).data());
+    read_rows(radii, family.kept, hdf5::Type::float64, family.share_of(bodies_.radius).data());
     radius_.add(family.share_of(bodies_.radius), read_dataset_unit(positions, Dimension::length));
   }
 
@@ -235,6 +245,7 @@ class GadgetReader {
   const GadgetHeader& header_;
   std::string name_;
   gravity::Bodies bodies_;
+  gravity::BodySlab slab_;
   bool reads_radii_;
   CommonUnit<Vec3> length_;
   CommonUnit<double> radius_;
@@ -277,11 +288,11 @@ GadgetHeader read_gadget_header(const path& file) {
   });
 }
 
-gravity::Bodies read_gadget(const path& file, gravity::Settings& settings) {
+gravity::Bodies read_gadget(const path& file, gravity::Settings& settings, const Ranks& ranks) {
   const std::vector<GadgetPart> parts =
       find_gadget_parts(file, read_gadget_header(file), read_gadget_header);
-  GadgetReader reader(parts, parts.front().header, file.string(),
-                      settings.removal.has_collisions());
+  GadgetReader reader(parts, parts.front().header, file.string(), settings.removal.has_collisions(),
+                      ranks);
   for (const GadgetPart& part : parts) {
     with_hdf5_input(part.file, [&](const Group& root) { reader.read_part(root, part); });
   }

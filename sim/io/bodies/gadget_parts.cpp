@@ -97,10 +97,12 @@ std::vector<GadgetPart> find_gadget_parts(const std::filesystem::path& file,
   return parts;
 }
 
-gravity::Bodies make_room_for(const std::vector<GadgetPart>& parts, const std::string& name) {
+gravity::Bodies make_room_for(const std::vector<GadgetPart>& parts, const std::string& name,
+                              const Ranks& ranks) {
   const double held = bodies_in(parts);
   require_body_count(held, name);
-  const auto count = static_cast<std::size_t>(held);
+  const auto slab = gravity::BodySlab::of(static_cast<int>(held), ranks);
+  const std::size_t count = slab.kept.size();
   gravity::Bodies bodies = reserve_bodies(count, name);
   bodies.position.resize(count);
   bodies.velocity.resize(count);
@@ -109,7 +111,10 @@ gravity::Bodies make_room_for(const std::vector<GadgetPart>& parts, const std::s
   bodies.type.resize(count);
   for (const GadgetPart& part : parts) {
     for (std::size_t type = 0; type < part.first.size(); ++type) {
-      std::fill_n(bodies.type.data() + part.first[type], part.header.counts[type],
+      const auto first = static_cast<int>(part.first[type]);
+      const Range kept = slab.from(first).among(static_cast<int>(part.header.counts[type]));
+      if (kept.size() == 0) continue;
+      std::fill_n(bodies.type.begin() + (first + kept.begin - slab.kept.begin), kept.size(),
                   static_cast<std::int32_t>(type));
     }
   }

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "sim/gravity/bodies.hpp"
+#include "sim/gravity/divided/slab.hpp"
 #include "sim/io/bodies/gadget_header.hpp"
 
 namespace laplace::io {
@@ -23,8 +23,9 @@ using GadgetHeaderReader = GadgetHeader (*)(const std::filesystem::path&);
 std::vector<GadgetPart> find_gadget_parts(const std::filesystem::path& file,
                                           const GadgetHeader& header, GadgetHeaderReader read);
 
-// As many bodies as the parts hold, with their types and otherwise zeros. Notes if there
-// are several parts, or fewer bodies than the header claims.
-gravity::Bodies make_room_for(const std::vector<GadgetPart>& parts, const std::string& name);
+// As many bodies as the parts hold, or the rank's slab of them, with their types and otherwise
+// zeros. Notes if there are several parts, or fewer bodies than the header claims.
+gravity::Bodies make_room_for(const std::vector<GadgetPart>& parts, const std::string& name,
+                              const Ranks& ranks = Ranks::alone());
 
 }  // namespace laplace::io

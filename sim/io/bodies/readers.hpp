@@ -36,7 +36,8 @@ GadgetHeader read_gadget_header(const std::filesystem::path& file);
 
 // The bodies of all PartType groups in all files of the snapshot, by type and in the scene's units.
 // Throws InputError.
-gravity::Bodies read_gadget(const std::filesystem::path& file, gravity::Settings& settings);
+gravity::Bodies read_gadget(const std::filesystem::path& file, gravity::Settings& settings,
+                            const Ranks& ranks);
 
 // Gadget's binary formats 1 and 2, in either byte order and precision.
 

@@ -16,9 +16,10 @@ struct Whole {
 
 // Only damage is passed over. A file that this machine or this version cannot read may be sound,
 // and going on without it would overwrite it.
-std::optional<Whole> read_if_whole(const path& file, const Ranks& ranks) {
+std::optional<Whole> read_if_whole(const path& file, const Ranks& ranks, bool divides_bodies) {
   try {
-    return Whole{read_snapshot_header(file), read_snapshot(file, Verify::whole, ranks)};
+    return Whole{read_snapshot_header(file),
+                 read_snapshot(file, Verify::whole, ranks, divides_bodies)};
   } catch (const MalformedFile& error) {
     warn(fmt::format("{} is damaged or edited, so the run goes back to before it: {}",
                      file.filename().string(), error.what()));
@@ -40,13 +41,14 @@ std::vector<SeriesEntry> list_series(const std::vector<path>& files) {
   return entries;
 }
 
-std::optional<ResumePoint> find_newest_state(const path& folder, const Ranks& ranks) {
+std::optional<ResumePoint> find_newest_state(const path& folder, const Ranks& ranks,
+                                             bool divides_bodies) {
   std::vector<path> files = list_snapshots(folder);
   std::optional<std::int64_t> first_damaged;
   std::optional<ResumePoint> point;
   while (!files.empty() && !point) {
     const std::int64_t index = snapshot_index(files.back());
-    if (auto whole = read_if_whole(files.back(), ranks)) {
+    if (auto whole = read_if_whole(files.back(), ranks, divides_bodies)) {
       const std::int64_t step = whole->state.clock.step;
       point = {files.back(),
                whole->header.scene,
@@ -60,7 +62,7 @@ std::optional<ResumePoint> find_newest_state(const path& folder, const Ranks& ra
 
   const path file = folder / checkpoint_name;
   if (!std::filesystem::exists(file)) return point;
-  auto checkpoint = read_if_whole(file, ranks);
+  auto checkpoint = read_if_whole(file, ranks, divides_bodies);
   const auto without_checkpoint = [&] {
     if (point) point->files_in_the_way.push_back(file);
     return std::move(point);
@@ -81,8 +83,9 @@ std::optional<ResumePoint> find_newest_state(const path& folder, const Ranks& ra
 
 }  // namespace
 
-std::optional<ResumePoint> find_resume_point(const path& folder, const Ranks& ranks) {
-  std::optional<ResumePoint> point = find_newest_state(folder, ranks);
+std::optional<ResumePoint> find_resume_point(const path& folder, const Ranks& ranks,
+                                             bool divides_bodies) {
+  std::optional<ResumePoint> point = find_newest_state(folder, ranks, divides_bodies);
   if (!point) return point;
   for (const path& file : list_snapshots(folder)) {
     if (snapshot_index(file) >= point->history.next_index) point->files_in_the_way.push_back(file);

@@ -33,7 +33,7 @@ struct ResumePoint {
 // The newest whole checkpoint or snapshot, if there is one. Warns of each damaged file that it
 // passes over, and changes nothing.
 std::optional<ResumePoint> find_resume_point(const std::filesystem::path& folder,
-                                             const Ranks& ranks);
+                                             const Ranks& ranks, bool divides_bodies);
 
 // The scene with which a stored run goes on: its own, with the end, [output] and [compute] of
 // `requested`. Throws an InputError that names every other setting in which the two differ.

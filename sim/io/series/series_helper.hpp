@@ -6,7 +6,7 @@
 namespace laplace::io {
 
 // What the ranks after the first have in place of a SeriesWriter. They touch no file, and only hand
-// it their slabs of a grid.
+// it their slabs.
 class SeriesHelper final : public Series {
  public:
   explicit SeriesHelper(const History& history) : last_snapshot_step_(history.last_snapshot_step) {}

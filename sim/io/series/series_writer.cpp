@@ -64,7 +64,7 @@ void SeriesWriter::add_snapshot(Simulation& simulation) {
   const std::int64_t index = next_index_++;
   queue_state(simulation, snapshot_path("", index), {}, [this, index](const State& state) {
     SeriesEntry& entry = written_.emplace_back(SeriesEntry{index, state.clock.time});
-    if (!state.events.empty()) entry.bodies = std::get<gravity::Bodies>(state.matter).size();
+    if (!state.events.empty()) entry.bodies = count_bodies(state);
     if (since_xdmf_.seconds() >= xdmf_pause_) write_xdmf();
   });
 }

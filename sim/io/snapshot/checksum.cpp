@@ -55,15 +55,18 @@ std::uint32_t state_checksum(const State& state, std::string_view scene_text, co
   crc.add(std::array{state.clock.step, state.clock.origin.step});
   crc.add(std::array{state.clock.time, state.clock.origin.time, state.initial_energy.value_or(0)});
   if (const auto* bodies = std::get_if<gravity::Bodies>(&state.matter)) {
-    crc.add(bodies->position);
-    crc.add(bodies->velocity);
-    crc.add(bodies->mass);
-    crc.add(bodies->id);
-    crc.add(bodies->potential);
-    crc.add(bodies->type);
-    crc.add(bodies->radius);
+    const Ranks& holders = state.bodies_elsewhere > 0 ? ranks : Ranks::alone();
+    crc.add_slabs(bodies->position, holders);
+    crc.add_slabs(bodies->velocity, holders);
+    crc.add_slabs(bodies->mass, holders);
+    crc.add_slabs(bodies->id, holders);
+    crc.add_slabs(bodies->potential, holders);
+    crc.add_slabs(bodies->type, holders);
+    crc.add_slabs(bodies->radius, holders);
     // HDF5 ends a text at its first zero byte.
-    for (const std::string& name : bodies->name) crc.add(std::string_view(name.c_str()));
+    std::string names;
+    for (const std::string& name : bodies->name) names += name.c_str();
+    crc.add_slabs(names, holders);
   } else {
     const auto& field = std::get<heat::Field>(state.matter);
     for (int k = 0; k < field.field_count(); ++k)

@@ -63,34 +63,38 @@ void require_all(const Values& values, std::string_view name, const IsGood& is_g
                                 first_index + (bad - values.begin())));
 }
 
-std::vector<Vec3> read_vectors(const Group& group, const std::string& name, std::uint64_t count) {
-  std::vector<Vec3> vectors(count);
-  open_shaped(group, name, {count, 3}).read(hdf5::Type::float64, vectors.data());
-  require_all(vectors, name, is_finite);
-  return vectors;
-}
-
-gravity::Bodies read_bodies(const Group& group, const Seat& seat) {
+// Of the ranks that divide them.
+gravity::Bodies read_bodies(const Group& group, const Ranks& ranks, const Seat& seat) {
   const std::uint64_t count = hdf5::element_count(group.dataset("Masses").shape());
   if (count == 0 || count > gravity::max_bodies) {
     throw hdf5::Error(
         fmt::format("it has {} bodies, and the limits are 1 and {}", count, gravity::max_bodies));
   }
-  require_memory(cpu_device(), 72 * static_cast<double>(count), "the snapshot's bodies",
-                 seat.local_ranks);
-  gravity::Bodies bodies;
-  bodies.position = read_vectors(group, "Coordinates", count);
-  bodies.velocity = read_vectors(group, "Velocities", count);
-  bodies.mass = open_shaped(group, "Masses", {count}).read<double>();
+  const Range kept = gravity::BodySlab::of(static_cast<int>(count), ranks).kept;
+  require_memory(cpu_device(), 72.0 * kept.size(), "the snapshot's bodies", seat.local_ranks);
+  const auto read = [&]<class Value>(const std::string& name, std::vector<Value>& values) {
+    values.resize(kept.size());
+    if constexpr (std::is_same_v<Value, Vec3>) {
+      read_rows(open_shaped(group, name, {count, 3}), kept, hdf5::Type::float64, values.data());
+      require_all(values, name, is_finite, kept.begin);
+    } else {
+      read_rows(open_shaped(group, name, {count}), kept, hdf5::type_of<Value>, values.data());
+    }
+  };
   const auto is_size = [](double size) { return std::isfinite(size) && size >= 0; };
-  require_all(bodies.mass, "Masses", is_size);
-  if (group.has("Radius")) bodies.radius = open_shaped(group, "Radius", {count}).read<double>();
-  require_all(bodies.radius, "Radius", is_size);
-  bodies.id = open_shaped(group, "ParticleIDs", {count}).read<std::uint64_t>();
-  if (group.has("Potential"))
-    bodies.potential = open_shaped(group, "Potential", {count}).read<double>();
-  if (group.has("Type")) bodies.type = open_shaped(group, "Type", {count}).read<std::int32_t>();
-  if (group.has("Name")) bodies.name = open_shaped(group, "Name", {count}).read_texts();
+  gravity::Bodies bodies;
+  read("Coordinates", bodies.position);
+  read("Velocities", bodies.velocity);
+  read("Masses", bodies.mass);
+  require_all(bodies.mass, "Masses", is_size, kept.begin);
+  if (group.has("Radius")) read("Radius", bodies.radius);
+  require_all(bodies.radius, "Radius", is_size, kept.begin);
+  read("ParticleIDs", bodies.id);
+  if (group.has("Potential")) read("Potential", bodies.potential);
+  if (group.has("Type")) read("Type", bodies.type);
+  if (!group.has("Name")) return bodies;
+  const std::vector<std::string> names = open_shaped(group, "Name", {count}).read_texts();
+  bodies.name.assign(names.begin() + kept.begin, names.begin() + kept.end);
   return bodies;
 }
 
@@ -186,7 +190,7 @@ void verify_structure(const Group& root, const std::string& text) {
   }
 }
 
-State read_state(const Group& root, const path& file, const Ranks& ranks) {
+State read_state(const Group& root, const path& file, const Ranks& ranks, bool divides_bodies) {
   const Group run = open_run(root, file);
   State state{.clock = read_clock(run)};
   if (run.has_attribute("InitialEnergy")) state.initial_energy = run.number("InitialEnergy");
@@ -194,7 +198,10 @@ State read_state(const Group& root, const path& file, const Ranks& ranks) {
   if (root.has("Heat")) {
     state.matter = read_field(root.group("Heat"), ranks);
   } else {
-    state.matter = read_bodies(root.group("PartType1"), ranks.seat());
+    const Group group = root.group("PartType1");
+    const auto& bodies = state.matter.emplace<gravity::Bodies>(
+        read_bodies(group, divides_bodies ? ranks : Ranks::alone(), ranks.seat()));
+    state.bodies_elsewhere = static_cast<int>(group.dataset("Masses").shape()[0]) - bodies.size();
     state.events = read_events(root);
     for (const std::string& name : run.dataset_paths()) {
       if (!name.starts_with(integrator_memory_prefix)) continue;
@@ -207,14 +214,14 @@ State read_state(const Group& root, const path& file, const Ranks& ranks) {
 }
 
 // Damage in one rank's slab is damage for all.
-State read_whole(const path& file, const Ranks& ranks) {
+State read_whole(const path& file, const Ranks& ranks, bool divides_bodies) {
   State state;
   std::string text;
   double checksum = 0;
   std::string own_damage;
   try {
     with_hdf5_input(file, [&](const Group& root) {
-      state = read_state(root, file, ranks);
+      state = read_state(root, file, ranks, divides_bodies);
       text = root.group("Run").text("Scene");
       checksum = root.group("Run").number("Checksum");
     });
@@ -254,9 +261,10 @@ SnapshotHeader read_snapshot_header(const path& file) {
   });
 }
 
-State read_snapshot(const path& file, Verify verify, const Ranks& ranks) {
-  if (verify == Verify::whole) return read_whole(file, ranks);
-  return with_hdf5_input(file, [&](const Group& root) { return read_state(root, file, ranks); });
+State read_snapshot(const path& file, Verify verify, const Ranks& ranks, bool divides_bodies) {
+  if (verify == Verify::whole) return read_whole(file, ranks, divides_bodies);
+  return with_hdf5_input(
+      file, [&](const Group& root) { return read_state(root, file, ranks, divides_bodies); });
 }
 
 }  // namespace laplace::io

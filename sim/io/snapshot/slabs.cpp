@@ -39,10 +39,13 @@ std::vector<Piece> pieces_of_slab(const Shape& shape, const Share& share) {
 
 }  // namespace
 
+void read_rows(const hdf5::Dataset& dataset, Range rows, hdf5::Type as, void* values) {
+  const Piece piece(dataset.shape(), rows);
+  if (piece.size() > 0) dataset.read_block(piece.start, piece.extent, as, values);
+}
+
 void read_slab(const hdf5::Dataset& dataset, const Share& share, hdf5::Type as, void* values) {
-  const Shape shape = dataset.shape();
-  const Piece slab(shape, own_layers(shape, share));
-  if (slab.size() > 0) dataset.read_block(slab.start, slab.extent, as, values);
+  read_rows(dataset, own_layers(dataset.shape(), share), as, values);
 }
 
 template <class Value>
@@ -79,6 +82,12 @@ template hdf5::Dataset write_slabs(const hdf5::Group&, const std::string&, const
                                    std::span<const double>, const Ranks&);
 template hdf5::Dataset write_slabs(const hdf5::Group&, const std::string&, const Shape&,
                                    std::span<const std::uint8_t>, const Ranks&);
+template hdf5::Dataset write_slabs(const hdf5::Group&, const std::string&, const Shape&,
+                                   std::span<const std::int32_t>, const Ranks&);
+template void send_slab(const Shape&, std::span<const std::int32_t>, const Ranks&);
+template hdf5::Dataset write_slabs(const hdf5::Group&, const std::string&, const Shape&,
+                                   std::span<const std::uint64_t>, const Ranks&);
+template void send_slab(const Shape&, std::span<const std::uint64_t>, const Ranks&);
 template void send_slab(const Shape&, std::span<const float>, const Ranks&);
 template void send_slab(const Shape&, std::span<const double>, const Ranks&);
 template void send_slab(const Shape&, std::span<const std::uint8_t>, const Ranks&);

@@ -53,10 +53,11 @@ struct SnapshotHeader {
 // Users may edit a snapshot to start from, so only resuming insists on the checksum.
 enum class Verify { values, whole };
 
-// These throw InputError. Of a grid, a rank reads only its slab.
+// These throw InputError. Of a grid, a rank reads only its slab, and of bodies too if it is told
+// to.
 SnapshotHeader read_snapshot_header(const std::filesystem::path& file);
 State read_snapshot(const std::filesystem::path& file, Verify verify = Verify::values,
-                    const Ranks& ranks = Ranks::alone());
+                    const Ranks& ranks = Ranks::alone(), bool divides_bodies = false);
 
 // CRC-32 of all that a resumed run reads. HDF5 checks its own structure, but not the values.
 // Ranks that each hold a slab all get that of the whole.
@@ -83,6 +84,6 @@ bool have_same_energy(const Scene& a, const Scene& b);
 // Drops the initial energy and the integrator's memory from a state read from `snapshot`, if the
 // file has been edited or `scene` has other forces. A new dt drops only the memory.
 void forget_outdated_history(State& state, const Scene& scene,
-                             const std::filesystem::path& snapshot);
+                             const std::filesystem::path& snapshot, const Ranks& ranks);
 
 }  // namespace laplace::io

@@ -88,8 +88,10 @@ void warn_of_new_units(const Scene& scene, const Scene& stored, const std::strin
 
 Scene read_snapshot_scene(const path& snapshot, const Overrides& overrides) {
   // It may have been written on a machine with other devices.
-  const Overrides any_device{
-      {"compute.device", "auto"}, {"compute.kernel", "auto"}, {"compute.block", "auto"}};
+  const Overrides any_device{{"compute.device", "auto"},
+                             {"compute.kernel", "auto"},
+                             {"compute.block", "auto"},
+                             {"compute.divide", "false"}};
   const std::string text = read_snapshot_header(snapshot).scene;
   Scene stored = parse_scene(text, snapshot.string(), any_device);
   if (overrides.empty()) return stored;
@@ -144,10 +146,11 @@ bool have_same_energy(const Scene& a, const Scene& b) {
   return forces(a) == forces(b);
 }
 
-void forget_outdated_history(State& state, const Scene& scene, const path& snapshot) {
+void forget_outdated_history(State& state, const Scene& scene, const path& snapshot,
+                             const Ranks& ranks) {
   if (!state.initial_energy) return;
   const SnapshotHeader header = read_snapshot_header(snapshot);
-  const bool is_edited = header.checksum != state_checksum(state, header.scene, Ranks::alone());
+  const bool is_edited = header.checksum != state_checksum(state, header.scene, ranks);
   const Scene stored = parse_scene(header.scene, snapshot.string());
   // The next step is part of the memory, and would overrule a new dt.
   if (scene.time.dt != stored.time.dt || scene.is_backward != stored.is_backward)

@@ -21,6 +21,54 @@ void write_bodies(const Group& file, const gravity::Bodies& bodies, const Snapsh
   if (!extras.accelerations.empty()) add_vectors(group, "Acceleration", extras.accelerations);
 }
 
+// Calls `visit` with the name, the shape and the rank's rows of each of the bodies' datasets.
+template <class Visit>
+void for_each_column(const State& state, const Visit& visit) {
+  const auto& slab = std::get<gravity::Bodies>(state.matter);
+  const auto count = static_cast<std::uint64_t>(count_bodies(state));
+  for (const auto& [name, vectors] :
+       {std::pair{"Coordinates", &slab.position}, {"Velocities", &slab.velocity}})
+    visit(name, {count, 3},
+          std::span(reinterpret_cast<const double*>(vectors->data()), 3 * vectors->size()));
+  const auto visit_if_any = [&](const char* name, const auto& values) {
+    if (!values.empty()) visit(name, {count}, std::span(values));
+  };
+  visit_if_any("Masses", slab.mass);
+  visit_if_any("ParticleIDs", slab.id);
+  visit_if_any("Potential", slab.potential);
+  visit_if_any("Radius", slab.radius);
+  visit_if_any("Type", slab.type);
+}
+
+// Names are few, and so come all at once, to the first rank.
+std::vector<std::string> collect_names(const gravity::Bodies& slab, const Ranks& ranks) {
+  std::vector<std::string> lists(ranks.count());
+  for (const std::string& name : slab.name) (lists[0] += name.c_str()) += '\0';
+  std::vector<std::string> names;
+  for (const std::vector<char>& list : ranks.deal(lists)) {
+    for (std::size_t first = 0; first < list.size(); first += names.back().size() + 1)
+      names.emplace_back(&list[first]);
+  }
+  return names;
+}
+
+void send_bodies(const State& state, const Ranks& ranks) {
+  for_each_column(state, [&](const char* /*name*/, const hdf5::Shape& shape, auto rows) {
+    send_slab(shape, rows, ranks);
+  });
+  collect_names(std::get<gravity::Bodies>(state.matter), ranks);
+}
+
+void write_divided_bodies(const Group& file, const State& state, const Ranks& ranks) {
+  const Group group = file.add_group("PartType1");
+  for_each_column(state, [&](const char* name, const hdf5::Shape& shape, auto rows) {
+    write_slabs(group, name, shape, rows, ranks);
+  });
+  const std::vector<std::string> names =
+      collect_names(std::get<gravity::Bodies>(state.matter), ranks);
+  if (!names.empty()) group.add_texts("Name", names);
+}
+
 hdf5::Shape shape_of(const heat::Settings& settings) {
   const std::vector<int> counts = settings.shape();
   return {counts.rbegin(), counts.rend()};
@@ -96,7 +144,8 @@ void write_snapshot(const std::filesystem::path& file, const Scene& scene, const
                     const SnapshotExtras& extras, const Ranks& ranks) {
   if (!ranks.leads()) {
     state_checksum(state, "", ranks);  // the first rank needs this slab's part of it
-    return send_field(*scene.heat(), state, ranks);
+    return scene.heat() != nullptr ? send_field(*scene.heat(), state, ranks)
+                                   : send_bodies(state, ranks);
   }
   PendingFile pending(file);
   write_snapshot(pending, scene, state, extras, ranks);
@@ -111,9 +160,10 @@ void write_snapshot(const PendingFile& file, const Scene& scene, const State& st
     Group root = hdf5::create_file(file.temporary(), scene.output.gzip);
     write_run(root, text, checksum, state, extras);
     if (const auto* bodies = std::get_if<gravity::Bodies>(&state.matter)) {
-      const auto count = static_cast<std::uint32_t>(bodies->size());
+      const auto count = static_cast<std::uint32_t>(count_bodies(state));
       write_gadget_header(root, scene.gravity()->units, {0, count, 0, 0, 0, 0}, state.clock.time);
-      write_bodies(root, *bodies, extras);
+      state.bodies_elsewhere > 0 ? write_divided_bodies(root, state, ranks)
+                                 : write_bodies(root, *bodies, extras);
       write_events(root, state.events);
     } else {
       write_field(root, *scene.heat(), state, ranks);

@@ -191,7 +191,8 @@ void RunPlan::look_for_earlier_run() {
   if (is_partly_overwritten(folder_)) return start_after_killed_overwrite();
   const std::optional<RunRecord> record = read_run_record(folder_);
   record_is_in_the_way_ = record ? record->was_saved_again : fs::exists(folder_ / io::summary_name);
-  std::optional<io::ResumePoint> point = io::find_resume_point(folder_, ranks_);
+  std::optional<io::ResumePoint> point =
+      io::find_resume_point(folder_, ranks_, source_.scene.compute.divides);
   if (!point && !record) return refuse_to_lose_files(false);
 
   Scene scene = io::continue_scene(source_.scene, point ? point->scene : record->scene);
@@ -285,11 +286,11 @@ io::Start RunPlan::take_start() {
 void RunPlan::require_same_input(const io::Start& start) const {
   constexpr std::uintmax_t largest_compared = 100'000'000;
   std::string facts = io::stored_scene_text(start.scene);
-  if (start.scene.gravity() != nullptr) {
+  if (start.scene.gravity() != nullptr && !start.placement.divides_bodies) {
     facts += fmt::format("\nbodies with checksum {}",
                          io::state_checksum(start.state, "", Ranks::alone()));
   } else if (!is_resumed() && !inputs_.empty()) {
-    // Only a snapshot can be larger, and each rank would have to read all of it.
+    // Only an HDF5 file can be larger, and each rank would have to read all of it.
     const std::uintmax_t size = fs::file_size(inputs_[0]);
     facts += fmt::format("\na file of {} bytes with checksum {}", size,
                          size > largest_compared ? 0 : present_checksum().value_or(0));
