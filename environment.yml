@@ -45,6 +45,7 @@ dependencies:
   - imgui
   - libegl-devel
   - libgl-devel
+  - libjpeg-turbo
   - mesalib
   # The tests
   - gtest
@@ -54,6 +55,7 @@ dependencies:
   - pytest
   - rapidcheck
   - tifffile
+  - websocket-client
   - xdotool
   - xorg-libx11
   - xorg-xorgproto

@@ -1,12 +1,15 @@
 # All but the commands is a library, so that tests can work the window from inside.
-set(shared_by_commands cli/bench_output.cpp cli/failure.cpp cli/stop_request.cpp cli/terminal.cpp)
-set(graphical_commands cli/render.cpp cli/render_lesson.cpp cli/view.cpp)
+set(shared_by_commands cli/bench_output.cpp cli/stop_request.cpp)
+set(graphical_commands cli/render.cpp cli/render_lesson.cpp cli/run_pictures.cpp cli/view.cpp)
 
-laplace_find_sources(sources teach/* verify/*)
+laplace_find_sources(sources console/* teach/* verify/* web/*)
 add_library(laplace_app STATIC ${sources} ${shared_by_commands})
 target_link_libraries(laplace_app
   PUBLIC laplace_sim
-  PRIVATE laplace_assets laplace_listings tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE laplace_assets laplace_listings tomlplusplus::tomlplusplus ZLIB::ZLIB Boost::headers
+    PkgConfig::crypto)
+# Beast is slow to compile, and would be compiled again for every change beside it.
+set_source_files_properties(web/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB commands RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS cli/*.cpp)
 list(REMOVE_ITEM commands ${shared_by_commands} ${graphical_commands} cli/no_graphics.cpp)

@@ -12,6 +12,7 @@ embed_folder(embedded_scenes scenes *.toml)
 file(GLOB lessons CONFIGURE_DEPENDS lessons/*.cu lessons/*.toml)
 laplace_embed(laplace_assets embedded_lessons ${CMAKE_CURRENT_SOURCE_DIR}/lessons ${lessons})
 embed_folder(embedded_checker checker *.h*)
+embed_folder(embedded_web web page.html)
 embed_folder(embedded_recordings recordings *.json)
 file(GLOB exercises LIST_DIRECTORIES false CONFIGURE_DEPENDS
   exercises/*.toml exercises/*/*.md exercises/*/*/*)

@@ -18,6 +18,7 @@ std::span<const EmbeddedFile> embedded_lessons();
 std::span<const EmbeddedFile> embedded_exercises();
 std::span<const EmbeddedFile> embedded_checker();  // the headers that stand in for CUDA
 std::span<const EmbeddedFile> embedded_recordings();
+std::span<const EmbeddedFile> embedded_web();
 std::span<const EmbeddedFile> embedded_sources();
 std::span<const EmbeddedFile> embedded_kernel_headers();  // for the kernels that are generated
 std::span<const EmbeddedFile> embedded_opencl();

@@ -71,6 +71,7 @@ endif()
 
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 find_path(LAPLACE_EGL_HEADERS EGL/egl.h REQUIRED)
 find_library(LAPLACE_EGL_LIBRARY EGL REQUIRED)
 find_program(LAPLACE_GLAD glad HINTS $ENV{CONDA_PREFIX}/bin /usr/bin REQUIRED

@@ -14,4 +14,4 @@ add_library(laplace_render STATIC ${sources})
 target_include_directories(laplace_render SYSTEM PRIVATE ${LAPLACE_EGL_HEADERS})
 target_link_libraries(laplace_render
   PUBLIC laplace_core glm::glm
-  PRIVATE laplace_assets laplace_glad glfw ${LAPLACE_EGL_LIBRARY})
+  PRIVATE laplace_assets laplace_glad PkgConfig::turbojpeg ${LAPLACE_EGL_LIBRARY})

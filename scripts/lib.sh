@@ -21,7 +21,8 @@ build_packages=(
 [[ $is_headless ]] || build_packages+=(
   fonts-dejavu-core
   fonts-jetbrains-mono fonts-roboto-unhinted libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
-  libglfw3-dev libglm-dev libglx-mesa0 libimgui-dev libx11-dev python3-glad
+  libglfw3-dev libglm-dev libglx-mesa0 libimgui-dev libturbojpeg0-dev
+  libx11-dev python3-glad
 )
 # shellcheck disable=SC2034 # the other scripts use it
 mpi_packages=(libopenmpi-dev openmpi-bin)
@@ -131,6 +132,6 @@ enable_python() {
     install_packages python3-dev python3-venv python3-h5py python3-matplotlib python3-pytest || return
   fi
   make_venv "$build_dir/venv" "$python" --system-site-packages \
-    'nanobind==3.1.*' 'anywidget==0.11.*' 'nbclient==0.11.*' ipykernel matplotlib || return
+    'nanobind==3.1.*' 'anywidget==0.11.*' 'nbclient==0.11.*' ipykernel matplotlib playwright || return
   python_options=(-DLAPLACE_PYTHON=ON -DPython_EXECUTABLE="$build_dir/venv/bin/python")
 }

@@ -4,7 +4,7 @@
 
 #include "app/cli/bench_output.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/bench/own_process.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/messages.hpp"

@@ -3,7 +3,7 @@
 
 #include "app/cli/bench_output.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/bench/plan.hpp"
 #include "sim/core/text.hpp"
 #include "sim/io/source.hpp"
@@ -84,28 +84,24 @@ Json time_galaxy(const io::Start& start, const Steps& steps) {
 
 int bench_block_steps_command(const BenchOptions& options) {
   constexpr std::string_view line = "{:<16}{:>9}{:>8}{:>8}{:>7}{:>11}{:>10}{:>11}\n";
-  Json results = Json::array();
+  ResultPrinter results(options, fmt::format(line, "integrator", "size", "dt", "levels", "angle",
+                                             "time", "ΔE/E", "cusp kept"));
   for (const std::string& n : split_sizes("--n", options.n.empty() ? "16384" : options.n)) {
     io::Overrides settings = compute_settings(options);
     settings.push_back({"gravity.n", n});
     if (!options.precision.empty()) settings.push_back({"compute.precision", options.precision});
     const io::Start start = io::load_start({io::parse_scene(cuspy_galaxy, "the galaxy", settings)});
     for (const Steps& steps : raced_steps) {
-      const Json& row = results.emplace_back(time_galaxy(start, steps));
-      const bool is_first = results.size() == 1;
-      if (options.csv) print((is_first ? csv_header(row) : "") + csv_line(row));
-      if (options.csv || options.json) continue;
-      if (is_first)
-        print(fmt::format(line, "integrator", "size", "dt", "levels", "angle", "time", "ΔE/E",
-                          "cusp kept"));
-      print(fmt::format(line, steps.integrator, n, fmt::format("1/{}", steps.in_a_time_unit),
-                        steps.levels, steps.angle > 0 ? fmt::format("{}", steps.angle) : "",
-                        format_duration(row["seconds"]),
-                        fmt::format("{:.1e}", row["energy_error"].get<double>()),
-                        fmt::format("{:.0f}%", 100 * row["cusp_kept"].get<double>())));
+      const Json row = time_galaxy(start, steps);
+      results.add(row,
+                  fmt::format(line, steps.integrator, n, fmt::format("1/{}", steps.in_a_time_unit),
+                              steps.levels, steps.angle > 0 ? fmt::format("{}", steps.angle) : "",
+                              format_duration(row["seconds"]),
+                              fmt::format("{:.1e}", row["energy_error"].get<double>()),
+                              fmt::format("{:.0f}%", 100 * row["cusp_kept"].get<double>())));
     }
   }
-  if (options.json) print(json_text({{"results", results}}));
+  results.finish();
   return exit_success;
 }
 

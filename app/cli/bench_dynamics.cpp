@@ -5,7 +5,7 @@
 
 #include "app/cli/bench_output.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/bench/plan.hpp"
 #include "sim/core/text.hpp"
 #include "sim/gravity/hermite/jerk_sum.hpp"
@@ -120,27 +120,23 @@ io::Overrides on_best_device(io::Overrides compute) {
 int bench_dynamics_command(const BenchOptions& options) {
   const Effort effort = parse_effort(options.seconds);
   const io::Overrides compute = compute_settings(options);
-  Json results = Json::array();
+  ResultPrinter results(
+      options, fmt::format(job_format, "job", "size", "precision", "time", "rate", "ΔE/E"));
   const auto report = [&](const TimedJob& job) {
     const double rate = job.work.amount / job.seconds;
-    results.push_back({{"job", job.name},
-                       {"size", job.size},
-                       {"seconds", job.seconds},
-                       {"rate", rate},
-                       {"unit", job.work.unit},
-                       {"energy_error", job.energy_error ? Json(*job.energy_error) : Json()},
-                       {"precision", name_of(job.placement.precision)},
-                       {"device", job.placement.device.id()},
-                       {"device_name", job.placement.device.name}});
-    if (options.json) return;
-    if (options.csv)
-      return print((results.size() == 1 ? csv_header(results.back()) : "") +
-                   csv_line(results.back()));
-    if (results.size() == 1)
-      print(fmt::format(job_format, "job", "size", "precision", "time", "rate", "ΔE/E"));
-    print(fmt::format(job_format, job.name, job.size, name_of(job.placement.precision),
-                      format_duration(job.seconds), format_rate(rate, job.work.unit),
-                      job.energy_error ? fmt::format("{:.0e}", *job.energy_error) : ""));
+    const Json fields{{"job", job.name},
+                      {"size", job.size},
+                      {"seconds", job.seconds},
+                      {"rate", rate},
+                      {"unit", job.work.unit},
+                      {"energy_error", job.energy_error ? Json(*job.energy_error) : Json()},
+                      {"precision", name_of(job.placement.precision)},
+                      {"device", job.placement.device.id()},
+                      {"device_name", job.placement.device.name}};
+    results.add(fields,
+                fmt::format(job_format, job.name, job.size, name_of(job.placement.precision),
+                            format_duration(job.seconds), format_rate(rate, job.work.unit),
+                            job.energy_error ? fmt::format("{:.0e}", *job.energy_error) : ""));
   };
   for (const std::string& n : split_sizes("--n", options.n.empty() ? "2048" : options.n)) {
     for (const std::string& precision : precisions_of(options)) {
@@ -168,7 +164,7 @@ int bench_dynamics_command(const BenchOptions& options) {
                           on_best_device(compute)),
                  "body steps", effort));
   report(run_many_systems(on_best_device(compute), effort));
-  if (options.json) print(json_text({{"results", results}}));
+  results.finish();
   return exit_success;
 }
 

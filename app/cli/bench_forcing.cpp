@@ -3,7 +3,7 @@
 
 #include "app/cli/bench_output.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/bench/bench.hpp"
 #include "sim/bench/plan.hpp"
 #include "sim/core/error.hpp"
@@ -42,7 +42,6 @@ int bench_forcing_command(const BenchOptions& options) {
     throw InputError("--forcing takes one size in --cells, and not a list");
   }
   const Effort effort = parse_effort(options.seconds);
-  const bool prints_table = !options.json && !options.csv;
   io::Overrides common{
       {"heat.cells", square_if_bare(options.cells.empty() ? "2048" : options.cells)},
       {"heat.walls.all.temperature", "1"},
@@ -54,8 +53,7 @@ int bench_forcing_command(const BenchOptions& options) {
   const bool on_gpu = !place_scene(probe).device.is_cpu();
   common.push_back({"compute.kernel", on_gpu ? "direct" : "cpu-simd"});
 
-  if (prints_table) print(fmt::format(row_format, "", "precision", "ms a step", "cost"));
-  Json results = Json::array();
+  ResultPrinter results(options, fmt::format(row_format, "", "precision", "ms a step", "cost"));
   for (const std::string& precision : precisions_of(options)) {
     double plain_seconds = 0;
     for (const Load& load : loads()) {
@@ -66,19 +64,17 @@ int bench_forcing_command(const BenchOptions& options) {
       Simulation simulation(start.scene, std::move(start.state), start.placement);
       const double seconds = time_steps(simulation, effort).timing.median;
       if (plain_seconds == 0) plain_seconds = seconds;
-      results.push_back({{"forcing", load.name},
-                         {"size", start.scene.heat()->cell_count()},
-                         {"median_ms", 1e3 * seconds},
-                         {"cost", seconds / plain_seconds}});
-      results.back().update(placement_json(start.placement));
-      if (options.csv && results.size() == 1) print(csv_header(results.back()));
-      if (options.csv) print(csv_line(results.back()));
-      if (prints_table)
-        print(fmt::format(row_format, load.name, precision, fmt::format("{:.4g}", 1e3 * seconds),
-                          fmt::format("{:.2f}", seconds / plain_seconds)));
+      Json fields{{"forcing", load.name},
+                  {"size", start.scene.heat()->cell_count()},
+                  {"median_ms", 1e3 * seconds},
+                  {"cost", seconds / plain_seconds}};
+      fields.update(placement_json(start.placement));
+      results.add(fields, fmt::format(row_format, load.name, precision,
+                                      fmt::format("{:.4g}", 1e3 * seconds),
+                                      fmt::format("{:.2f}", seconds / plain_seconds)));
     }
   }
-  if (options.json) print(json_text({{"results", results}}));
+  results.finish();
   return exit_success;
 }
 

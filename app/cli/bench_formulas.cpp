@@ -3,7 +3,7 @@
 
 #include "app/cli/bench_output.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/bench/bench.hpp"
 #include "sim/bench/plan.hpp"
 #include "sim/core/error.hpp"
@@ -39,10 +39,8 @@ int bench_formulas_command(const BenchOptions& options) {
   if (split_sizes("--cells", options.cells).size() > 1)
     throw InputError("--formulas takes one size in --cells, and not a list");
   const Effort effort = parse_effort(options.seconds);
-  const bool prints_table = !options.json && !options.csv;
-  if (prints_table)
-    print(fmt::format(formula_row_format, "", "precision", "device", "ms a step", "rate"));
-  Json results = Json::array();
+  ResultPrinter results(
+      options, fmt::format(formula_row_format, "", "precision", "device", "ms a step", "rate"));
   for (const Physics& physics : list_physics()) {
     for (const std::string& precision : precisions_of(options)) {
       io::Overrides settings = compute_settings(options);
@@ -55,19 +53,18 @@ int bench_formulas_command(const BenchOptions& options) {
       Simulation simulation(start.scene, std::move(start.state), start.placement);
       const double seconds = time_steps(simulation, effort).timing.median;
       const double rate = simulation.work_per_step().amount / seconds;
-      results.push_back({{"physics", physics.name},
-                         {"size", scene.heat()->cell_count()},
-                         {"median_ms", 1e3 * seconds},
-                         {"rate", rate}});
-      results.back().update(placement_json(start.placement));
-      if (options.csv && results.size() == 1) print(csv_header(results.back()));
-      if (options.csv) print(csv_line(results.back()));
-      if (prints_table)
-        print(fmt::format(formula_row_format, physics.name, precision, start.placement.device.id(),
-                          fmt::format("{:.4g}", 1e3 * seconds), format_rate(rate, "cells")));
+      Json fields{{"physics", physics.name},
+                  {"size", scene.heat()->cell_count()},
+                  {"median_ms", 1e3 * seconds},
+                  {"rate", rate}};
+      fields.update(placement_json(start.placement));
+      results.add(
+          fields,
+          fmt::format(formula_row_format, physics.name, precision, start.placement.device.id(),
+                      fmt::format("{:.4g}", 1e3 * seconds), format_rate(rate, "cells")));
     }
   }
-  if (options.json) print(json_text({{"results", results}}));
+  results.finish();
   return exit_success;
 }
 

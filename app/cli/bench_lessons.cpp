@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "app/teach/lesson.hpp"
 #include "app/teach/listing.hpp"
 #include "app/teach/recording.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "app/console/terminal.hpp"
 #include "sim/bench/heat_problem.hpp"
 #include "sim/core/text.hpp"
 #include "sim/gravity/diagnostics/checks.hpp"
@@ -163,6 +164,17 @@ std::string csv_line(const Json& fields) {
   std::vector<std::string> texts;
   for (const Json& value : fields) texts.push_back(csv_field(value));
   return fmt::format("{}\n", fmt::join(texts, ","));
+}
+
+void ResultPrinter::add(const Json& fields, const std::string& table_line) {
+  results_.push_back(fields);
+  if (options_.json) return;
+  if (results_.size() == 1) print(options_.csv ? csv_header(fields) : table_header_);
+  print(options_.csv ? csv_line(fields) : table_line);
+}
+
+void ResultPrinter::finish() const {
+  if (options_.json) print(json_text({{"results", results_}}));
 }
 
 }  // namespace laplace::app

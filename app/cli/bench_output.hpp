@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/cli/options.hpp"
 #include "sim/bench/runner.hpp"
 #include "sim/run/report.hpp"
 
@@ -24,5 +25,20 @@ Json row_json(const BenchRow& row);
 // Of a JSON object. Null is an empty field, and a list of counts is written 512x512.
 std::string csv_header(const Json& fields);
 std::string csv_line(const Json& fields);
+
+// Prints each result as it comes, but JSON all at the end.
+class ResultPrinter {
+ public:
+  ResultPrinter(const BenchOptions& options, std::string table_header)
+      : options_(options), table_header_(std::move(table_header)) {}
+
+  void add(const Json& fields, const std::string& table_line);
+  void finish() const;
+
+ private:
+  const BenchOptions& options_;
+  std::string table_header_;
+  Json results_ = Json::array();
+};
 
 }  // namespace laplace::app

@@ -3,7 +3,7 @@
 
 #include "app/cli/bench_output.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/bench/plan.hpp"
 #include "sim/bench/shapes_bench.hpp"
 #include "sim/core/error.hpp"
@@ -16,19 +16,14 @@ int bench_shapes_command(const BenchOptions& options) {
   if (!side || *side < 8 || *side > 1000)
     throw InputError("--shapes takes the side of a cube in --cells, from 8 to 1000");
   constexpr std::string_view shape_row_format = "{:<28}{:>12}{:>8}{:>10}\n";
-  const bool prints_table = !options.json && !options.csv;
-  if (prints_table) print(fmt::format(shape_row_format, "", "cells", "device", "seconds"));
-  Json results = Json::array();
+  ResultPrinter results(options, fmt::format(shape_row_format, "", "cells", "device", "seconds"));
   time_shapes(static_cast<int>(*side), compute_settings(options), [&](const ShapeTiming& row) {
-    results.push_back(
-        {{"job", row.job}, {"size", row.cells}, {"device", row.device}, {"seconds", row.seconds}});
-    if (options.csv && results.size() == 1) print(csv_header(results.back()));
-    if (options.csv) print(csv_line(results.back()));
-    if (prints_table)
-      print(fmt::format(shape_row_format, row.job, row.cells, row.device,
-                        fmt::format("{:.3g}", row.seconds)));
+    const Json fields{
+        {"job", row.job}, {"size", row.cells}, {"device", row.device}, {"seconds", row.seconds}};
+    results.add(fields, fmt::format(shape_row_format, row.job, row.cells, row.device,
+                                    fmt::format("{:.3g}", row.seconds)));
   });
-  if (options.json) print(json_text({{"results", results}}));
+  results.finish();
   return exit_success;
 }
 

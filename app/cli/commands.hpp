@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "app/cli/options.hpp"
-#include "app/cli/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "sim/device/ranks.hpp"
 
 namespace laplace::app {

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/core/text.hpp"

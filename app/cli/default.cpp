@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/io/source.hpp"

@@ -1,7 +1,7 @@
 #include "sim/api/diff.hpp"
 
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 
 namespace laplace::app {
 

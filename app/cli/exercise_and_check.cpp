@@ -5,8 +5,8 @@
 #include <fmt/ranges.h>
 
 #include "app/cli/exercise_options.hpp"
-#include "app/cli/failure.hpp"
-#include "app/cli/terminal.hpp"
+#include "app/console/failure.hpp"
+#include "app/console/terminal.hpp"
 #include "sim/api/check.hpp"
 #include "sim/bench/machine.hpp"
 #include "sim/check/handout.hpp"

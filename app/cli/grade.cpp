@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/cli/exercise_options.hpp"
-#include "app/cli/failure.hpp"
 #include "app/cli/stop_request.hpp"
-#include "app/cli/terminal.hpp"
+#include "app/console/failure.hpp"
+#include "app/console/terminal.hpp"
 #include "sim/api/check.hpp"
 #include "sim/bench/machine.hpp"
 #include "sim/core/error.hpp"

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/terminal.hpp"
 #include "app/cluster/job.hpp"
+#include "app/console/terminal.hpp"
 #include "sim/check/exchange.hpp"
 #include "sim/core/error.hpp"
 #include "sim/device/opencl/survey.hpp"

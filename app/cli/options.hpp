@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/web/serve_options.hpp"
 #include "sim/bench/request.hpp"
 #include "sim/run/batch/request.hpp"
 
@@ -19,6 +20,7 @@ struct RunOptions : SceneOptions {
   bool no_snapshots = false;
   bool resume = false;
   std::string max_wall;
+  web::ServeOptions serve;
   int grids = 0;  // of --refine, or 0
   const Ranks* ranks = &Ranks::alone();
 };
@@ -59,6 +61,7 @@ struct ViewOptions : PictureOptions {
   bool fullscreen = false;
   double scale = 1;
   std::string show;
+  web::ServeOptions serve;
 };
 
 struct DiffOptions {

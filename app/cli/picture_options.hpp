@@ -7,9 +7,8 @@
 
 #include "app/cli/commands.hpp"
 #include "app/teach/lesson.hpp"
+#include "render/gl/capture.hpp"
 #include "render/gl/hand_over.hpp"
-#include "render/gl/picture.hpp"
-#include "render/gl/window.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/core/text.hpp"

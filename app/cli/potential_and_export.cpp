@@ -1,6 +1,6 @@
 // The commands that write one file from a source: potential and export.
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/api/laplace.hpp"
 
 namespace laplace::app {

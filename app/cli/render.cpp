@@ -1,7 +1,7 @@
-#include "app/cli/failure.hpp"
 #include "app/cli/picture_options.hpp"
 #include "app/cli/stop_request.hpp"
-#include "app/cli/terminal.hpp"
+#include "app/console/failure.hpp"
+#include "app/console/terminal.hpp"
 #include "app/film/frame_writer.hpp"
 #include "app/gui/kit/imgui_layer.hpp"
 #include "app/gui/stage/stage.hpp"
@@ -49,7 +49,7 @@ class Studio {
         imgui_(size),
         stage_(options.interop != "off"),
         // A picture is all stage, so its lettering can be a little larger than the window's.
-        dress_{1.15F, options.theme == "light"} {}
+        style_{1.15F, options.theme == "light"} {}
 
   // For every frame, shot or not, since the colours span all that has been seen.
   void follow(Session& session) {
@@ -61,7 +61,7 @@ class Studio {
   render::Picture shoot(const Status& status) {
     std::string detail = status.size_text();
     if (!status.map) detail += fmt::format("  ·  t = {:#.4g}", status.now.time);
-    imgui_.compose(dress_, [&] {
+    imgui_.compose(style_, [&] {
       const ImVec2 size = ImGui::GetIO().DisplaySize;
       stage_.compose({0, 0, size.x, size.y}, status, status.launch, detail);
     });
@@ -70,7 +70,7 @@ class Studio {
     ImguiLayer::draw();
     render::gl::finish();
     milliseconds_.push_back(static_cast<float>(1e3 * stopwatch_.seconds()));
-    return render::capture(target_.area().framebuffer, target_.size());
+    return render::capture(target_.area());
   }
 
   const render::HandOver& hand_over() const { return stage_.hand_over(); }
@@ -81,7 +81,7 @@ class Studio {
   render::gl::Target target_;
   ImguiLayer imgui_;
   Stage stage_;
-  UiStyle dress_;
+  UiStyle style_;
   Frames frames_;
   WallStopwatch stopwatch_;
   std::vector<float> milliseconds_;

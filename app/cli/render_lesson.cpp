@@ -1,6 +1,6 @@
 // `laplace render --lesson`: a picture of each step of a lesson, for slides.
-#include "app/cli/failure.hpp"
 #include "app/cli/picture_options.hpp"
+#include "app/console/failure.hpp"
 #include "app/film/frame_writer.hpp"
 #include "app/film/lesson_studio.hpp"
 

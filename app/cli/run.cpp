@@ -2,8 +2,9 @@
 #include <fmt/ranges.h>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/cli/run_monitor.hpp"
 #include "app/cli/stop_request.hpp"
+#include "app/console/failure.hpp"
 #include "sim/api/laplace.hpp"
 #include "sim/core/text.hpp"
 
@@ -71,18 +72,29 @@ int run_command(const RunOptions& options) {
                                             : std::optional(parse_duration(options.max_wall)));
   std::optional<Progress> progress;
   const RunRequest request{options, options.no_snapshots, options.resume, options.ranks};
-  const RunCallbacks callbacks{.messages = write_message,
-                               .on_start =
-                                   [&](Moment start, const End& end) {
-                                     stop.catch_signals();
-                                     progress.emplace(start, end, end.unit);
-                                   },
-                               .on_progress =
-                                   [&](Moment now) {
-                                     stop.note_progress();
-                                     if (progress) progress->update(now);
-                                   },
-                               .should_stop = [&] { return stop.pending().has_value(); }};
+  std::optional<RunMonitor> monitor;
+  if (options.serve.port) monitor.emplace(options.serve, *options.ranks, options.source);
+  RunCallbacks callbacks{.messages = write_message,
+                         .on_start =
+                             [&](Moment start, const End& end) {
+                               stop.catch_signals();
+                               progress.emplace(start, end, end.unit);
+                               if (monitor) monitor->note_progress(*progress, start);
+                             },
+                         .on_progress =
+                             [&](Moment now) {
+                               stop.note_progress();
+                               if (progress) progress->update(now);
+                               if (progress && monitor) monitor->note_progress(*progress, now);
+                             },
+                         .should_stop = [&] { return stop.pending().has_value(); }};
+  if (monitor) {
+    callbacks.on_stride = [&](Simulation& simulation) { monitor->look_at(simulation); };
+    callbacks.messages = [&](Severity severity, std::string_view message) {
+      write_message(severity, message);
+      if (severity == Severity::warning) monitor->show_warning(message);
+    };
+  }
   const RunResult result =
       options.grids == 0 ? run(request, callbacks) : refine(request, options.grids, callbacks);
 
@@ -95,8 +107,11 @@ int run_command(const RunOptions& options) {
   } else {
     const char* ending =
         result.summary.value("outcome", "") == "collision" ? "ended by a collision" : "finished";
-    note(fmt::format("{} at {}", stopped ? "stopped by " + stopped->cause : ending,
-                     describe_result(result.summary, result.work_unit)));
+    const std::string outcome =
+        fmt::format("{} at {}", stopped ? "stopped by " + stopped->cause : ending,
+                    describe_result(result.summary, result.work_unit));
+    note(outcome);
+    if (monitor) monitor->finish(outcome, !stopped);
     if (!result.folder.empty()) {
       note(fmt::format("wrote {}{}", result.folder.string(),
                        stopped ? ", with a checkpoint that --resume goes on from" : ""));

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 

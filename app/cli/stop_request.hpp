@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/device/pacer.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/device/ranks.hpp"
 
 namespace laplace::app {

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "app/verify/problems.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/core/registry.hpp"

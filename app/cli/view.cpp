@@ -1,7 +1,10 @@
-#include "app/cli/failure.hpp"
 #include "app/cli/picture_options.hpp"
+#include "app/cli/stop_request.hpp"
+#include "app/console/failure.hpp"
 #include "app/gui/actions.hpp"
 #include "app/gui/viewer.hpp"
+#include "app/gui/window/browser_window.hpp"
+#include "app/gui/window/desktop_window.hpp"
 #include "sim/core/registry.hpp"
 #include "sim/run/opencl_planning.hpp"
 #include "sim/run/own/kernel_files.hpp"
@@ -45,9 +48,9 @@ Opening open_lecture(const ViewOptions& options) {
   return {course.lessons[course.first].source, machine, course};
 }
 
-render::Window open_window(std::optional<render::Size> size) {
+std::unique_ptr<Window> open_desktop_window(std::optional<render::Size> size) {
   try {
-    return size ? render::Window(*size) : render::Window();
+    return std::make_unique<DesktopWindow>(size);
   } catch (const RunError& error) {
     throw NoDisplay(error.what());
   }
@@ -67,9 +70,15 @@ int view_command(const ViewOptions& options) {
   const Opening opening = options.lesson.empty() ? open_scene(options) : open_lecture(options);
   const std::optional<Recording> recording = recording_to_show(options.recorded, opening.machine);
 
-  render::Window window = open_window(size);
-  window.set_fullscreen(options.fullscreen);
-  Viewer viewer(window, opening.source,
+  StopRequest stop(std::nullopt);
+  std::optional<web::Server> server;
+  if (options.serve.port) server.emplace(options.serve, render::encode_jpeg);
+  const std::unique_ptr<Window> window =
+      server ? std::make_unique<BrowserWindow>(*server, size,
+                                               [&] { return stop.pending().has_value(); })
+             : open_desktop_window(size);
+  window->set_fullscreen(options.fullscreen);
+  Viewer viewer(*window, opening.source,
                 {.machine = opening.machine,
                  .allows_interop = options.interop != "off",
                  .starts_paused = options.paused,
@@ -97,14 +106,18 @@ int view_command(const ViewOptions& options) {
                      opening.machine.why_no_cuda()));
   }
   report_hand_over(model.stage.hand_over(), options);
+  if (server) {
+    stop.catch_signals();
+    server->announce();
+  }
 
   while (true) {
     viewer.draw_frame();
-    if (window.should_close() || viewer.frames() == options.frames) break;
+    if (window->should_close() || viewer.frames() == options.frames) break;
     viewer.present_and_wait();
   }
   if (!options.screenshot.empty())
-    io::write_file(options.screenshot, encode_png(render::capture(0, window.size())),
+    io::write_file(options.screenshot, encode_png(render::capture(window->area())),
                    options.overwrite);
   if (options.json) {
     Json report = frames_json(viewer.frames(), viewer.frame_milliseconds(), model.status,
@@ -115,7 +128,8 @@ int view_command(const ViewOptions& options) {
     if (shown && model.measurements.shows_recording) report["recorded_on"] = shown->device();
     print(json_text(report));
   }
-  return exit_success;
+  const std::optional<Stop> stopped = stop.pending();
+  return stopped ? stopped->exit_status : exit_success;
 }
 
 }  // namespace laplace::app

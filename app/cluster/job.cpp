@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "app/cli/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/core/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 #include "sim/device/ranks.hpp"
 
 namespace laplace::app {

@@ -19,8 +19,8 @@
 
 #include "app/cluster/job.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/device/device.hpp"
-#include "sim/device/pacer.hpp"
 
 namespace laplace::app {
 namespace {

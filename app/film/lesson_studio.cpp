@@ -122,7 +122,7 @@ render::Picture LessonStudio::shoot(const LessonStep& step) {
   area.select();
   ImguiLayer::draw();
   render::gl::finish();
-  return render::capture(area.framebuffer, target_.size());
+  return render::capture(area);
 }
 
 }  // namespace laplace::app

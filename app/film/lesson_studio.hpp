@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/gui/model.hpp"
+#include "render/gl/capture.hpp"
 #include "render/gl/egl_context.hpp"
-#include "render/gl/picture.hpp"
 
 namespace laplace::app {
 

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "render/gl/picture.hpp"
+#include "render/gl/capture.hpp"
 #include "sim/io/files.hpp"
 
 namespace laplace::app {

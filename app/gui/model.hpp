@@ -74,7 +74,7 @@ struct Tools {
 };
 
 struct Model {
-  render::Window* window;  // null where a lesson is drawn into pictures, which have no controls
+  Window* window;  // null where a lesson is drawn into pictures, which have no controls
   Worker& worker;
   Stage& stage;
   std::filesystem::path save_folder;

@@ -131,8 +131,7 @@ void Pointer::follow(Model& model) {
                           ImGui::IsMouseClicked(ImGuiMouseButton_Right) ||
                           ImGui::IsMouseClicked(ImGuiMouseButton_Middle);
   if (is_on_picture && is_pressed && gesture_ == Gesture::none) begin(model);
-  if (is_on_picture && io.MouseWheel != 0)
-    model.stage.zoom(std::pow(1.14, io.MouseWheel), io.MousePos);
+  if (is_on_picture && io.MouseWheel != 0) model.stage.zoom_by_wheel(io.MouseWheel, io.MousePos);
 
   const bool is_gravity = model.status.is_gravity();
   const bool is_released = !ImGui::IsAnyMouseDown();

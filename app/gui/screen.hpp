@@ -16,7 +16,7 @@ UiStyle style_of_screen(const Model& model);
 // What is in the window, for its title bar.
 std::string window_title(Model& model);
 
-// `key` is as render::Window names it. An unbound one does nothing.
+// `key` is as Window names it. An unbound one does nothing.
 void press_key(Model& model, const std::string& key);
 
 // Over everything else.

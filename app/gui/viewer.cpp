@@ -7,18 +7,18 @@
 #include "app/gui/actions.hpp"
 #include "app/gui/kernel_files.hpp"
 #include "app/gui/screen.hpp"
-#include "render/gl/picture.hpp"
+#include "render/gl/capture.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/io/files.hpp"
 #include "sim/run/live/saving.hpp"
 
 namespace laplace::app {
 
-Viewer::Viewer(render::Window& window, const io::Source& source, const ViewerOptions& options)
+Viewer::Viewer(Window& window, const io::Source& source, const ViewerOptions& options)
     : may_idle_(options.may_idle),
       imgui_(window),
       stage_(options.allows_interop),
-      worker_(source, options.machine, options.starts_paused, render::Window::wake),
+      worker_(source, options.machine, options.starts_paused, [&window] { window.wake(); }),
       model_{&window, worker_, stage_, options.save_folder} {
   take_update();
   frame_clock_.start();
@@ -58,7 +58,7 @@ std::optional<double> Viewer::message_seconds_left() const {
 void Viewer::save_screenshot() {
   attempt(model_, [&] {
     const std::filesystem::path file = unused_name(model_.save_folder, model_.status, ".png");
-    io::write_file(file, encode_png(render::capture(0, model_.window->size())), false);
+    io::write_file(file, encode_png(render::capture(model_.window->area())), false);
     note("saved " + file.string());
     model_.say({"saved " + file.string()});
   });
@@ -96,12 +96,12 @@ void Viewer::draw_frame() {
   Profile& profile = model_.history.profile;
   if (!stage_.box().is_empty()) {
     profile.time(Activity::drawing, "Drawing the picture", [&] {
-      stage_.draw(0);
+      stage_.draw(model_.window->area().framebuffer);
       render::gl::finish();
     });
   }
   profile.time(Activity::drawing, "Drawing the text and charts", [&] {
-    render::gl::Area{.size = model_.window->size()}.select();
+    model_.window->area().select();
     ImguiLayer::draw();
     render::gl::finish();
   });
@@ -122,14 +122,19 @@ double Viewer::time_left_for_update() {
 
 void Viewer::present_and_wait() {
   constexpr int frames_to_settle = 4;  // ImGui takes a few to answer a click
-  render::Window& window = *model_.window;
-  window.swap();
+  Window& window = *model_.window;
+  window.present();
+  // The simulation waits for its audience, since the worker stays only one frame ahead.
+  while (may_idle_ && !window.is_watched() && !window.should_close()) {
+    window.wait_for_input(1);
+    frames_since_input_ = 0;
+    frame_clock_.start();
+  }
   // Not every driver waits for the screen. Where the GPU also computes, it gets at least as long
   // as drawing took.
   const bool shares_gpu = stage_.hand_over().route() == render::Route::interop;
   const auto time_left = [&] {
-    const double to_refresh =
-        0.97 * render::Window::refresh_seconds() - since_frame_began_.seconds();
+    const double to_refresh = 0.97 * window.refresh_seconds() - since_frame_began_.seconds();
     if (!shares_gpu) return to_refresh;
     return std::max(
         {to_refresh, model_.history.draw_seconds - frame_clock_.seconds(), time_left_for_update()});

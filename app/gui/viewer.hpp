@@ -18,7 +18,7 @@ struct ViewerOptions {
 
 class Viewer {
  public:
-  Viewer(render::Window& window, const io::Source& source, const ViewerOptions& options);
+  Viewer(Window& window, const io::Source& source, const ViewerOptions& options);
 
   // Leaves the frame in the back buffer.
   void draw_frame();

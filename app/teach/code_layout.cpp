@@ -5,21 +5,14 @@
 #include "sim/core/text.hpp"
 
 namespace laplace::app {
-namespace {
-
-bool starts_a_character(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
-}
-
-}  // namespace
 
 int columns_of(std::string_view text) {
-  return static_cast<int>(std::ranges::count_if(text, starts_a_character));
+  return static_cast<int>(std::ranges::count_if(text, starts_utf8_character));
 }
 
 std::size_t bytes_in_columns(std::string_view text, int columns) {
   for (std::size_t k = 0; k < text.size(); ++k) {
-    if (starts_a_character(text[k]) && columns-- == 0) return k;
+    if (starts_utf8_character(text[k]) && columns-- == 0) return k;
   }
   return text.size();
 }
@@ -38,7 +31,7 @@ std::string with_plain_spacing(std::string_view text) {
       column = 0;
     } else if (static_cast<unsigned char>(byte) >= ' ') {
       plain += byte;
-      column += starts_a_character(byte) ? 1 : 0;
+      column += starts_utf8_character(byte) ? 1 : 0;
     }
   }
   return plain;

@@ -8,7 +8,7 @@ namespace laplace::app {
 
 enum class Language { cpp, ptx };
 
-enum class Ink {
+enum class TokenKind {
   plain,
   comment,
   keyword,
@@ -20,7 +20,7 @@ enum class Ink {
 
 struct Token {
   std::string_view text;
-  Ink ink = Ink::plain;
+  TokenKind kind = TokenKind::plain;
 };
 
 // The tokens make up the whole line. It may start within a /* comment */ of the lines above.

@@ -19,7 +19,7 @@ namespace nb = nanobind;
 
 class Call {
  public:
-  // Does the work without the GIL. It may throw GaveWay once should_stop() has said yes.
+  // Does the work without the GIL. It may throw StepInterrupted once should_stop() has said yes.
   static void run(const std::function<void()>& work);
 
   // The rest is for the work. This runs Python's signal handlers ten times a second, and passes on

@@ -118,7 +118,7 @@ void bind_check(nb::module_& module) {
     const auto try_case = [function](const check::Case& call, bool is_timed) {
       check::FunctionResult result;
       Call::with_gil([&] { result = call_function(function, call, is_timed); });
-      if (Call::should_stop()) throw GaveWay{};
+      if (Call::should_stop()) throw StepInterrupted{};
       return result;
     };
     return check_subject(name, device, timeout, [&](const check::Exercise& /*exercise*/) {

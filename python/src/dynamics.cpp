@@ -41,7 +41,7 @@ nb::str ensemble(nb::handle scene, bool is_dict, const io::Overrides& overrides,
     RunCallbacks callbacks{.on_progress = Call::note_progress, .should_stop = Call::should_stop};
     if (shows_progress) callbacks.on_start = Call::show_progress_towards;
     const EnsembleResult result = run_ensemble(source, request, callbacks);
-    if (result.end == RunEnd::stopped) throw GaveWay{};
+    if (result.end == RunEnd::stopped) throw StepInterrupted{};
     return members_as_csv(*source.scene.ensemble, result.members);
   }));
 }

@@ -94,7 +94,7 @@ class SharedSimulation {
     Turn(SharedSimulation& shared, bool only_reads)
         : shared_(shared), lock_(shared.mutex_, std::try_to_lock) {
       while (!lock_ && !lock_.try_lock_for(20ms)) {
-        if (Call::should_stop()) throw GaveWay{};
+        if (Call::should_stop()) throw StepInterrupted{};
       }
       before_ = shared.activity_;
       if (before_ == Activity::working || (before_ == Activity::asking && !only_reads))

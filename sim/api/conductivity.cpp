@@ -108,7 +108,7 @@ Json compute_conductivity(const ConductivityRequest& request) {
   const GpuScope scope(placement.device.place());
   const auto found =
       find_effective_conductivity(composite, axes, request.tolerance, placement, [&] {
-        if (request.should_stop && request.should_stop()) throw GaveWay();
+        if (request.should_stop && request.should_stop()) throw StepInterrupted();
       });
   for (std::size_t k = 0; k < axes.size(); ++k) {
     const std::string name(1, "xyz"[axes[k]]);

@@ -17,7 +17,7 @@ struct ConductivityRequest {
   std::string axes;  // as "xz"; empty for all
   double tolerance = 1e-4;
   io::Overrides overrides;  // of [compute]
-  // Asked between iterations. A yes throws GaveWay.
+  // Asked between iterations. A yes throws StepInterrupted.
   std::function<bool()> should_stop;
 };
 

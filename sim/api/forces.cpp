@@ -51,7 +51,7 @@ void stay_on_gpu(Scene& scene, int gpu) {
 Pacing pacing_of(const ForceRequest& request) {
   if (!request.should_stop) return {};
   return {.between_slices = [&request] {
-    if (request.should_stop()) throw GaveWay{};
+    if (request.should_stop()) throw StepInterrupted{};
   }};
 }
 
@@ -97,7 +97,8 @@ gravity::ArraySums compute_forces(const ForceRequest& request) {
   return sums;
 }
 
-std::vector<gravity::Pull> compute_jerks(const ForceRequest& request, const ArrayView& velocities) {
+std::vector<gravity::AccelerationJerk> compute_jerks(const ForceRequest& request,
+                                                     const ArrayView& velocities) {
   const GpuScope scope;
   gravity::Bodies bodies = read_bodies(pair_up(request.masses, request.positions));
   require_shape("velocities", velocities, std::span(request.positions.shape).first(2));
@@ -108,7 +109,7 @@ std::vector<gravity::Pull> compute_jerks(const ForceRequest& request, const Arra
   settings.n = bodies.size();
   settings.integrator = &gravity::integrators().find("hermite");
   if (const int place = request.positions.place; place != on_host) stay_on_gpu(scene, place);
-  std::vector<gravity::Pull> pulls =
+  std::vector<gravity::AccelerationJerk> pulls =
       sum_jerks(bodies, settings.law(), place_scene(scene), pacing_of(request)).pulls;
   refuse_coincident_bodies(bodies, settings.law());
   for (int i = 0; i < bodies.size(); ++i) {

@@ -15,7 +15,7 @@ struct ForceRequest {
   gravity::Want want = gravity::Want::both;
   // Of [gravity] and [compute]. Positions on a GPU choose that one, unless these say otherwise.
   io::Overrides overrides;
-  // Asked within a slow pass. A yes throws GaveWay.
+  // Asked within a slow pass. A yes throws StepInterrupted.
   std::function<bool()> should_stop;
 };
 
@@ -23,6 +23,7 @@ struct ForceRequest {
 gravity::ArraySums compute_forces(const ForceRequest& request);
 
 // One for each body, on the host. The request's `want` has no bearing.
-std::vector<gravity::Pull> compute_jerks(const ForceRequest& request, const ArrayView& velocities);
+std::vector<gravity::AccelerationJerk> compute_jerks(const ForceRequest& request,
+                                                     const ArrayView& velocities);
 
 }  // namespace laplace

@@ -84,7 +84,7 @@ void ScriptedSimulation::step(std::int64_t count, const RunCallbacks& callbacks)
     pass_on_warnings();
     callbacks.on_progress(now());
     if (end.is_reached_by(now()) || simulation_->has_halted()) return;
-    if (should_stop_ && should_stop_()) throw GaveWay{};
+    if (should_stop_ && should_stop_()) throw StepInterrupted{};
   }
 }
 
@@ -146,7 +146,7 @@ void ScriptedSimulation::run(const ScriptedRun& order, RunCallbacks callbacks) {
   is_finished_ =
       plan ? run_into_folder(*plan, *simulation_, batch, callbacks) : batch.run(nullptr, callbacks);
   cost_ = batch.cost();
-  if (!is_finished_) throw GaveWay{};
+  if (!is_finished_) throw StepInterrupted{};
 }
 
 void ScriptedSimulation::change(const io::Overrides& overrides) {

@@ -57,8 +57,9 @@ class ScriptedSimulation {
   ScriptedSimulation copy();
   Packed pack();
 
-  // From now on, long calls ask this about every tenth of a second. On a yes they throw GaveWay,
-  // with the simulation at a whole step. A run into a folder writes its checkpoint first.
+  // From now on, long calls ask this about every tenth of a second. On a yes they throw
+  // StepInterrupted, with the simulation at a whole step. A run into a folder writes its checkpoint
+  // first.
   void give_way_when(std::function<bool()> should_stop) { should_stop_ = std::move(should_stop); }
 
   // With the dt, kernel, block and device that were chosen.

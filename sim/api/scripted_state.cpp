@@ -19,11 +19,6 @@
 namespace laplace {
 namespace {
 
-std::vector<std::int64_t> shape_of_grid(const heat::Settings& settings) {
-  const std::vector<int> counts = settings.shape();
-  return {counts.rbegin(), counts.rend()};
-}
-
 StateArray as_rows(const std::vector<Vec3>& vectors) {
   std::vector<double> numbers;
   numbers.reserve(3 * vectors.size());
@@ -43,7 +38,7 @@ int number_of_field(const heat::Field& field, std::string_view name) {
 
 StateArray read_grid(const heat::Settings& settings, State state, std::string_view name) {
   auto& field = std::get<heat::Field>(state.matter);
-  StateArray array{shape_of_grid(settings)};
+  StateArray array{settings.array_shape<std::int64_t>()};
   if (!field.names.empty()) {
     field.visit_field(number_of_field(field, name),
                       [&](auto cells) { array.values = std::vector(cells.begin(), cells.end()); });
@@ -146,7 +141,7 @@ void ScriptedSimulation::assign(std::string_view name, const ArrayView& values) 
   State now = state();
   if (auto* field = std::get_if<heat::Field>(&now.matter)) {
     heat::Settings settings = *scene().heat();
-    require_shape(name, values, shape_of_grid(settings));
+    require_shape(name, values, settings.array_shape<std::int64_t>());
     const heat::Field given =
         io::fit_initial_field(read_temperatures(values, name, field->solid), std::string(name),
                               settings, placement().precision);

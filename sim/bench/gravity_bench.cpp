@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "sim/bench/bench.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/core/random.hpp"
-#include "sim/device/cpu/parallel.hpp"
 #include "sim/gravity/engine.hpp"
 #include "sim/gravity/models/models.hpp"
 

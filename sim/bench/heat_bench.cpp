@@ -1,7 +1,7 @@
 #include "sim/bench/bench.hpp"
 #include "sim/bench/heat_problem.hpp"
 #include "sim/bench/heat_reference.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/problem/slabs.hpp"
 

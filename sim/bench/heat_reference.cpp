@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "sim/bench/heat_problem.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace laplace {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/parallel.hpp"
 #include "sim/core/random.hpp"
 #include "sim/device/array_view.hpp"
-#include "sim/device/cpu/parallel.hpp"
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/solve/effective_conductivity.hpp"
 #include "sim/io/source.hpp"

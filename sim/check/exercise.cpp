@@ -28,16 +28,21 @@ std::shared_ptr<const Exercise> find_exercise(std::string_view name) {
   throw InputError(unknown_name_message("exercise", name, known) + ", or a lecturer's .toml file");
 }
 
-std::string declaration_of(const Signature& signature, bool is_host_program) {
+std::string parameter_list(const Signature& signature, std::string_view before_arrays) {
   std::vector<std::string> parameters;
   for (const Parameter& parameter : signature.parameters) {
-    parameters.push_back(
-        fmt::format("{}{}{} {}", parameter.role == Parameter::Role::input ? "const " : "",
-                    arrays::type_of(parameter),
-                    parameter.role == Parameter::Role::scalar ? "" : "*", parameter.name));
+    const bool is_scalar = parameter.role == Parameter::Role::scalar;
+    parameters.push_back(fmt::format("{}{}{}{} {}", is_scalar ? "" : before_arrays,
+                                     parameter.role == Parameter::Role::input ? "const " : "",
+                                     arrays::type_of(parameter), is_scalar ? "" : "*",
+                                     parameter.name));
   }
+  return fmt::format("{}", fmt::join(parameters, ", "));
+}
+
+std::string declaration_of(const Signature& signature, bool is_host_program) {
   return fmt::format("{} void {}({})", is_host_program ? "extern \"C\"" : "__global__",
-                     signature.function, fmt::join(parameters, ", "));
+                     signature.function, parameter_list(signature, ""));
 }
 
 }  // namespace laplace::check

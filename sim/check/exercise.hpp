@@ -86,5 +86,6 @@ std::shared_ptr<const Exercise> find_exercise(std::string_view name);
 
 // "__global__ void potential(int n, const float4* bodies, float eps, float* phi)"
 std::string declaration_of(const Signature& signature, bool is_host_program);
+std::string parameter_list(const Signature& signature, std::string_view before_arrays);
 
 }  // namespace laplace::check

@@ -22,6 +22,23 @@ std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+// `words` are separated by spaces.
+bool is_among(std::string_view word, std::string_view words);
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words);
+
+constexpr bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
+constexpr bool is_identifier_letter(char letter) {
+  return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') ||
+         (letter >= 'A' && letter <= 'Z');
+}
+
+constexpr bool starts_utf8_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
 std::string format_bytes(double bytes);
 std::string format_duration(double seconds);
 std::string format_count(std::int64_t count);

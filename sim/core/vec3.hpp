@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "sim/core/portable.hpp"
 
 namespace laplace {
@@ -36,6 +38,10 @@ constexpr Vec3 cross(Vec3 a, Vec3 b) {
 
 LAPLACE_PORTABLE double length(Vec3 a) {
   return std::sqrt(dot(a, a));
+}
+
+inline double max_norm(Vec3 a) {
+  return std::max({std::abs(a.x), std::abs(a.y), std::abs(a.z)});
 }
 
 LAPLACE_PORTABLE bool is_finite(Vec3 a) {

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "sim/core/build.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/device/frame.hpp"
 #include "sim/device/kernel.hpp"
-#include "sim/device/pacer.hpp"
 
 namespace laplace {
 

@@ -9,8 +9,8 @@
 namespace laplace {
 
 // A new buffer on the backend's device, with these values in it.
-template <class Backend, class T>
-typename Backend::template Buffer<T> upload(const Backend& backend, const std::vector<T>& values) {
+template <class Backend, class Values, class T = typename Values::value_type>
+typename Backend::template Buffer<T> upload(const Backend& backend, const Values& values) {
   typename Backend::template Buffer<T> buffer(values.size());
   backend.copy(buffer.data(), values.data(), values.size());
   return buffer;

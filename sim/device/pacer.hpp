@@ -1,32 +1,13 @@
-// Times work, and cuts long work into short launches.
+// Cuts long work into short launches.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <memory>
 
 #include "sim/core/portable.hpp"
+#include "sim/core/stopwatch.hpp"
 
 namespace laplace {
-
-class Stopwatch {
- public:
-  virtual ~Stopwatch() = default;
-  virtual void start() = 0;
-  // Waits for the work queued since start(), and returns the seconds it took.
-  virtual double stop() = 0;
-};
-
-class WallStopwatch final : public Stopwatch {
- public:
-  void start() override { start_ = Clock::now(); }
-  double stop() override { return seconds(); }
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 struct Pacing {
   // Desktop drivers kill a kernel after about two seconds. A window asks for far less than this.

@@ -6,13 +6,9 @@
 
 #include "sim/core/expr/interval.hpp"
 #include "sim/run/state.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/scene/kernels.hpp"
 
 namespace laplace {
-
-std::vector<KernelInfo> gravity_kernels();
-std::vector<KernelInfo> heat_kernels();
-std::vector<KernelInfo> kernels_for(const Scene& scene);
 
 // Why that kernel of the scene's problem cannot run this scene; empty if it can.
 std::string why_unsuited(std::string_view kernel, const Scene& scene);

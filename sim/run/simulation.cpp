@@ -35,7 +35,7 @@ Simulation::Simulation(Scene scene, State start, const Placement& placement, Pac
   if (clock_.time_at(clock_.step, dt_) != clock_.time) clock_.restart_at(clock_);
   pacing_.between_slices = [escape = escape_.get(), pause = pacing_.between_slices] {
     if (pause) pause();
-    if (escape->before && escape->is_urgent()) throw GaveWay{};
+    if (escape->before && escape->is_urgent()) throw StepInterrupted{};
   };
   build_solver(std::move(start));
 }
@@ -71,7 +71,7 @@ void Simulation::escapably(const std::function<void()>& work) {
     escape_->before = solver_->state();
   try {
     work();
-  } catch (const GaveWay&) {
+  } catch (const StepInterrupted&) {
     build_solver(std::exchange(escape_->before, std::nullopt).value_or(State{}));
     is_in_stride_ = false;
     throw;

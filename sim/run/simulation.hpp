@@ -16,13 +16,14 @@ struct Stride {
 };
 
 // Thrown by a Simulation that has left a slow force pass unfinished. It is as before the call.
-struct GaveWay {};
+struct StepInterrupted {};
 
 class Simulation {
  public:
   Simulation(Scene scene, State start, const Placement& placement, Pacing pacing = {});
 
-  // From now on, advance() and measure() ask this during slow passes, and throw GaveWay on a yes.
+  // From now on, advance() and measure() ask this during slow passes, and throw StepInterrupted on
+  // a yes.
   void give_way_when(std::function<bool()> is_urgent) { escape_->is_urgent = std::move(is_urgent); }
 
   // With the dt, kernel, block and device that were chosen.

@@ -1,5 +1,5 @@
 // [[heat.fields]].
-#include "sim/io/text/column_names.hpp"
+#include "sim/core/text.hpp"
 #include "sim/scene/tables.hpp"
 
 namespace laplace::io {

@@ -6,7 +6,7 @@
 #include "sim/core/text.hpp"
 #include "sim/device/kernel_file.hpp"
 #include "sim/gravity/kernel_table.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/scene/kernels.hpp"
 #include "sim/scene/table_reader.hpp"
 #include "sim/scene/tables.hpp"
 

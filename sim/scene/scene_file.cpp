@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "sim/device/kernel_file.hpp"
-#include "sim/run/planning.hpp"
+#include "sim/scene/kernels.hpp"
 #include "sim/scene/tables.hpp"
 
 namespace laplace::io {

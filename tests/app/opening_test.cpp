@@ -4,6 +4,7 @@
 
 #include "app/gui/actions.hpp"
 #include "app/gui/viewer.hpp"
+#include "app/gui/window/desktop_window.hpp"
 #include "tests/support/image.hpp"
 #include "tests/support/window_driver.hpp"
 
@@ -18,7 +19,7 @@ TEST_F(Opening, AFileIsReadOnlyWhenTheWorkerIsOutOfHdf5) {
   folder.write("lesson.toml",
                "title = 'a'\nscene = 'b.h5'\n[[compare]]\nexperiment = 'add-launch'");
   ASSERT_EQ(setenv("DISPLAY", display.name().c_str(), 1), 0);
-  render::Window window({400, 300});
+  app::DesktopWindow window(render::Size{400, 300});
   app::Viewer viewer(window, io::open_source("figure-eight"),
                      {.machine = {DeviceRequest{Processor::cpu}}, .may_idle = false});
   app::Model& model = viewer.model();

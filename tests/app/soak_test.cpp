@@ -8,6 +8,7 @@
 #include "app/gui/actions.hpp"
 #include "app/gui/screen.hpp"
 #include "app/gui/viewer.hpp"
+#include "app/gui/window/desktop_window.hpp"
 #include "sim/core/random.hpp"
 #include "sim/run/planning.hpp"
 #include "tests/support/window_driver.hpp"
@@ -60,7 +61,8 @@ class Soak : public InWindow {
       const KernelInfo kernel = pick(kernels_for(model.status.scene));
       if (why_unsuited(kernel.name, model.status.scene).empty()) app::choose_kernel(model, kernel);
     } else if (kind < 0.7) {
-      model.window->resize({between(40, 1280), between(40, 720)});
+      dynamic_cast<app::DesktopWindow&>(*model.window)
+          .resize({between(40, 1280), between(40, 720)});
     } else if (kind < 0.73 && !scene.is_adaptive() && !scene.is_steady() &&
                !scene.runs_only_on_cpu()) {
       app::press_key(model, "p");
@@ -74,7 +76,7 @@ class Soak : public InWindow {
   // In one and the same state, whatever came before.
   static Memory weigh(app::Viewer& viewer) {
     app::Model& model = viewer.model();
-    model.window->resize({800, 450});
+    dynamic_cast<app::DesktopWindow&>(*model.window).resize({800, 450});
     model.ui_style = {};
     model.shown_view = app::View::picture;
     model.reader = {};
@@ -94,7 +96,7 @@ TEST_F(Soak, RandomChangesLeaveNoErrorAndNoGrowth) {
   const char* asked = std::getenv("LAPLACE_SOAK_CHANGES");
   const int changes = asked != nullptr ? std::stoi(asked) : 70;
   ASSERT_EQ(setenv("DISPLAY", display.name().c_str(), 1), 0);
-  render::Window window({800, 450});
+  app::DesktopWindow window(render::Size{800, 450});
   app::Viewer viewer(window, io::open_source("plummer"), {.may_idle = false});
   viewer.model().lecture.lessons = app::open_course().lessons;
 

@@ -1,4 +1,4 @@
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 
 #include <gtest/gtest.h>
 

@@ -7,7 +7,8 @@
 #include "app/gui/actions.hpp"
 #include "app/gui/screen.hpp"
 #include "app/gui/viewer.hpp"
-#include "render/gl/picture.hpp"
+#include "app/gui/window/desktop_window.hpp"
+#include "render/gl/capture.hpp"
 #include "sim/core/build.hpp"
 #include "sim/io/files.hpp"
 #include "tests/check/student_kernels.hpp"
@@ -44,12 +45,12 @@ class Views : public InWindow {
 
   Image shoot() {
     viewer->draw_frame();
-    io::write_file(folder / "view.png", encode_png(render::capture(0, window->size())), true);
+    io::write_file(folder / "view.png", encode_png(render::capture(window->area())), true);
     return Image(folder / "view.png");
   }
 
   static constexpr int right_of_lesson = 445;
-  std::optional<render::Window> window;
+  std::optional<app::DesktopWindow> window;
   std::optional<app::Viewer> viewer;
 };
 

@@ -43,8 +43,8 @@ TEST(CodeLayout, AUsersTabsLineEndsAndLongCommentsAreRead) {
   EXPECT_FALSE(ends_in_comment("end */ puts(\"/*\"); // /*", true));
   const std::vector<Token> tokens = colour_line("for ever */ for", Language::cpp, true);
   EXPECT_EQ(tokens.front().text, "for ever */");
-  EXPECT_EQ(tokens.front().ink, Ink::comment);
-  EXPECT_EQ(tokens.back().ink, Ink::keyword);
+  EXPECT_EQ(tokens.front().kind, TokenKind::comment);
+  EXPECT_EQ(tokens.back().kind, TokenKind::keyword);
 }
 
 std::string passage_text(const lab::Experiment& experiment) {

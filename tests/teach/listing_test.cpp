@@ -57,15 +57,16 @@ TEST(Listing, EveryCudaFileHasWholePtx) {
 }
 
 TEST(Listing, ColoursWhatCudaAdds) {
-  std::vector<std::pair<std::string_view, Ink>> found;
+  std::vector<std::pair<std::string_view, TokenKind>> found;
   for (const Token& token :
        colour_line("if (threadIdx.x < 2.5F) go<<<1, n>>>(); // for", Language::cpp)) {
-    if (token.ink != Ink::plain) found.emplace_back(token.text, token.ink);
+    if (token.kind != TokenKind::plain) found.emplace_back(token.text, token.kind);
   }
   using testing::Pair;
-  EXPECT_THAT(found, ElementsAre(Pair("if", Ink::keyword), Pair("threadIdx", Ink::cuda),
-                                 Pair("2.5F", Ink::number), Pair("<<<1, n>>>", Ink::cuda),
-                                 Pair("// for", Ink::comment)));
+  EXPECT_THAT(found,
+              ElementsAre(Pair("if", TokenKind::keyword), Pair("threadIdx", TokenKind::cuda),
+                          Pair("2.5F", TokenKind::number), Pair("<<<1, n>>>", TokenKind::cuda),
+                          Pair("// for", TokenKind::comment)));
 }
 
 TEST(Listing, ADifferenceLeadsFromOneTextToTheOtherByFewLines) {

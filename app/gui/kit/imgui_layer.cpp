@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
 #include "app/gui/kit/theme.hpp"
@@ -24,22 +23,16 @@ float em_for(ImVec2 display, float scale) {
 
 }  // namespace
 
-ImguiLayer::ImguiLayer(render::Window& window) : window_(&window) {
-  start();
-  if (ImGui_ImplGlfw_InitForOpenGL(window.handle(), true)) return;
-  ImGui_ImplOpenGL3_Shutdown();
-  ImGui::DestroyContext();
-  throw RunError("cannot connect the panel to the window");
+// Once the other constructor has run, a failure here runs the destructor.
+ImguiLayer::ImguiLayer(Window& window) : ImguiLayer(window.area().size) {
+  window.connect_imgui();
+  window_ = &window;
 }
 
 ImguiLayer::ImguiLayer(render::Size size) {
-  start();
-  ImGui::GetIO().DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
-}
-
-void ImguiLayer::start() {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
   if (ImGui_ImplOpenGL3_Init(glsl_version)) return;
   ImGui::DestroyContext();
   throw RunError("cannot draw text with this OpenGL driver: is libGL.so.1 installed?");
@@ -47,12 +40,12 @@ void ImguiLayer::start() {
 
 ImguiLayer::~ImguiLayer() {
   ImGui_ImplOpenGL3_Shutdown();
-  if (window_ != nullptr) ImGui_ImplGlfw_Shutdown();
+  if (window_ != nullptr) window_->disconnect_imgui();
   ImGui::DestroyContext();
 }
 
 void ImguiLayer::begin_frame(UiStyle ui_style) {
-  if (window_ != nullptr) ImGui_ImplGlfw_NewFrame();
+  if (window_ != nullptr) window_->feed_imgui();
   const ImGuiIO& io = ImGui::GetIO();
   const float em = em_for(io.DisplaySize, ui_style.scale);
   const float pixels_per_point = std::max(1.0F, io.DisplayFramebufferScale.y);

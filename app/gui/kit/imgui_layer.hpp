@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "render/gl/window.hpp"
+#include "app/gui/window/window.hpp"
 
 namespace laplace::app {
 
@@ -16,7 +16,7 @@ struct UiStyle {
 // Owns Dear ImGui's context and backends, and keeps its fonts sharp at the present size.
 class ImguiLayer {
  public:
-  explicit ImguiLayer(render::Window& window);
+  explicit ImguiLayer(Window& window);
   // With no window and no input, for pictures of this size.
   explicit ImguiLayer(render::Size size);
   ImguiLayer(const ImguiLayer&) = delete;
@@ -30,9 +30,7 @@ class ImguiLayer {
   static void draw();
 
  private:
-  void start();
-
-  render::Window* window_ = nullptr;
+  Window* window_ = nullptr;
   float em_ = 0;
   float pixels_per_point_ = 1;
 };

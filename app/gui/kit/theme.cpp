@@ -30,29 +30,30 @@ constexpr Palette dark{.is_light = false,
                        .bad = rgb(0xFF7D72),
                        .added = rgb(0x2EA043, 62),
                        .removed = rgb(0xF85149, 58),
-                       .inks = {rgb(0xDDE2EC), rgb(0x8FA394), rgb(0xC9A0F5), rgb(0x72BDFA),
-                                rgb(0x7FDCC4), rgb(0xA3ACBD), rgb(0xFFB852)}};
+                       .token_colours = {rgb(0xDDE2EC), rgb(0x8FA394), rgb(0xC9A0F5), rgb(0x72BDFA),
+                                         rgb(0x7FDCC4), rgb(0xA3ACBD), rgb(0xFFB852)}};
 
 // Strong contrasts, for a projector in a lit room.
-constexpr Palette light{.is_light = true,
-                        .text = rgb(0x10141C),
-                        .dim = rgb(0x454E5F),
-                        .line = rgb(0xC3CAD6),
-                        .stage = rgb(0xFFFFFF),
-                        .panel = rgb(0xEEF1F6),
-                        .view_background = rgb(0xFFFFFF),
-                        .raised = rgb(0xD9DFE9),
-                        .hovered = rgb(0xC6CFDE),
-                        .chosen = rgb(0xA9C9F7),
-                        .accent = rgb(0xB34D00),
-                        .gpu = rgb(0x1B62C4),
-                        .cpu = rgb(0x7654C4),
-                        .good = rgb(0x11702F),
-                        .bad = rgb(0xC01C1C),
-                        .added = rgb(0x2EA043, 58),
-                        .removed = rgb(0xF85149, 52),
-                        .inks = {rgb(0x10141C), rgb(0x3D6647), rgb(0x7A22B5), rgb(0x0B50B0),
-                                 rgb(0x06695C), rgb(0x565F70), rgb(0xB34D00)}};
+constexpr Palette light{
+    .is_light = true,
+    .text = rgb(0x10141C),
+    .dim = rgb(0x454E5F),
+    .line = rgb(0xC3CAD6),
+    .stage = rgb(0xFFFFFF),
+    .panel = rgb(0xEEF1F6),
+    .view_background = rgb(0xFFFFFF),
+    .raised = rgb(0xD9DFE9),
+    .hovered = rgb(0xC6CFDE),
+    .chosen = rgb(0xA9C9F7),
+    .accent = rgb(0xB34D00),
+    .gpu = rgb(0x1B62C4),
+    .cpu = rgb(0x7654C4),
+    .good = rgb(0x11702F),
+    .bad = rgb(0xC01C1C),
+    .added = rgb(0x2EA043, 58),
+    .removed = rgb(0xF85149, 52),
+    .token_colours = {rgb(0x10141C), rgb(0x3D6647), rgb(0x7A22B5), rgb(0x0B50B0), rgb(0x06695C),
+                      rgb(0x565F70), rgb(0xB34D00)}};
 
 struct Typeface {
   std::size_t file;  // among the embedded fonts

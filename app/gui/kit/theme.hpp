@@ -14,8 +14,8 @@ struct Palette {
   ImU32 stage, panel, view_background;  // backgrounds
   ImU32 raised, hovered, chosen;        // controls
   ImU32 accent, gpu, cpu, good, bad;
-  ImU32 added, removed;       // behind lines of code
-  std::array<ImU32, 7> inks;  // by Ink
+  ImU32 added, removed;                // behind lines of code
+  std::array<ImU32, 7> token_colours;  // by TokenKind
 };
 
 enum class Face { text, prose, small, strong, heading, code, small_code };

@@ -7,12 +7,14 @@ namespace laplace::app {
 namespace {
 
 // Draws behind the panel, inside a box, for as long as it lives.
-class Sheen {
+class ClippedOverlay {
  public:
-  explicit Sheen(const Box& box) : box_(box) { canvas.PushClipRect(box.low(), box.high()); }
-  Sheen(const Sheen&) = delete;
-  Sheen& operator=(const Sheen&) = delete;
-  ~Sheen() { canvas.PopClipRect(); }
+  explicit ClippedOverlay(const Box& box) : box_(box) {
+    canvas.PushClipRect(box.low(), box.high());
+  }
+  ClippedOverlay(const ClippedOverlay&) = delete;
+  ClippedOverlay& operator=(const ClippedOverlay&) = delete;
+  ~ClippedOverlay() { canvas.PopClipRect(); }
 
   // At the nearest free place. A label that has none is left out.
   void label(ImVec2 at, const std::string& text, ImU32 colour) {
@@ -80,7 +82,7 @@ glm::dvec3 place_of(const heat::Probe& probe, const heat::Settings& settings) {
 }  // namespace
 
 void draw_trails(const Box& box, const render::Camera& camera, const Trails& trails) {
-  Sheen sheen(box);
+  ClippedOverlay overlay(box);
   const Projection project(box, camera);
   // All of them must fit the 65,536 vertices of one list.
   const std::size_t longest = 6000 / std::max<std::size_t>(trails.all().size(), 1);
@@ -93,19 +95,19 @@ void draw_trails(const Box& box, const render::Camera& camera, const Trails& tra
       const Vec3 point = trail.points[trail.points.size() - count + k];
       const auto next = project({point.x, point.y, point.z});
       if (last && next)
-        sheen.canvas.AddLine(
+        overlay.canvas.AddLine(
             *last, *next, faded(colour, 0.9F * static_cast<float>(k) / static_cast<float>(count)),
             em() / 10);
       last = next;
     }
     if (!last) continue;
-    sheen.canvas.AddCircleFilled(*last, 0.3F * em(), colour);
-    if (!trail.name.empty()) sheen.label(*last, trail.name, colour);
+    overlay.canvas.AddCircleFilled(*last, 0.3F * em(), colour);
+    if (!trail.name.empty()) overlay.label(*last, trail.name, colour);
   }
 }
 
 void draw_volume_outline(const Box& box, const render::VolumeLook& look, const Status& status) {
-  Sheen sheen(box);
+  ClippedOverlay overlay(box);
   const Projection project(box, look.camera);
   const auto at = [&](glm::vec3 place) { return project((2.0F * place - 1.0F) * look.half_size); };
   for (int axis = 0; axis < 3; ++axis) {
@@ -117,23 +119,23 @@ void draw_volume_outline(const Box& box, const render::VolumeLook& look, const S
       place[axis] = 1;
       const auto to = at(place);
       if (!from || !to) continue;
-      sheen.canvas.AddLine(*from, *to, faded(palette().dim, 0.55F), em() / 16);
-      if (edge == 0) sheen.label(*to, std::string(slice_names.at(axis)), palette().dim);
+      overlay.canvas.AddLine(*from, *to, faded(palette().dim, 0.55F), em() / 16);
+      if (edge == 0) overlay.label(*to, std::string(slice_names.at(axis)), palette().dim);
     }
   }
   const heat::Settings& settings = *status.scene.heat();
   for (int k = 0; k < std::ssize(settings.probes); ++k) {
     if (const auto point = at(place_of(settings.probes[k], settings)))
-      sheen.probe(*point, k, status);
+      overlay.probe(*point, k, status);
   }
 }
 
 void draw_probes(const Box& box, const GridRectangle& rectangle, const Status& status) {
-  Sheen sheen(box);
+  ClippedOverlay overlay(box);
   const heat::Settings& settings = *status.scene.heat();
   for (int k = 0; k < std::ssize(settings.probes); ++k) {
     const ImVec2 point = rectangle.point_at(place_of(settings.probes[k], settings));
-    if (rectangle.box().inset(-2, -2).contains(point)) sheen.probe(point, k, status);
+    if (rectangle.box().inset(-2, -2).contains(point)) overlay.probe(point, k, status);
   }
 }
 
@@ -141,12 +143,12 @@ void draw_bar_curve(const GridRectangle& rectangle, render::ValueRange range,
                     const std::function<double(double share)>& temperature) {
   constexpr int samples = 200;
   const Box& box = rectangle.box();
-  const Sheen sheen(box);
+  const ClippedOverlay overlay(box);
   std::vector<ImVec2> points;
   const auto end_curve = [&] {
     const auto count = static_cast<int>(points.size());
-    sheen.canvas.AddPolyline(points.data(), count, IM_COL32_BLACK, 0, em() / 3.5F);
-    sheen.canvas.AddPolyline(points.data(), count, IM_COL32_WHITE, 0, em() / 8);
+    overlay.canvas.AddPolyline(points.data(), count, IM_COL32_BLACK, 0, em() / 3.5F);
+    overlay.canvas.AddPolyline(points.data(), count, IM_COL32_WHITE, 0, em() / 8);
     points.clear();
   };
   for (int k = 0; k < samples; ++k) {

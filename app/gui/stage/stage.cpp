@@ -114,10 +114,10 @@ void Stage::drag(ImVec2 by) {
   view_.elevation = std::clamp(view_.elevation + degrees_per_point * by.y, -90.0, 90.0);
 }
 
-void Stage::zoom(double factor, ImVec2 towards) {
+void Stage::zoom_by_wheel(float notches, ImVec2 towards) {
   const bool is_grid = kind_ == Kind::flat_grid;
   const double before = view_.zoom;
-  view_.zoom = std::clamp(before * factor, is_grid ? 1 : 1 / max_zoom, max_zoom);
+  view_.zoom = std::clamp(before * std::pow(1.14, notches), is_grid ? 1 : 1 / max_zoom, max_zoom);
   if (is_grid) centre_ = glm::mix(rectangle_.place_at(towards), centre_, before / view_.zoom);
 }
 
@@ -208,10 +208,11 @@ void Stage::draw_legend(const Box& strip) const {
                 grid_look_.range, spacing});
   } else if (const double unit = view_.by_speed ? bodies->speed_unit : bodies->potential_unit;
              unit != 0) {
-    draw_colour_bar(strip, {palette().is_light ? render::ColourMap::inks : render::ColourMap::stars,
-                            view_.by_speed ? "speed" : "potential",
-                            {0, unit},
-                            view_.well && !view_.by_speed ? -unit / 20 : 0});
+    draw_colour_bar(
+        strip, {palette().is_light ? render::ColourMap::token_colours : render::ColourMap::stars,
+                view_.by_speed ? "speed" : "potential",
+                {0, unit},
+                view_.well && !view_.by_speed ? -unit / 20 : 0});
   }
 }
 

@@ -26,7 +26,7 @@ class Stage {
   void reset_camera();
   // By a drag, in points: round the bodies, or across a grid.
   void drag(ImVec2 by);
-  void zoom(double factor, ImVec2 towards);
+  void zoom_by_wheel(float notches, ImVec2 towards);
 
   int& marked_block() { return marked_block_; }
   const Ownership& ownership() const { return ownership_; }

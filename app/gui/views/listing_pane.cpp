@@ -106,8 +106,9 @@ void draw_listing_row(const Listing& listing, const ListingMetrics& metrics, con
     const char* begin = std::max(token.text.data(), part.data());
     const char* end = std::min(token.text.data() + token.text.size(), part.data() + part.size());
     if (begin >= end) continue;
-    write_in_columns(at, {begin, end}, palette().inks.at(static_cast<std::size_t>(token.ink)),
-                     listing.face, metrics.column);
+    write_in_columns(at, {begin, end},
+                     palette().token_colours.at(static_cast<std::size_t>(token.kind)), listing.face,
+                     metrics.column);
     at.x += metrics.column * static_cast<float>(columns_of({begin, end}));
   }
 }

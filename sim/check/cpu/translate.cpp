@@ -12,10 +12,6 @@
 namespace laplace::check::cpu {
 namespace {
 
-bool is_name_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
 // Of the quoted text, number, name, "::" or other character that the text starts with.
 std::size_t token_length(std::string_view text) {
   std::size_t length = 1;
@@ -24,10 +20,10 @@ std::size_t token_length(std::string_view text) {
       length += text[length] == '\\' ? 2 : 1;
     return std::min(length + 1, text.size());
   }
-  if (!is_name_letter(text[0])) return text.starts_with("::") ? 2 : 1;
+  if (!is_identifier_letter(text[0])) return text.starts_with("::") ? 2 : 1;
   const bool is_number = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
   while (length < text.size() &&
-         (is_name_letter(text[length]) || (is_number && text[length] == '\'')))
+         (is_identifier_letter(text[length]) || (is_number && text[length] == '\'')))
     ++length;
   return length;
 }
@@ -92,7 +88,7 @@ class Translator {
   }
 
   bool is_name(std::size_t at) const {
-    return at < tokens_.size() && is_name_letter(text_at(at)[0]);
+    return at < tokens_.size() && is_identifier_letter(text_at(at)[0]);
   }
 
   bool is_tripled(std::size_t at, std::string_view symbol) const {

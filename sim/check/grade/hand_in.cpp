@@ -32,10 +32,6 @@ struct Source {
   bool is_cuda() const { return extension_of(name()) == ".cu"; }
 };
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 // Also without the zero bytes of UTF-16.
 std::string bare_code(std::string text) {
   std::erase(text, '\0');

@@ -66,7 +66,7 @@ std::string feedback_text(const Mark& mark, const ClassMarks& marks) {
 
 std::string file_name_for(std::string_view student) {
   std::size_t length = std::min<std::size_t>(student.size(), 120);
-  while (length < student.size() && (student[length] & 0xc0) == 0x80) --length;  // a whole letter
+  while (length < student.size() && !starts_utf8_character(student[length])) --length;
   std::string name(student.substr(0, length));
   const auto is_among = [](std::string_view letters) {
     return [letters](char letter) { return letters.find(letter) != not_found; };

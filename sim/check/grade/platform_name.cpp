@@ -10,10 +10,6 @@
 namespace laplace::check::grading {
 namespace {
 
-bool is_digit(char letter) {
-  return letter >= '0' && letter <= '9';
-}
-
 bool is_number(std::string_view text) {
   return !text.empty() && text.size() <= 18 && std::ranges::all_of(text, is_digit);
 }

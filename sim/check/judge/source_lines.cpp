@@ -9,10 +9,6 @@
 namespace laplace::check::judge {
 namespace {
 
-bool is_word_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
 // Of the comment, quoted text, number, word or operator that the text starts with.
 std::size_t length_of_token(std::string_view text) {
   if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
@@ -23,10 +19,10 @@ std::size_t length_of_token(std::string_view text) {
       length += text[length] == '\\' ? 2 : 1;
     return std::min(length + 1, text.size());
   }
-  if (is_word_letter(text[0])) {
+  if (is_identifier_letter(text[0])) {
     const bool is_number = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
     while (length < text.size() &&
-           (is_word_letter(text[length]) || (is_number && text[length] == '.')))
+           (is_identifier_letter(text[length]) || (is_number && text[length] == '.')))
       ++length;
     return length;
   }

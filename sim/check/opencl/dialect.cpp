@@ -160,15 +160,8 @@ void reword_for_opencl(std::vector<Finding>& findings) {
 }
 
 std::string opencl_declaration_of(const Signature& signature) {
-  std::vector<std::string> parameters;
-  for (const Parameter& parameter : signature.parameters) {
-    const bool is_scalar = parameter.role == Parameter::Role::scalar;
-    parameters.push_back(fmt::format("{}{}{}{} {}", is_scalar ? "" : "__global ",
-                                     parameter.role == Parameter::Role::input ? "const " : "",
-                                     arrays::type_of(parameter), is_scalar ? "" : "*",
-                                     parameter.name));
-  }
-  return fmt::format("__kernel void {}({})", signature.function, fmt::join(parameters, ", "));
+  return fmt::format("__kernel void {}({})", signature.function,
+                     parameter_list(signature, "__global "));
 }
 
 }  // namespace laplace::check

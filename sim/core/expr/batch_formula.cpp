@@ -2,7 +2,7 @@
 
 #include "sim/core/expr/graph.hpp"
 #include "sim/core/expr/table.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace laplace {
 

@@ -5,10 +5,10 @@
 #include <memory>
 #include <vector>
 
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/device/frame.hpp"
 #include "sim/device/kernel.hpp"
-#include "sim/device/pacer.hpp"
 
 namespace laplace {
 

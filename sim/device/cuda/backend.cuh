@@ -9,11 +9,11 @@
 #include <cub/block/block_reduce.cuh>
 
 #include "sim/core/portable.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/device/cuda/handles.hpp"
 #include "sim/device/cuda/inspect.hpp"
 #include "sim/device/frame.hpp"
 #include "sim/device/kernel.hpp"
-#include "sim/device/pacer.hpp"
 
 namespace laplace::cuda {
 

@@ -5,8 +5,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include "sim/core/stopwatch.hpp"
 #include "sim/device/cuda/handles.hpp"
-#include "sim/device/pacer.hpp"
 #include "sim/device/work_model.hpp"
 
 namespace laplace::cuda {

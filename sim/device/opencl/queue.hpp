@@ -5,9 +5,9 @@
 #include <optional>
 #include <span>
 
+#include "sim/core/stopwatch.hpp"
 #include "sim/device/device.hpp"
 #include "sim/device/opencl/api.hpp"
-#include "sim/device/pacer.hpp"
 
 namespace laplace::opencl {
 

@@ -11,7 +11,7 @@
 #include <boost/geometry/index/rtree.hpp>
 #include <boost/geometry/strategies/strategies.hpp>
 
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace laplace::gravity {
 

@@ -24,10 +24,6 @@ Vec3 kernels_centre(const Bodies& bodies) {
   return centre;
 }
 
-double reach(Vec3 offset) {
-  return std::max({std::abs(offset.x), std::abs(offset.y), std::abs(offset.z)});
-}
-
 // Sorts the bodies into boxes a few times the unresolved distance wide, and compares neighbours in
 // that order. `shift` moves the boxes' walls, which may part a pair.
 std::optional<std::pair<int, int>> find_close_pair(const Bodies& bodies, Law law, Vec3 centre,
@@ -35,7 +31,7 @@ std::optional<std::pair<int, int>> find_close_pair(const Bodies& bodies, Law law
   std::vector<std::pair<std::array<double, 4>, int>> boxed;
   for (int i = 0; i < bodies.size(); ++i) {
     const Vec3 offset = bodies.position[i] - centre;
-    const double unresolved = unresolved_share * reach(offset);
+    const double unresolved = unresolved_share * max_norm(offset);
     if (unresolved <= law.softening) continue;
     const double width = std::exp2(std::floor(std::log2(unresolved) + shift) + 4);
     const auto box = [&](int axis) { return std::floor(offset[axis] / width + shift); };
@@ -47,7 +43,7 @@ std::optional<std::pair<int, int>> find_close_pair(const Bodies& bodies, Law law
     const int second = boxed[k].second;
     const double apart =
         std::hypot(length(bodies.position[first] - bodies.position[second]), law.softening);
-    if (apart < unresolved_share * reach(bodies.position[first] - centre) &&
+    if (apart < unresolved_share * max_norm(bodies.position[first] - centre) &&
         bodies.mass[first] + bodies.mass[second] > 0) {
       return std::pair(first, second);
     }
@@ -71,7 +67,7 @@ std::optional<std::string> find_precision_warning(const Bodies& bodies, Law law)
   }
   const double scale = choose_scaling(bodies, law).length;
   for (int i = 0; i < bodies.size(); ++i) {
-    if (scale * reach(bodies.position[i] - centre) < farthest) continue;
+    if (scale * max_norm(bodies.position[i] - centre) < farthest) continue;
     return fmt::format("{} is too far from the others for single precision. Use --precision double",
                        describe_body(bodies, i));
   }

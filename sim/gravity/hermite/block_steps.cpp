@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "sim/core/error.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/device/cpu/hardware_fma.hpp"
-#include "sim/device/cpu/parallel.hpp"
 
 namespace laplace::gravity {
 namespace {

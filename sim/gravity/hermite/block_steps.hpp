@@ -9,7 +9,7 @@ namespace laplace::gravity {
 
 // What a body carries from one dt to the next.
 struct HermiteMemory {
-  Pull pull;
+  AccelerationJerk pull;
   double wanted_step = 0;  // 0 if it has yet to start
 };
 
@@ -106,7 +106,7 @@ class BlockSteps {
   // Room to work in.
   std::vector<NumberLanes> squares_;
   std::vector<Motion> targets_;
-  std::vector<Pull> pulls_;
+  std::vector<AccelerationJerk> pulls_;
 };
 
 }  // namespace laplace::gravity

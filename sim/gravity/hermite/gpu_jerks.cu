@@ -1,4 +1,5 @@
 // One sum of accelerations and jerks on a GPU, for particles that the host holds.
+#include "sim/device/backend.hpp"
 #include "sim/device/cuda/backend.cuh"
 #include "sim/gravity/hermite/gpu_pulls.cuh"
 
@@ -31,8 +32,8 @@ struct PackSource {
 
 template <class Real>
 __global__ void __launch_bounds__(threads, 2)
-    sum(const PackedParticle<Real>* sources, int source_count, const Motion* motions, Pull* pulls,
-        int count, JerkUnits units) {
+    sum(const PackedParticle<Real>* sources, int source_count, const Motion* motions,
+        AccelerationJerk* pulls, int count, JerkUnits units) {
   __shared__ PackedParticle<Real> tile[tile_size<Real>];
   constexpr int held = targets_a_team<Real>;
   const int first = (blockIdx.x * threads + threadIdx.x) / team * held;
@@ -53,22 +54,15 @@ __global__ void __launch_bounds__(threads, 2)
   if (lane < held && first + lane < count) pulls[first + lane] = units.restored(total.pull());
 }
 
-template <class T>
-cuda::Buffer<T> copy_in(const cuda::Backend& backend, std::span<const T> values) {
-  cuda::Buffer<T> buffer(values.size());
-  backend.copy(buffer.data(), values.data(), values.size());
-  return buffer;
-}
-
 template <class Real>
 double run(const JerkTask& task, const JerkUnits& units, const Placement& placement,
            const Pacing& pacing) {
   const cuda::Backend backend(placement);
-  const auto motions = copy_in(backend, task.sources);
-  const auto masses = copy_in(backend, task.masses.first(task.sources.size()));
-  const auto targets = copy_in(backend, task.targets);
+  const auto motions = upload(backend, task.sources);
+  const auto masses = upload(backend, task.masses.first(task.sources.size()));
+  const auto targets = upload(backend, task.targets);
   const cuda::Buffer<PackedParticle<Real>> sources(task.sources.size() * lane_count);
-  const cuda::Buffer<Pull> pulls(targets.size());
+  const cuda::Buffer<AccelerationJerk> pulls(targets.size());
   // A unit of the pacer's fills the GPU.
   const std::int64_t wave = 2 * placement.device.multiprocessors * targets_a_block<Real>;
   const std::int64_t count = std::ssize(task.targets);

@@ -70,7 +70,7 @@ struct alignas(16) PullSum {
     }
   }
 
-  __device__ Pull pull() const {
+  __device__ AccelerationJerk pull() const {
     return {{terms[0], terms[1], terms[2]}, {terms[3], terms[4], terms[5]}};
   }
 };

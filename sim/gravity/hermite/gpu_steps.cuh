@@ -47,14 +47,14 @@ struct alignas(8) Notice {
 
 // Each is the first round of the launch in which that came up. A plain flag could change between
 // two blocks' reading of it.
-struct alignas(8) Alarms {
+struct alignas(8) StopFlags {
   unsigned out_of_time;
   unsigned contact;
 };
 
 // A launch begins with all its bits set.
 struct Signals {
-  Alarms alarms;
+  StopFlags stop_flags;
   std::uint64_t notices[most_blocks];
 };
 
@@ -111,7 +111,7 @@ struct Scratch {
 // Returns whether it needs the host.
 template <bool has_fields>
 __device__ __forceinline__ bool correct(const StepRules& rules, ParticleLanes& own, int k,
-                                        Pull pull, double now) {
+                                        AccelerationJerk pull, double now) {
   const double h = (now - own.tick[k]) * rules.tick;
   const double time = rules.time_at(now);
   const Trajectory before = own.get(k);
@@ -131,7 +131,7 @@ __device__ __forceinline__ bool correct(const StepRules& rules, ParticleLanes& o
 
 // Inlined, it would take the registers of every other run.
 __device__ __noinline__ inline bool correct_in_fields(const StepRules& rules, ParticleLanes& own,
-                                                      int k, Pull pull, double now) {
+                                                      int k, AccelerationJerk pull, double now) {
   return correct<true>(rules, own, k, pull, now);
 }
 
@@ -319,7 +319,7 @@ class Slice {
         // The last term is for rounding. A square of 0 is the target's own.
         const Real miss = square + ago * (ago * speed_square - 2 * closing) - Real{1e-5} * square;
         if (miss < target.reach * target.reach && square > 0 && source.reach > 0)
-          atomicMin(&in_.signals->alarms.contact, rounds_);
+          atomicMin(&in_.signals->stop_flags.contact, rounds_);
       }
     }
   }
@@ -362,7 +362,7 @@ class Slice {
     const PullSum<double>& sum = rank / warps == last_round
                                      ? scratch_.pulls[rank % warps]
                                      : in_.pulls[first_posted_by(blockIdx.x) + rank];
-    const Pull pull = in_.request.units.restored(sum.pull());
+    const AccelerationJerk pull = in_.request.units.restored(sum.pull());
     return rules_.fields.is_empty() ? correct<false>(rules_, own, k, pull, now)
                                     : correct_in_fields(rules_, own, k, pull, now);
   }
@@ -402,13 +402,13 @@ class Slice {
       has_more = list_targets(awaits_notice_ ? notice_.count : 0);
       pull_with_own(now);
       if (blockIdx.x == 0 && threadIdx.x == threads - 1 && cuda::nanoseconds() >= deadline_)
-        atomicMin(&in_.signals->alarms.out_of_time, rounds_);
+        atomicMin(&in_.signals->stop_flags.out_of_time, rounds_);
       grid_.sync();
 
-      const Alarms alarms = in_.signals->alarms;
+      const StopFlags stop_flags = in_.signals->stop_flags;
       add_up_parts();
-      if (alarms.contact <= rounds_) return false;
-      is_out_of_time_ = alarms.out_of_time <= rounds_;
+      if (stop_flags.contact <= rounds_) return false;
+      is_out_of_time_ = stop_flags.out_of_time <= rounds_;
       ++rounds_;
       ++progress_.round;
       if (threadIdx.x == 0) scratch_.target_count = 0;

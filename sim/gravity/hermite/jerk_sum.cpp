@@ -1,8 +1,8 @@
 #include "sim/gravity/hermite/jerk_sum.hpp"
 
 #include "sim/core/build.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/device/cpu/hardware_fma.hpp"
-#include "sim/device/cpu/parallel.hpp"
 #include "sim/gravity/scaling.hpp"
 
 namespace laplace::gravity {
@@ -34,7 +34,7 @@ struct PullLanes {
     along(2);
   }
 
-  Pull total() const {
+  AccelerationJerk total() const {
     std::array<double, 6> all{};
     for (int k = 0; k < 6; ++k) {
       for (const Real part : sums[k]) all[k] += part;
@@ -43,8 +43,8 @@ struct PullLanes {
   }
 };
 
-Pull sum_doubles(std::span<const MotionLanes<Vec3>> sources, const NumberLanes* masses,
-                 const Motion& target, double least_square) {
+AccelerationJerk sum_doubles(std::span<const MotionLanes<Vec3>> sources, const NumberLanes* masses,
+                             const Motion& target, double least_square) {
   PullLanes<double> lanes;
   for (std::size_t block = 0; block < sources.size(); ++block) {
     for_each_lane([&](int lane) {
@@ -87,7 +87,8 @@ JerkUnits::JerkUnits(const Bodies& bodies, Law law, Precision precision)
   least_square = std::max(std::pow(length * law.softening, 2), 1e-24);
 }
 
-Pull JerkSum::sum_floats(std::span<const FloatLanes> sources, const Motion& target) const {
+AccelerationJerk JerkSum::sum_floats(std::span<const FloatLanes> sources,
+                                     const Motion& target) const {
   FloatLanes own{};
   pack_motion(own, 0, units_.scaled(target));
   const auto least_square = static_cast<float>(units_.least_square);
@@ -143,7 +144,7 @@ void JerkSum::run_on_cpu(const JerkTask& task) {
           });
         });
     for (std::size_t k = 0; k < count; ++k) {
-      Pull sum;
+      AccelerationJerk sum;
       for (std::size_t part = 0; part < parts; ++part) sum = sum + parts_[part * count + k];
       task.pulls[first + k] = units_.restored(sum);
     }
@@ -171,7 +172,7 @@ Jerks sum_jerks(const Bodies& bodies, Law law, const Placement& placement, const
     masses[slot / lane_count][slot % lane_count] = bodies.mass[i];
     ++slot;
   }
-  Jerks jerks{std::vector<Pull>(bodies.size())};
+  Jerks jerks{std::vector<AccelerationJerk>(bodies.size())};
   jerks.seconds = JerkSum({bodies, law, placement.precision}, placement, pacing)
                       .run({sources, masses, targets, jerks.pulls});
   return jerks;

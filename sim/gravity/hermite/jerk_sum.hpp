@@ -30,7 +30,7 @@ struct JerkUnits {
     return {length * (motion.position - origin.position),
             speed * (motion.velocity - origin.velocity)};
   }
-  constexpr Pull restored(const Pull& sum) const {
+  constexpr AccelerationJerk restored(const AccelerationJerk& sum) const {
     return {acceleration * sum.acceleration, jerk * sum.jerk};
   }
 };
@@ -41,7 +41,7 @@ struct JerkTask {
   std::span<const MotionLanes<Vec3>> sources;
   std::span<const NumberLanes> masses;
   std::span<const Motion> targets;
-  std::span<Pull> pulls;
+  std::span<AccelerationJerk> pulls;
 };
 
 class JerkSum {
@@ -63,20 +63,20 @@ class JerkSum {
 
  private:
   void pack(const JerkTask& task);
-  Pull sum_floats(std::span<const FloatLanes> sources, const Motion& target) const;
+  AccelerationJerk sum_floats(std::span<const FloatLanes> sources, const Motion& target) const;
 
   JerkUnits units_;
   Placement placement_;
   Pacing pacing_;
   std::vector<FloatLanes> packed_;
-  std::vector<Pull> parts_;
+  std::vector<AccelerationJerk> parts_;
 };
 
 double sum_jerks_on_gpu(const JerkTask& task, const JerkUnits& units, const Placement& placement,
                         const Pacing& pacing);
 
 struct Jerks {
-  std::vector<Pull> pulls;
+  std::vector<AccelerationJerk> pulls;
   double seconds = 0;
 };
 

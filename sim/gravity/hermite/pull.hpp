@@ -5,14 +5,14 @@
 namespace laplace::gravity {
 
 // An acceleration, and its rate of change.
-struct Pull {
+struct AccelerationJerk {
   Vec3 acceleration;
   Vec3 jerk;
 
-  constexpr Pull operator-(const Pull& other) const {
+  constexpr AccelerationJerk operator-(const AccelerationJerk& other) const {
     return {acceleration - other.acceleration, jerk - other.jerk};
   }
-  constexpr Pull operator+(const Pull& other) const {
+  constexpr AccelerationJerk operator+(const AccelerationJerk& other) const {
     return {acceleration + other.acceleration, jerk + other.jerk};
   }
 };

@@ -15,7 +15,7 @@ inline constexpr std::int64_t last_tick = std::int64_t{1} << deepest_level;
 // A particle's Taylor series.
 struct Trajectory {
   Motion motion;
-  Pull pull;
+  AccelerationJerk pull;
 
   constexpr Motion after(double h) const {
     const auto& [a, j] = pull;
@@ -53,8 +53,8 @@ struct ParticleLanes {
   }
 };
 
-LAPLACE_PORTABLE_CALL Pull pull_of(FieldSum fields, Motion motion, double time) {
-  Pull pull;
+LAPLACE_PORTABLE_CALL AccelerationJerk pull_of(FieldSum fields, Motion motion, double time) {
+  AccelerationJerk pull;
   fields.evaluate<FieldQuantity::acceleration, 1>(1, &motion.position, nullptr, time,
                                                   &pull.acceleration);
   fields.evaluate<FieldQuantity::jerk, 1>(1, &motion.position, &motion.velocity, time, &pull.jerk);
@@ -62,7 +62,7 @@ LAPLACE_PORTABLE_CALL Pull pull_of(FieldSum fields, Motion motion, double time) 
 }
 
 // After a step of `h`, at whose end it feels that pull.
-constexpr Motion corrected(const Trajectory& before, const Pull& now, double h) {
+constexpr Motion corrected(const Trajectory& before, const AccelerationJerk& now, double h) {
   const auto& [motion, then] = before;
   const Vec3 fall = then.acceleration - now.acceleration;
   const Vec3 velocity = motion.velocity + h * (0.5 * (then.acceleration + now.acceleration) +
@@ -106,7 +106,7 @@ struct StepRules {
     return std::min(last_tick >> -std::ilogb(share), longest_from(now));
   }
 
-  LAPLACE_PORTABLE bool may_need_group(const Pull& pull) const {
+  LAPLACE_PORTABLE bool may_need_group(const AccelerationJerk& pull) const {
     return quick_length(pull.acceleration) >= grouping_acceleration;
   }
 
@@ -127,7 +127,8 @@ struct StepRules {
   }
 
   // Aarseth's step, over the step `h` that had those pulls at its ends. NaN if nothing limits it.
-  static LAPLACE_PORTABLE double aarseth_ratio(const Pull& before, const Pull& now, double h,
+  static LAPLACE_PORTABLE double aarseth_ratio(const AccelerationJerk& before,
+                                               const AccelerationJerk& now, double h,
                                                double accuracy, double least) {
     const Vec3 fall = before.acceleration - now.acceleration;
     const double unit = 1 / (quick_length(now.acceleration) + least);
@@ -140,7 +141,7 @@ struct StepRules {
   }
 
   // A close pair has far more energy than the other bodies, so the same relative error costs more.
-  LAPLACE_PORTABLE double eta_for(const Pull& pull) const {
+  LAPLACE_PORTABLE double eta_for(const AccelerationJerk& pull) const {
     return quick_length(pull.acceleration) > close_acceleration ? eta / 8 : eta;
   }
 
@@ -148,9 +149,9 @@ struct StepRules {
   // energy must also be kept far better than a cluster's, being so much larger.
   LAPLACE_PORTABLE double ratio_in_fields(const Trajectory& before, const Trajectory& now, double h,
                                           double time) const {
-    const Pull outer_before = pull_of(fields, before.motion, time - h);
-    const Pull outer_now = pull_of(fields, now.motion, time);
-    const Pull own = now.pull - outer_now;
+    const AccelerationJerk outer_before = pull_of(fields, before.motion, time - h);
+    const AccelerationJerk outer_now = pull_of(fields, now.motion, time);
+    const AccelerationJerk own = now.pull - outer_now;
     return std::fmin(aarseth_ratio(outer_before, outer_now, h, eta / 32, least_acceleration),
                      aarseth_ratio(before.pull - outer_before, own, h, eta_for(own),
                                    least_acceleration + 1e-6 * length(outer_now.acceleration)));

@@ -63,10 +63,6 @@ std::pair<Vec3, Vec3> integrals(Vec3 start, const Polynomial& b, double h) {
   return {once + start, twice + 0.5 * start};
 }
 
-double largest_part(Vec3 vector) {
-  return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
-}
-
 // Kahan's summation.
 void add(Vec3& sum, Vec3& carry, Vec3 term) {
   const Vec3 whole = term + carry;
@@ -148,8 +144,8 @@ void Ias15::fit(const Vectors& position, const Vectors& velocity, double dt,
         const Vec3 correction = divided - std::exchange(g_[i][n - 1], divided);
         for (int k = 0; k < n; ++k) b_[i][k] = b_[i][k] + power[n - 1][k] * correction;
         if (i >= judged_) continue;
-        change = std::max(change, largest_part(correction));
-        size = std::max(size, largest_part(trial_acceleration_[i]));
+        change = std::max(change, max_norm(correction));
+        size = std::max(size, max_norm(trial_acceleration_[i]));
       }
     }
     if (!(change > 1e-16 * size) || (pass > 1 && change >= last_change)) return;
@@ -175,8 +171,8 @@ double Ias15::next_dt(double dt, double accuracy) const {
       snap = snap + (k + 1) * k * b_[i][k];
     }
     if (!is_finite(snap)) return 0;
-    last_term = std::max(last_term, largest_part(b_[i].back()));
-    size = std::max(size, largest_part(acceleration));
+    last_term = std::max(last_term, max_norm(b_[i].back()));
+    size = std::max(size, max_norm(acceleration));
     const double change = dot(jerk, jerk) + length(snap) * length(acceleration);
     if (change > 0)
       shortest_squared = std::min(shortest_squared, 2 * dot(acceleration, acceleration) / change);

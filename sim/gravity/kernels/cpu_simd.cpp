@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/gravity/pass.hpp"
 
 // clang-format off

@@ -1,7 +1,7 @@
 #include "sim/gravity/planets/system.hpp"
 
+#include "sim/core/parallel.hpp"
 #include "sim/device/cpu/hardware_fma.hpp"
-#include "sim/device/cpu/parallel.hpp"
 #include "sim/gravity/dynamics.hpp"
 
 namespace laplace::gravity {

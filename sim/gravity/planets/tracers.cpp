@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "sim/core/build.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/device/cpu/hardware_fma.hpp"
-#include "sim/device/cpu/parallel.hpp"
 #include "sim/gravity/integrators/memory.hpp"
 #include "sim/gravity/planets/encounter.hpp"
 #include "sim/gravity/removal/contacts.hpp"

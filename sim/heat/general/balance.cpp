@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "sim/core/parallel.hpp"
 #include "sim/device/cpu/hardware_fma.hpp"
-#include "sim/device/cpu/parallel.hpp"
 
 namespace laplace::heat {
 namespace {

@@ -1,7 +1,7 @@
 // Both CPU kernels for any problem: on one core, or with the rows shared among
 // all. Cells that touch no wall take a loop with no tests in it.
+#include "sim/core/parallel.hpp"
 #include "sim/device/cpu/hardware_fma.hpp"
-#include "sim/device/cpu/parallel.hpp"
 #include "sim/heat/problem/medium.hpp"
 
 namespace laplace::heat {

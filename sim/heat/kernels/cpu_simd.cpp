@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/heat/sweep.hpp"
 
 // clang-format off

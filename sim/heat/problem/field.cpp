@@ -8,7 +8,7 @@
 #include "sim/core/build.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/expr/interval.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/problem/walls.hpp"
 #include "sim/heat/shape/averaging.hpp"

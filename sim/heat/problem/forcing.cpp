@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/expr/row_evaluation.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace laplace::heat {
 

@@ -8,7 +8,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/messages.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/heat/problem/slabs.hpp"
 #include "sim/heat/sampling/loads.hpp"
 #include "sim/heat/shape/cut_cells.hpp"

@@ -195,6 +195,12 @@ struct Settings {
 
   // The cells along each axis that it has.
   std::vector<int> shape() const;
+  // Of an array of the cells, with x last.
+  template <class Count>
+  std::vector<Count> array_shape() const {
+    const std::vector<int> counts = shape();
+    return {counts.rbegin(), counts.rend()};
+  }
   Grid grid() const;
   WallLaw law(int wall) const;
   bool melts() const;

@@ -1,7 +1,7 @@
 #include "sim/heat/shape/cut_cells.hpp"
 
 #include "sim/core/expr/interval.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/heat/general/substance.hpp"
 #include "sim/heat/problem/regions.hpp"
 #include "sim/heat/shape/cutting.hpp"

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "sim/core/error.hpp"
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace laplace::heat {
 namespace {

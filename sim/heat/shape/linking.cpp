@@ -5,7 +5,7 @@
 // add up to 1, so over all axes a slanted surface has its true area. So has a contact.
 #include <utility>
 
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/heat/shape/cutting.hpp"
 
 namespace laplace::heat {

@@ -2,7 +2,7 @@
 // crossed or of another region. On a graded or a round grid, all solid cells do.
 #include <numeric>
 
-#include "sim/device/cpu/parallel.hpp"
+#include "sim/core/parallel.hpp"
 #include "sim/heat/shape/cutting.hpp"
 
 namespace laplace::heat {

@@ -57,7 +57,7 @@ struct Defect {
   double throughput = 0;      // the sizes of what walls, sources and storage give and take
   double corrected_heat = 0;  // how much of that the correction accounts for
   double worst_warming = 0;   // the largest residual over its cell's mass term
-  double best_anchor = 0;     // the largest Anchorage
+  double best_anchor = 0;     // the largest RowSum
   double largest_change = 0;  // these three are in kelvins
   double largest_correction = 0;
   double magnitude = 0;
@@ -103,7 +103,7 @@ struct MeasureDefect {
     }
     const double residual = (large.high + large.low) + small;
     solution.level.right_side[solution.level.index(cell)] = residual;
-    const double anchor = Anchorage{solution.equation}(cell);
+    const double anchor = RowSum{solution.equation}(cell);
     const double temperature = solution.base[i] + change;
     return {std::abs(residual),
             throughput,
@@ -145,16 +145,16 @@ struct SolvedFlowThroughWall {
 
 class ErrorBound {
  public:
-  // `anchorage` is the sum of Anchorage, and `resistance` that of the worst straight path from one
+  // `row_sums` is the total of RowSum, and `resistance` that of the worst straight path from one
   // corner of the grid to the opposite one.
-  ErrorBound(const Defect& defect, double anchorage, double resistance, bool is_steady)
+  ErrorBound(const Defect& defect, double row_sums, double resistance, bool is_steady)
       : defect_(defect),
         kelvins_(std::min(defect.worst_warming,
                           defect.stray_heat * (resistance + 1 / defect.best_anchor))),
         span_(is_steady ? defect.max - defect.min
                         : std::max(defect.largest_change, 1e-6 * (defect.max - defect.min))),
         rounding_(std::numeric_limits<double>::epsilon() * defect.magnitude + underflow),
-        heat_rounding_(0.01 * rounding_ * anchorage + underflow) {}
+        heat_rounding_(0.01 * rounding_ * row_sums + underflow) {}
 
   bool is_finite() const { return std::isfinite(defect_.stray_heat + defect_.throughput); }
   // No temperature is further than this from the exact solution on this grid.

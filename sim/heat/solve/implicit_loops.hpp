@@ -64,7 +64,7 @@ struct Assemble {
 };
 
 // How much more heat a cell loses when the whole field rises by one kelvin.
-struct Anchorage {
+struct RowSum {
   Equation equation;
 
   LAPLACE_PORTABLE double operator()(const Cell& cell) const {
@@ -136,7 +136,7 @@ struct Unaccounted {
   LAPLACE_PORTABLE double operator()(const Cell& cell) const {
     const Medium<double>& medium = equation.medium;
     const std::ptrdiff_t i = medium.grid.index(cell);
-    double sum = medium.generated(i) - Anchorage{equation}(cell)*change[level.index(cell)];
+    double sum = medium.generated(i) - RowSum{equation}(cell)*change[level.index(cell)];
     for (int wall = 0; wall < 2 * medium.grid.dimensions; ++wall) {
       if (medium.is_at(wall, cell) && !medium.grid.wraps[wall / 2])
         sum += medium.inflow(base, wall, cell, i, true);

@@ -38,8 +38,8 @@ class RefinedSolver {
     last[grid_.last_axis()] = slab_.own_layers().end - 1;
     for_own_cells(Assemble{equation, level(), last});
     multigrid_.coarsen();
-    anchorage_ = sum_over_own_cells(Anchorage{equation});
-    return anchorage_ > 0;
+    row_sums_ = sum_over_own_cells(RowSum{equation});
+    return row_sums_ > 0;
   }
 
   // Finds the change from `base`. `time` is for messages.
@@ -52,7 +52,7 @@ class RefinedSolver {
     // A shift of the whole field takes up the net heat that the tolerance has left over.
     const double unaccounted =
         sum_over_own_cells(Unaccounted{equation, level(), base, gradients_.answer()});
-    for_own_cells(Shift{level(), gradients_.answer(), unaccounted / anchorage_, change_});
+    for_own_cells(Shift{level(), gradients_.answer(), unaccounted / row_sums_, change_});
     solution_ = {equation, level(), base, change_, nullptr};
     refine(reached, between_iterations);
     return reached;
@@ -104,7 +104,7 @@ class RefinedSolver {
   ErrorBound bound_error() {
     multigrid_.exchange(change_);
     if (solution_.correction != nullptr) multigrid_.exchange(gradients_.answer());
-    return {sum_over_own_cells(MeasureDefect{solution_}), anchorage_, resistance_,
+    return {sum_over_own_cells(MeasureDefect{solution_}), row_sums_, resistance_,
             settings_.method == Method::steady};
   }
 
@@ -127,7 +127,7 @@ class RefinedSolver {
       solution_.correction = correction;
       bound_error();
       const double net = sum_over_own_cells(NetResidual{level()});
-      for_own_cells(Shift{level(), correction, net / anchorage_, correction});
+      for_own_cells(Shift{level(), correction, net / row_sums_, correction});
       error = bound_error();
       if (round.residual > reduction) break;
     }
@@ -145,7 +145,7 @@ class RefinedSolver {
   Multigrid<Backend> multigrid_;
   ConjugateGradients<Backend> gradients_;
   double* change_;
-  double anchorage_ = 0;
+  double row_sums_ = 0;
   Solution solution_{};
   bool applies_correction_ = false;
 };

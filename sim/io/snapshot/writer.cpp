@@ -69,11 +69,6 @@ void write_divided_bodies(const Group& file, const State& state, const Ranks& ra
   if (!names.empty()) group.add_texts("Name", names);
 }
 
-hdf5::Shape shape_of(const heat::Settings& settings) {
-  const std::vector<int> counts = settings.shape();
-  return {counts.rbegin(), counts.rend()};
-}
-
 // Calls `visit` with the name and the rank's cells of each dataset of /Heat. All ranks call it.
 template <class Visit>
 void for_each_grid(const heat::Settings& settings, const State& state, const Ranks& ranks,
@@ -94,14 +89,14 @@ void for_each_grid(const heat::Settings& settings, const State& state, const Ran
 void send_field(const heat::Settings& settings, const State& state, const Ranks& ranks) {
   for_each_grid(settings, state, ranks,
                 [&](const std::string& /*name*/, auto cells, bool /*has_scales*/) {
-                  send_slab(shape_of(settings), cells, ranks);
+                  send_slab(settings.array_shape<std::uint64_t>(), cells, ranks);
                 });
 }
 
 void write_field(const Group& file, const heat::Settings& settings, const State& state,
                  const Ranks& ranks) {
   const Group group = file.add_group("Heat");
-  const hdf5::Shape shape = shape_of(settings);
+  const hdf5::Shape shape = settings.array_shape<std::uint64_t>();
   if (!settings.fields.empty())
     group.set_text("Fields", fmt::format("{}", fmt::join(settings.field_names(), " ")));
   std::vector<hdf5::Dataset> scaled;

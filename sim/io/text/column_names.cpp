@@ -87,10 +87,6 @@ Heading parse_heading(std::string_view text) {
   return whole;
 }
 
-bool is_among(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, ' '), word) > 0;
-}
-
 bool names_time(std::string_view word) {
   return is_among(word,
                   "t time times epoch jd mjd jdtdb date datetime timestamp simtime step snap "

@@ -33,9 +33,6 @@ struct Heading {
 // "Mass", "x (AU)", "v_x [km/s]", "mass_kg".
 Heading parse_heading(std::string_view text);
 
-// `words` have spaces between them.
-bool is_among(std::string_view word, std::string_view words);
-
 // Of a Heading::word: "time" or "step" does, and "year" or "tout" may.
 bool names_time(std::string_view word);
 bool may_name_time(std::string_view word);

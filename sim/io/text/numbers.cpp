@@ -10,10 +10,6 @@
 namespace laplace::io {
 namespace {
 
-bool is_digit(char letter) {
-  return letter >= '0' && letter <= '9';
-}
-
 // As in 12,345 but not 0,345 or 12,34.
 bool may_group_thousands(std::string_view number) {
   number.remove_prefix(number.find_first_of("0123456789"));

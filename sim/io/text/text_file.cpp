@@ -5,16 +5,10 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/io/text/encoding.hpp"
 
 namespace laplace::io {
-namespace {
-
-bool starts_letter(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U;
-}
-
-}  // namespace
 
 TextFile::TextFile(InputFile file) : name_(file.name) {
   if (file.kind != FileKind::text) refuse_kind(file, "text");
@@ -38,14 +32,14 @@ void TextFile::fail(std::string_view place, std::string_view problem) const {
   std::string_view before = text().substr(0, place.data() - text_.data());
   before.remove_prefix(before.find_last_of("\r\n") + 1);
   throw InputError(fmt::format("{}:{}:{}: {}", name_, line_of(place),
-                               1 + std::ranges::count_if(before, starts_letter), problem));
+                               1 + std::ranges::count_if(before, starts_utf8_character), problem));
 }
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 40;
   std::string shown;
   for (const char byte : text) {
-    if (shown.size() >= longest && starts_letter(byte)) return shown + "…";
+    if (shown.size() >= longest && starts_utf8_character(byte)) return shown + "…";
     shown += static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
   }
   return shown;

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <memory>
 
-#include "sim/device/cpu/parallel.hpp"
-#include "sim/device/pacer.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/lab/experiment.hpp"
 
 // clang-format off

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/device/pacer.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/lab/experiment.hpp"
 
 namespace laplace::lab {

@@ -3,7 +3,7 @@
 // need each other, so thousands of them fill the GPU.
 #include <numbers>
 
-#include "sim/device/pacer.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/gravity/elements.hpp"
 #include "sim/gravity/ensemble/member.hpp"
 #include "sim/lab/experiment.hpp"

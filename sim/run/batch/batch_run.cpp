@@ -119,6 +119,7 @@ void BatchRun::advance_to_end(io::Series* series, const RunCallbacks& callbacks)
   };
   ask();
   observe(series);
+  if (callbacks.on_stride) callbacks.on_stride(simulation_);
   WallStopwatch since_checkpoint;
   while (!is_at_end() && !ranks.any(callbacks.should_stop())) {
     const End pause = next_pause();
@@ -131,6 +132,7 @@ void BatchRun::advance_to_end(io::Series* series, const RunCallbacks& callbacks)
     if (pause.is_reached_by(now) || is_at_end()) observe(series);
     pass_on_warnings(is_at_end());
     callbacks.on_progress(simulation_.clock());
+    if (callbacks.on_stride) callbacks.on_stride(simulation_);
     if (series == nullptr || is_at_end()) continue;
     series->rethrow_failure();
     if (ranks.any(since_checkpoint.seconds() >=
@@ -151,7 +153,7 @@ bool BatchRun::run(io::Series* series, const RunCallbacks& callbacks) {
     // For the summary. Where this would be slow, it gives way at once.
     readings_ = simulation_.measure(Detail::summary);
     if (simulation_.scene().heat() != nullptr) pass_on_warnings(false);
-  } catch (const GaveWay&) {
+  } catch (const StepInterrupted&) {
     note("left a long force pass unfinished");
   }
   simulation_.give_way_when({});

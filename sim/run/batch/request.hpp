@@ -26,13 +26,19 @@ struct RunRequest : SceneRequest {
   const Ranks* ranks = &Ranks::alone();
 };
 
+class Simulation;
+
 struct RunCallbacks {
   MessageSink messages;
   // Once the run is known to start, and before it changes any file.
   std::function<void(Moment start, const End& end)> on_start = [](Moment, const End&) {};
   // After each stride, which takes about a tenth of a second.
   std::function<void(Moment now)> on_progress = [](Moment) {};
-  // Asked as often, and within a slow force pass. On a yes the run writes a checkpoint and returns.
+  // If set, on every rank, it is called before the first stride and after each. It may measure and
+  // draw, which change no bit. An ensemble does not call it.
+  std::function<void(Simulation&)> on_stride;
+  // Asked after each stride, and within a slow force pass. On a yes the run writes a checkpoint and
+  // returns.
   std::function<bool()> should_stop = [] { return false; };
   // If set, it is asked at the start and after every `steps_between_asks`. A yes makes that the
   // end.

@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-#include "sim/device/pacer.hpp"
+#include "sim/core/stopwatch.hpp"
 
 namespace laplace {
 

@@ -14,7 +14,6 @@
 #include "sim/run/planning.hpp"
 
 namespace laplace {
-namespace {
 
 std::vector<int> find_heavy_bodies(const State& state) {
   const auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
@@ -28,7 +27,11 @@ std::vector<int> find_heavy_bodies(const State& state) {
   return found;
 }
 
-}  // namespace
+gravity::Framing framing_of(const Scene& scene, const State& state) {
+  const auto* bodies = std::get_if<gravity::Bodies>(&state.matter);
+  if (bodies == nullptr) return {};
+  return frame_bodies(*bodies, scene.gravity()->is_barycentric || !scene.gravity()->fields.empty());
+}
 
 Session::Session(GpuTurns& turns, const std::atomic<bool>& give_way, const Machine& machine)
     : turns_(turns), give_way_(give_way), status_{.machine = machine} {}
@@ -86,11 +89,7 @@ void Session::load(const io::Source& source) {
   if (!snapshots.empty() && start.scene.heat() != nullptr && !start.scene.view.range)
     start.scene.view.range =
         io::temperature_range(source.run_folder / io::diagnostics_name, start.scene.view.field);
-  const auto* bodies = std::get_if<gravity::Bodies>(&start.state.matter);
-  const gravity::Framing framing =
-      bodies != nullptr ? frame_bodies(*bodies, start.scene.gravity()->is_barycentric ||
-                                                    !start.scene.gravity()->fields.empty())
-                        : gravity::Framing{};
+  const gravity::Framing framing = framing_of(start.scene, start.state);
 
   const std::vector<std::string> warnings =
       snapshots.empty() ? settle_dt(start.scene, start.state) : std::vector<std::string>();

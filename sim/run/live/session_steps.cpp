@@ -28,7 +28,7 @@ void Session::on_the_device(const std::function<void()>& work) {
   const std::lock_guard turn(turns_.solver);
   try {
     work();
-  } catch (const GaveWay&) {
+  } catch (const StepInterrupted&) {
     status_.now = simulation_->clock();
   }
 }

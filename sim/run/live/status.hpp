@@ -20,6 +20,10 @@ struct ReplayPlace {
   int count = 0;
 };
 
+// For Status.
+std::vector<int> find_heavy_bodies(const State& state);
+gravity::Framing framing_of(const Scene& scene, const State& state);
+
 struct Status {
   Scene scene;
   Machine machine;

@@ -10,8 +10,8 @@
 #include <thread>
 
 #include "sim/bench/machine.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/device/kernel_file.hpp"
-#include "sim/device/pacer.hpp"
 
 namespace laplace {
 

@@ -1,4 +1,4 @@
-#include "render/gl/window.hpp"
+#include "app/gui/window/desktop_window.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,11 +7,11 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
 
-#include "render/gl/gl.hpp"
 #include "sim/core/error.hpp"
 
-namespace laplace::render {
+namespace laplace::app {
 namespace {
 
 std::string last_glfw_error() {
@@ -31,17 +31,17 @@ float pixels_per_point([[maybe_unused]] GLFWmonitor* monitor) {
 }
 
 // As much of a larger screen as the usual size takes of 1920 by 1080. The text grows with it.
-Size size_for_screen() {
+render::Size size_for_screen() {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
   const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
-  if (mode == nullptr) return usual_size;
+  if (mode == nullptr) return render::usual_size;
   const double growth = std::max(
       1.0, std::min(mode->width / 1920.0, mode->height / 1080.0) / pixels_per_point(monitor));
-  return {static_cast<int>(growth * usual_size.width),
-          static_cast<int>(growth * usual_size.height)};
+  return {static_cast<int>(growth * render::usual_size.width),
+          static_cast<int>(growth * render::usual_size.height)};
 }
 
-GLFWwindow* create_window(Size size) {
+GLFWwindow* create_window(render::Size size) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -94,39 +94,30 @@ GLFWmonitor* monitor_at(int x, int y) {
   return glfwGetPrimaryMonitor();
 }
 
-Window& owner_of(GLFWwindow* window) {
-  return *static_cast<Window*>(glfwGetWindowUserPointer(window));
+DesktopWindow& owner_of(GLFWwindow* window) {
+  return *static_cast<DesktopWindow*>(glfwGetWindowUserPointer(window));
 }
 
 }  // namespace
 
-Window::Library::Library() {
+DesktopWindow::Library::Library() {
   if (glfwInit() != GLFW_TRUE) throw RunError("no display (" + last_glfw_error() + ")");
 }
 
-Window::Library::~Library() {
+DesktopWindow::Library::~Library() {
   glfwTerminate();
 }
 
-Window::Window() : window_(create_window(size_for_screen()), glfwDestroyWindow) {
-  start();
-}
-
-Window::Window(Size size) : window_(create_window(size), glfwDestroyWindow) {
-  start();
-}
-
-void Window::start() {
+DesktopWindow::DesktopWindow(std::optional<render::Size> size)
+    : window_(create_window(size ? *size : size_for_screen()), glfwDestroyWindow) {
   glfwMakeContextCurrent(handle());
-  gl::load_functions(glfwGetProcAddress);
+  render::gl::load_functions(glfwGetProcAddress);
   glfwSwapInterval(1);
   listen();
 }
 
-Window::~Window() = default;
-
 // Dear ImGui installs its own callbacks later, and passes each event on to these.
-void Window::listen() {
+void DesktopWindow::listen() {
   constexpr auto notice = [](GLFWwindow* window, auto...) { owner_of(window).had_input_ = true; };
   glfwSetWindowUserPointer(handle(), this);
   glfwSetCursorPosCallback(handle(), notice);
@@ -154,18 +145,19 @@ void Window::listen() {
   });
 }
 
-void Window::resize(Size points) {
+void DesktopWindow::resize(render::Size points) {
   glfwSetWindowSize(handle(), points.width, points.height);
 }
 
-void Window::set_fullscreen(bool fills_screen) {
+void DesktopWindow::set_fullscreen(bool fills_screen) {
   if (fills_screen == is_fullscreen()) return;
   if (const auto place = std::exchange(windowed_, std::nullopt)) {
     glfwSetWindowMonitor(handle(), nullptr, place->x, place->y, place->size.width,
                          place->size.height, 0);
     return;
   }
-  Place place{.size = size_in_points()};
+  Place place;
+  glfwGetWindowSize(handle(), &place.size.width, &place.size.height);
   glfwGetWindowPos(handle(), &place.x, &place.y);
   GLFWmonitor* monitor =
       monitor_at(place.x + place.size.width / 2, place.y + place.size.height / 2);
@@ -176,19 +168,13 @@ void Window::set_fullscreen(bool fills_screen) {
   windowed_ = place;
 }
 
-Size Window::size() const {
-  Size size;
+render::gl::Area DesktopWindow::area() const {
+  render::Size size;
   glfwGetFramebufferSize(handle(), &size.width, &size.height);
-  return size;
+  return {.size = size};
 }
 
-Size Window::size_in_points() const {
-  Size size;
-  glfwGetWindowSize(handle(), &size.width, &size.height);
-  return size;
-}
-
-double Window::refresh_seconds() {
+double DesktopWindow::refresh_seconds() const {
   // Asking the X server takes milliseconds.
   static const double seconds = [] {
     GLFWmonitor* monitor = glfwGetPrimaryMonitor();
@@ -198,31 +184,44 @@ double Window::refresh_seconds() {
   return seconds;
 }
 
-void Window::set_title(const std::string& title) {
+void DesktopWindow::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), title.c_str());
 }
 
-bool Window::should_close() const {
+bool DesktopWindow::should_close() const {
   return glfwWindowShouldClose(handle()) != 0;
 }
 
-void Window::close() {
+void DesktopWindow::close() {
   glfwSetWindowShouldClose(handle(), GLFW_TRUE);
 }
 
-std::vector<std::string> Window::take_keys() {
+std::vector<std::string> DesktopWindow::take_keys() {
   return std::exchange(keys_, {});
 }
 
-std::vector<std::string> Window::take_dropped_files() {
+std::vector<std::string> DesktopWindow::take_dropped_files() {
   return std::exchange(dropped_files_, {});
 }
 
-void Window::swap() {
+void DesktopWindow::connect_imgui() {
+  if (!ImGui_ImplGlfw_InitForOpenGL(handle(), true))
+    throw RunError("cannot connect the panel to the window");
+}
+
+void DesktopWindow::feed_imgui() {
+  ImGui_ImplGlfw_NewFrame();
+}
+
+void DesktopWindow::disconnect_imgui() {
+  ImGui_ImplGlfw_Shutdown();
+}
+
+void DesktopWindow::present() {
   glfwSwapBuffers(handle());
 }
 
-bool Window::wait_for_input(double seconds) {
+bool DesktopWindow::wait_for_input(double seconds) {
   if (seconds > 0) {
     glfwWaitEventsTimeout(seconds);
   } else {
@@ -231,8 +230,8 @@ bool Window::wait_for_input(double seconds) {
   return std::exchange(had_input_, false);
 }
 
-void Window::wake() {
+void DesktopWindow::wake() {
   glfwPostEmptyEvent();
 }
 
-}  // namespace laplace::render
+}  // namespace laplace::app

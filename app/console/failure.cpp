@@ -1,6 +1,6 @@
-#include "app/cli/failure.hpp"
+#include "app/console/failure.hpp"
 
-#include "app/cli/terminal.hpp"
+#include "app/console/terminal.hpp"
 #include "sim/core/error.hpp"
 
 namespace laplace::app {

@@ -1,4 +1,4 @@
-#include "app/cli/terminal.hpp"
+#include "app/console/terminal.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -60,26 +60,37 @@ Progress::Progress(Moment start, const End& end, std::string_view unit)
       on_terminal_(isatty(STDERR_FILENO) != 0),
       next_report_(on_terminal_ ? 0 : shortest_log_period) {}
 
+bool Progress::is_by_time() const {
+  return end_.time && end_.step == max_steps;
+}
+
+double Progress::share_done(const Moment& now) const {
+  if (now.step == start_.step) return 0;
+  return is_by_time() ? (now.time - start_.time) / (end_.time.value_or(0) - start_.time)
+                      : static_cast<double>(now.step - start_.step) /
+                            static_cast<double>(end_.step - start_.step);
+}
+
+std::string Progress::text(const Moment& now) const {
+  const double done = share_done(now);
+  const std::string left =
+      done > 0 && done < 1
+          ? ", " + format_duration(stopwatch_.seconds() * (1 - done) / done) + " left"
+          : "";
+  return fmt::format("{:3}%  {} {}{}{}{}", static_cast<int>(100 * done), unit_, now.step,
+                     is_by_time() ? "" : fmt::format(" of {}", end_.step),
+                     now.time == 0 ? "" : fmt::format(", t = {:.4g}", now.time), left);
+}
+
 void Progress::update(const Moment& now) {
   const double elapsed = stopwatch_.seconds();
   if (now.step == start_.step || (elapsed < next_report_ && !end_.is_reached_by(now))) return;
-  // An adaptive run does not know how many steps it will take.
-  const bool is_by_time = end_.time && end_.step == max_steps;
-  const double done = is_by_time ? (now.time - start_.time) / (*end_.time - start_.time)
-                                 : static_cast<double>(now.step - start_.step) /
-                                       static_cast<double>(end_.step - start_.step);
-  const std::string left =
-      done < 1 ? ", " + format_duration(elapsed * (1 - done) / done) + " left" : "";
-  const std::string text =
-      fmt::format("{:3}%  {} {}{}{}{}", static_cast<int>(100 * done), unit_, now.step,
-                  is_by_time ? "" : fmt::format(" of {}", end_.step),
-                  now.time == 0 ? "" : fmt::format(", t = {:.4g}", now.time), left);
   if (on_terminal_) {
-    const std::string filled(static_cast<std::size_t>(done * bar_width), '#');
-    show_status_line(fmt::format("[{:<{}}] {}", filled, bar_width, text));
+    const std::string filled(static_cast<std::size_t>(share_done(now) * bar_width), '#');
+    show_status_line(fmt::format("[{:<{}}] {}", filled, bar_width, text(now)));
     next_report_ = elapsed + terminal_period;
   } else {
-    note(text);
+    note(text(now));
     next_report_ = elapsed + std::clamp(elapsed / 4, shortest_log_period, longest_log_period);
   }
 }

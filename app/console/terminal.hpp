@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "sim/core/messages.hpp"
-#include "sim/device/pacer.hpp"
+#include "sim/core/stopwatch.hpp"
 #include "sim/run/clock.hpp"
 
 namespace laplace::app {
@@ -26,8 +26,13 @@ class Progress {
   Progress(Moment start, const End& end, std::string_view unit = "step");
 
   void update(const Moment& now);
+  double share_done(const Moment& now) const;
+  std::string text(const Moment& now) const;
 
  private:
+  // An adaptive run does not know how many steps it will take.
+  bool is_by_time() const;
+
   Moment start_;
   End end_;
   std::string_view unit_;
