@@ -136,7 +136,7 @@ int laplace_jerks(int64_t n, const double* masses, const double* positions,
                   const double* velocities, const char* settings, double* accelerations,
                   double* jerks) {
   return guarded([&] {
-    const std::vector<gravity::Pull> pulls =
+    const std::vector<gravity::AccelerationJerk> pulls =
         compute_jerks({.masses = masses_of(masses, n),
                        .positions = rows_of(positions, n, "positions"),
                        .overrides = read_settings(settings)},

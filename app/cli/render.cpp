@@ -48,8 +48,7 @@ class Studio {
       : target_(size, render::gl::Pixels::picture),
         imgui_(size),
         stage_(options.interop != "off"),
-        // A picture is all stage, so its lettering can be a little larger than the window's.
-        style_{1.15F, options.theme == "light"} {}
+        style_{scale_without_panel, options.theme == "light"} {}
 
   // For every frame, shot or not, since the colours span all that has been seen.
   void follow(Session& session) {

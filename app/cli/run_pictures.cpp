@@ -74,7 +74,7 @@ class DrawnRun final : public RunPictures {
       is_last = is_ending_;
       const WallStopwatch frame;
       if (take(shown)) stage.show(shown.status, shown.frames);
-      imgui.compose({1.15F}, [&] {
+      imgui.compose({scale_without_panel}, [&] {
         const ImGuiIO& io = ImGui::GetIO();
         stage.compose({0, 0, io.DisplaySize.x, io.DisplaySize.y}, shown.status, std::nullopt, "");
         if (stage.box().is_empty()) return;

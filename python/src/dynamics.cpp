@@ -18,7 +18,7 @@ nb::object jerks(nb::handle masses, nb::handle positions, nb::handle velocities,
   const InputArray mass("masses", masses);
   const InputArray position("positions", positions);
   const InputArray velocity("velocities", velocities);
-  const auto pulls = std::make_shared<std::vector<gravity::Pull>>(without_gil([&] {
+  const auto pulls = std::make_shared<std::vector<gravity::AccelerationJerk>>(without_gil([&] {
     return compute_jerks(
         {mass.view(), position.view(), gravity::Want::both, overrides, Call::should_stop},
         velocity.view());

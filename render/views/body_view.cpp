@@ -108,7 +108,7 @@ void BodyView::draw(gl::Name vertices, int count, const gl::Area& area, const Bo
   mapping.use();
   mapping.bind("sharp", 0, sharp_->texture());
   mapping.bind("glow", 1, glow_->texture());
-  // TokenKind darkens what is behind it, and light brightens it.
+  // Ink darkens what is behind it, and light brightens it.
   glBlendFunc(look.is_on_paper ? GL_ZERO : GL_ONE,
               look.is_on_paper ? GL_SRC_COLOR : GL_ONE_MINUS_SRC_COLOR);
   if (!is_backdrop) glDisable(GL_BLEND);

@@ -115,7 +115,7 @@ gravity::EventLog ScriptedSimulation::events() {
 StateArray ScriptedSimulation::read(std::string_view name) {
   const GpuScope scope = enter();
   require_array(scene(), name, false);
-  if (io::is_among(name, "x y z")) return as_column(scene().heat()->axes[name[0] - 'x'].centres());
+  if (is_among(name, "x y z")) return as_column(scene().heat()->axes[name[0] - 'x'].centres());
   State now = name == "potentials" || scene().is_steady() ? measured_state() : state();
   if (scene().heat() != nullptr) return read_grid(*scene().heat(), std::move(now), name);
   auto& bodies = std::get<gravity::Bodies>(now.matter);

@@ -16,7 +16,7 @@ constexpr const char* small_cusp = R"toml(
     n = 3000
     softening = 0.02)toml";
 
-class BlockLeapfrog : public test::EachDevice {
+class BlockLeapfrogRun : public test::EachDevice {
  protected:
   static Bodies now(Simulation& simulation) { return std::get<Bodies>(simulation.state().matter); }
 
@@ -25,10 +25,10 @@ class BlockLeapfrog : public test::EachDevice {
     return {usual.scene(), {.matter = bodies}, usual.placement()};
   }
 };
-LAPLACE_ON_EACH_DEVICE(BlockLeapfrog);
+LAPLACE_ON_EACH_DEVICE(BlockLeapfrogRun);
 
 // With every body at the deepest level, all longer kicks must cancel.
-TEST_P(BlockLeapfrog, IsDriftKickDriftAtItsShortestStep) {
+TEST_P(BlockLeapfrogRun, IsDriftKickDriftAtItsShortestStep) {
   for (const int levels : {1, 3}) {
     Simulation simulation = start(small_cusp, {{"gravity.n", "300"},
                                                {"gravity.model", "cube"},
@@ -57,7 +57,7 @@ TEST_P(BlockLeapfrog, IsDriftKickDriftAtItsShortestStep) {
   }
 }
 
-TEST_P(BlockLeapfrog, KeepsMomentumAndFarMoreEnergyThanItsLongestStep) {
+TEST_P(BlockLeapfrogRun, KeepsMomentumAndFarMoreEnergyThanItsLongestStep) {
   Simulation blocks = start(small_cusp, {{"gravity.theta", "0"}});
   Simulation single = start(small_cusp, {{"gravity.theta", "0"}, {"gravity.step_levels", "1"}});
   for (Simulation* each : {&blocks, &single}) test::run_to(*each, {8});
@@ -68,7 +68,7 @@ TEST_P(BlockLeapfrog, KeepsMomentumAndFarMoreEnergyThanItsLongestStep) {
 }
 
 // Its orbit is far shorter than a step, and it may lie in another cell than the heavy body.
-TEST_P(BlockLeapfrog, KeepsAStarBoundToAHeavyBody) {
+TEST_P(BlockLeapfrogRun, KeepsAStarBoundToAHeavyBody) {
   Random random(5);
   for (int trial = 0; trial < 6; ++trial) {
     Bodies bodies = make_model("plummer", 2000, trial);
@@ -88,7 +88,7 @@ TEST_P(BlockLeapfrog, KeepsAStarBoundToAHeavyBody) {
   }
 }
 
-TEST_P(BlockLeapfrog, GoesOnExactlyFromAStateAndOnSeveralRanks) {
+TEST_P(BlockLeapfrogRun, GoesOnExactlyFromAStateAndOnSeveralRanks) {
   const io::Overrides settings{{"compute.precision", "single"},
                                {"compute.device", GetParam()},
                                {"gravity.force_error", "1e-3"},
@@ -107,7 +107,7 @@ TEST_P(BlockLeapfrog, GoesOnExactlyFromAStateAndOnSeveralRanks) {
   });
 }
 
-TEST_P(BlockLeapfrog, FallsFreelyInAUniformField) {
+TEST_P(BlockLeapfrogRun, FallsFreelyInAUniformField) {
   Simulation still = start(small_cusp, {{"gravity.theta", "0"}, {"gravity.n", "200"}});
   Simulation falling = start(small_cusp, {{"gravity.theta", "0"},
                                           {"gravity.n", "200"},

@@ -13,6 +13,9 @@ struct UiStyle {
   bool operator==(const UiStyle&) const = default;
 };
 
+// With no panel beside the stage, its lettering can be a little larger than the window's.
+inline constexpr float scale_without_panel = 1.15F;
+
 // Owns Dear ImGui's context and backends, and keeps its fonts sharp at the present size.
 class ImguiLayer {
  public:

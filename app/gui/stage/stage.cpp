@@ -209,7 +209,7 @@ void Stage::draw_legend(const Box& strip) const {
   } else if (const double unit = view_.by_speed ? bodies->speed_unit : bodies->potential_unit;
              unit != 0) {
     draw_colour_bar(
-        strip, {palette().is_light ? render::ColourMap::token_colours : render::ColourMap::stars,
+        strip, {palette().is_light ? render::ColourMap::inks : render::ColourMap::stars,
                 view_.by_speed ? "speed" : "potential",
                 {0, unit},
                 view_.well && !view_.by_speed ? -unit / 20 : 0});
