@@ -118,7 +118,10 @@ void add_serve_options(CLI::App& command, web::ServeOptions& options, const std:
           ->type_name("[PORT]")
           ->expected(0, 1)
           ->default_str("0")
-          ->check(CLI::Range(0, 65535).description(""));
+          ->check([](std::string text) -> std::string {
+            if (CLI::Range(0, 65535)(text).empty()) return "";
+            return text + " is not a port from 0 to 65535. SOURCE goes before --serve";
+          });
   command.add_option("--listen", options.address, "The address to serve on (default 127.0.0.1)")
       ->type_name("ADDRESS")
       ->needs(serve);

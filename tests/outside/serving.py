@@ -103,6 +103,7 @@ class Page:
     def draw(self, message, width, height, side, jpeg, lossy, lossless):
         if not self.picture or self.picture.size != (width, height):
             self.picture = Image.new("RGB", (width, height))
+            self.lossy_tiles.clear()
         rows = -(-height // side)
         whole = jpeg and Image.open(io.BytesIO(message.read(jpeg)))
         for tile in lossy:

@@ -112,16 +112,16 @@ def test_a_tap_paints_on_a_dense_screen(plate, open_page, tmp_path):
 
 
 def test_the_class_sees_the_lecturer_turn_a_page(tmp_path, open_page):
-    with Served(tmp_path, "view --lesson threads --paused --serve") as served:
+    with Served(tmp_path, "view --lesson errors --paused --serve") as served:
         lecturer, student = open_page(served.url), open_page(served.viewer_url)
-        shows(student, "lesson threads, page 1")
+        shows(student, "lesson errors, page 1")
         before = picture_of(student)
         student.keyboard.press("PageDown")
         lecturer.keyboard.press("PageDown")
-        shows(student, "lesson threads, (?!page 1)")
+        shows(student, "lesson errors, (?!page 1)")
         assert sees_change(student, before, (0, 0, 1280, 720))
         lecturer.keyboard.press("PageUp")
-        shows(lecturer, "lesson threads, page 1")
+        shows(lecturer, "lesson errors, page 1")
 
 
 class Tunnel:

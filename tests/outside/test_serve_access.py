@@ -147,7 +147,8 @@ def test_another_address_is_warned_of(tmp_path):
     ("options", "cause"),
     [
         ("--serve {}", "cannot listen on 127.0.0.1, port"),
-        ("--serve 70000", "--serve"),
+        ("--serve 70000", "not a port"),
+        ("--serve heat", "SOURCE goes before --serve"),
         ("--serve --listen anywhere", "numeric address"),
         ("--listen 0.0.0.0", "--serve"),
     ],

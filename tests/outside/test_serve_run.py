@@ -10,18 +10,19 @@ import pytest
 from serving import LAPLACE, Page, Served
 
 HAS_GRAPHICS = os.environ.get("LAPLACE_GRAPHICS", "1") == "1"
+# Each takes a few seconds, so that the page is open for most of it.
 RUNS = {
-    "leapfrog": "plummer --n 3000 --steps 120 --every 50",
-    "tree": "plummer --n 5000 --force-error 1e-3 --kernel cpu-tree --steps 40 --every 15",
+    "leapfrog": "plummer --n 3000 --steps 300 --every 130",
+    "tree": "plummer --n 5000 --force-error 1e-3 --kernel cpu-tree --steps 200 --every 90",
     "block steps": "hernquist --n 2000 --kernel cpu-tree --set gravity.integrator=block-leapfrog"
-    " --steps 6 --every 4",
-    "hermite": "core-collapse --n 512 --until 4",
-    "planets": "outer-solar-system --set gravity.integrator=wisdom-holman --steps 600000"
-    " --every 250000",
-    "heat": "heat --cells 600x600 --steps 4000 --every 1500",
-    "fields": "gray-scott --steps 3000 --every 1100",
-    "melting": "freezing --steps 40",
-    "steady": "nafems-t4 --cells 300x500",
+    " --steps 120 --every 50",
+    "hermite": "core-collapse --n 512 --until 10 --threads 1",
+    "planets": "outer-solar-system --set gravity.integrator=wisdom-holman --steps 6000000"
+    " --every 2500000",
+    "heat": "heat --cells 600x600 --steps 24000 --every 9000",
+    "fields": "gray-scott --steps 8000 --every 3100",
+    "melting": "freezing --steps 1000",
+    "steady": "nafems-t4 --cells 600x1000",
 }
 
 
