@@ -143,7 +143,8 @@ Json row_fields(const BenchRow& row) {
                  {"force_error_median", error ? Json(error->median) : Json()},
                  {"force_error_p99", error ? Json(error->percentile_99) : Json()},
                  {"force_error", has_goal ? Json(scene.gravity()->force_error) : Json()},
-                 {"heated", heat != nullptr && is_heated(*heat)}});
+                 {"heated", heat != nullptr && is_heated(*heat)},
+                 {"divide", scene.compute.divides}});
   return fields;
 }
 

@@ -220,11 +220,11 @@ void add_flags(CLI::App& command, ConductivityOptions& options) {
 }
 
 void add_flags(CLI::App& command, VerifyOptions& options) {
-  command.add_option("SCENE", options.problems, "Only these")
+  command.add_option("PROBLEM", options.problems, "Only these")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   add_json(command, options.json);
   add_overrides(command, options.overrides);
-  command.footer(fmt::format("Scenes: {}", fmt::join(names_in(reference_problems()), ", ")));
+  command.footer(fmt::format("Problems: {}", fmt::join(names_in(reference_problems()), ", ")));
 }
 
 void add_flags(CLI::App& command, RenderOptions& options) {

@@ -85,7 +85,7 @@ void list_kernels(Listing& listing, std::string_view problem, const std::vector<
 void list_lessons(Listing& listing) {
   listing.text += "\nLessons\n";
   for (const Lesson& lesson : open_course().lessons) {
-    listing.text += fmt::format("  {:<14}{}\n", lesson.name, lesson.title);
+    listing.text += fmt::format("  {:<20}{}\n", lesson.name, lesson.title);
     listing.json["lessons"].push_back({{"name", lesson.name}, {"title", lesson.title}});
   }
 }

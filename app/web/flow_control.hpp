@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <limits>
 
 namespace laplace::app::web {
 
@@ -16,36 +15,50 @@ class FlowControl {
   // A link that is far but fast carries several messages at once. A slow one gets one at a time.
   bool is_ready(double now) const {
     if (now < paid_until_) return false;
-    return sent_at_.empty() ||
-           (last_delay_ < least_delay_ + 0.1 && waited(now) < least_delay_ + 0.05);
+    return under_way_.empty() || (bytes_under_way() < window_ && waited(now) < allowed_delay());
   }
 
   void note_sent(std::size_t bytes, double now) {
     constexpr double burst = 0.05;
-    sent_at_.push_back(last_sent_at_ = now);
-    paid_until_ =
-        std::max(paid_until_, now - burst) + static_cast<double>(bytes) / most_bytes_per_second;
+    const auto size = static_cast<double>(bytes);
+    under_way_.push_back({last_sent_at_ = now, size, bytes_under_way()});
+    paid_until_ = std::max(paid_until_, now - burst) + size / most_bytes_per_second;
   }
 
   // Returns false if no message was under way.
   bool note_shown(double now) {
-    if (sent_at_.empty()) return false;
-    last_delay_ = waited(now);
-    least_delay_ = std::min(least_delay_, last_delay_);
-    sent_at_.pop_front();
+    if (under_way_.empty()) return false;
+    const double delay = std::max(waited(now), 1e-4);
+    least_delay_ = std::min(least_delay_, delay);
+    window_ = (under_way_.front().bytes_ahead + under_way_.front().bytes) * allowed_delay() / delay;
+    under_way_.pop_front();
     return true;
   }
 
   // For the oldest message to be shown.
-  double waited(double now) const { return sent_at_.empty() ? 0 : now - sent_at_.front(); }
+  double waited(double now) const {
+    return under_way_.empty() ? 0 : now - under_way_.front().sent_at;
+  }
 
   // A page that hears nothing for long takes its link for lost.
   bool needs_heartbeat(double now) const { return now - last_sent_at_ > 4; }
 
  private:
+  struct Message {
+    double sent_at, bytes, bytes_ahead;
+  };
+
+  double allowed_delay() const { return least_delay_ + 0.05; }
+
+  double bytes_under_way() const {
+    double bytes = 0;
+    for (const Message& message : under_way_) bytes += message.bytes;
+    return bytes;
+  }
+
   double last_sent_at_ = 0;
-  std::deque<double> sent_at_;
-  double last_delay_ = std::numeric_limits<double>::infinity();
+  std::deque<Message> under_way_;
+  double window_ = 0;         // the bytes that the link has lately carried within the allowed delay
   double least_delay_ = 0.5;  // the round trip, since the first message has no picture
   double paid_until_ = 0;
 };

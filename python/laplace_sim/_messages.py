@@ -35,11 +35,11 @@ class ProgressLine:
         self._next = self._FIRST_SECONDS
         self._width = 0
 
-    def update(self, share: float | None, step: int, now: float) -> None:
+    def update(self, share: float | None, unit: str, count: int, now: float) -> None:
         elapsed = time.monotonic() - self._start
         if elapsed < self._next or sys.stderr is None:
             return
-        text = f"step {step}, t = {now:.4g}"
+        text = f"{unit} {count}" + (f", t = {now:.4g}" if now else "")
         if share:
             left = _core.format_duration(elapsed * (1 - share) / share)
             bar = "#" * int(share * self._BAR_WIDTH)

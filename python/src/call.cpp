@@ -110,7 +110,7 @@ void Call::update_progress_line() {
     share = nb::float_((now.time - start.time) / (*end.time - start.time));
   }
   if (!progress_line_) progress_line_ = from_messages_module("ProgressLine")();
-  progress_line_.attr("update")(share, now.step, now.time);
+  progress_line_.attr("update")(share, to_str(end.unit), now.step, now.time);
 }
 
 void Call::stop_other_threads() {

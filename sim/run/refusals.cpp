@@ -26,6 +26,9 @@ void refuse_what_own_sums_cannot(const Scene& scene, const Ranks& ranks) {
   if (!scene.ensemble && ranks.are_several())
     throw InputError(
         fmt::format("the integrator {} does not run on several ranks: start only one", name));
+  if (scene.ensemble && scene.gravity()->integrator->needs_tree)
+    throw InputError(fmt::format(
+        "an ensemble sums exactly, and {} needs a tree: choose another integrator", name));
   if (scene.ensemble && (names_tree(scene) || scene.compute.precision == Precision::float32))
     throw InputError(
         "an ensemble sums exactly, in double precision: use --kernel auto and --precision double");

@@ -19,14 +19,14 @@ std::vector<std::string> devices() {
 TEST_F(RealProblems, VerifyPassesOnEachDevice) {
   for (const std::string& device : devices()) {
     const auto cases = json("verify --device " + device)["cases"];
-    EXPECT_EQ(cases.size(), 71);
+    EXPECT_EQ(cases.size(), 74);
     for (const auto& each : cases) {
       EXPECT_EQ(each["passed"], true) << each;
     }
     const auto is_on_device = [&](const auto& each) {
       return each["device"].template get<std::string>().starts_with(device);
     };
-    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), 71);
+    EXPECT_EQ(std::ranges::count_if(cases, is_on_device), 74);
   }
 }
 

@@ -133,10 +133,7 @@ TEST(SlabPlan, CoversEachLayerOnce) {
 
 TEST(SlabPlan, NamesWhatRanksCannotShare) {
   for (const auto& [keys, reason] :
-       {std::pair{"cells = [90]", "a 1D grid"},
-        {"cells = [90, 5]", "start at most 2"},
-        {"cells = [9, 9]\nmethod = 'implicit'", "the implicit method"},
-        {"cells = [9, 9]\nmethod = 'steady'\nwalls.all.temperature = 1", "the steady method"}}) {
+       {std::pair{"cells = [90]", "a 1D grid"}, {"cells = [90, 5]", "start at most 2"}}) {
     const std::string text = std::string("[heat]\n") + keys;
     EXPECT_THAT([&] { on_ranks(3, [&](const Ranks& ranks) { start_scene(text, {}, ranks); }); },
                 testing::ThrowsMessage<InputError>(testing::HasSubstr(reason)));

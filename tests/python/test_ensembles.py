@@ -129,6 +129,7 @@ def test_each_outcome_comes_at_its_time(integrator, direction):
         ({"delta": [3, 200, 4]}, {}, "the member with delta = 200"),
         ({"delta": [3]}, {"parameters": {"delta": 1}}, "would have no effect"),
         ({}, {"integrator": "hermite"}, "cannot go with the integrator hermite"),
+        ({}, {"integrator": "block-leapfrog"}, "block-leapfrog needs a tree"),
         ({}, {"integrator": "ias15", "fields": [{"potential": "x"}]}, "external fields"),
         ({}, {"device": "cuda", "integrator": "ias15"}, "by ias15 does not run on a GPU"),
         ({}, {"belts": [{"n": 40, "a": [2, 3]}]}, "at most 32 bodies"),
