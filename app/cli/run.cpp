@@ -65,6 +65,18 @@ std::string describe_refinement(const Json& refinement) {
   return text;
 }
 
+std::string describe_outcome(const RunResult& result, const std::optional<Stop>& stopped) {
+  const char* ending =
+      result.summary.value("outcome", "") == "collision" ? "ended by a collision" : "finished";
+  return fmt::format("{} at {}", stopped ? "stopped by " + stopped->cause : ending,
+                     describe_result(result.summary, result.work_unit));
+}
+
+void print_summary(const Json& summary, bool as_json) {
+  if (as_json) return print(json_text(summary));
+  if (summary.contains("refinement")) print(describe_refinement(summary["refinement"]));
+}
+
 }  // namespace
 
 int run_command(const RunOptions& options) {
@@ -105,11 +117,7 @@ int run_command(const RunOptions& options) {
         "{} is already finished{}", result.folder.string(),
         result.summary.contains("members") ? "" : "; a later --until or --steps extends it"));
   } else {
-    const char* ending =
-        result.summary.value("outcome", "") == "collision" ? "ended by a collision" : "finished";
-    const std::string outcome =
-        fmt::format("{} at {}", stopped ? "stopped by " + stopped->cause : ending,
-                    describe_result(result.summary, result.work_unit));
+    const std::string outcome = describe_outcome(result, stopped);
     note(outcome);
     if (monitor) monitor->finish(outcome, !stopped);
     if (!result.folder.empty()) {
@@ -117,9 +125,7 @@ int run_command(const RunOptions& options) {
                        stopped ? ", with a checkpoint that --resume goes on from" : ""));
     }
   }
-  if (options.json) print(json_text(result.summary));
-  if (!options.json && result.summary.contains("refinement"))
-    print(describe_refinement(result.summary["refinement"]));
+  print_summary(result.summary, options.json);
   return stopped ? stopped->exit_status : exit_success;
 }
 

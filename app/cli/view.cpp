@@ -56,6 +56,35 @@ std::unique_ptr<Window> open_desktop_window(std::optional<render::Size> size) {
   }
 }
 
+void choose_first_view(Model& model, const ViewOptions& options, const Opening& opening,
+                       const std::optional<Recording>& recording) {
+  model.ui_style = {static_cast<float>(options.scale), options.theme == "light"};
+  model.lecture.lessons = opening.course.lessons;
+  if (recording) model.measurements.use(*recording);
+  // Outside the lessons, a race is of this machine unless the user has asked for a recording.
+  if (recording && options.recorded.empty()) {
+    model.measurements.shows_recording = false;
+    model.shows_recording_with_lessons = opening.machine.opencl_device() == nullptr;
+    if (!model.shows_recording_with_lessons) model.measurements.fill_gaps_of(opening.machine);
+  }
+  if (!options.lesson.empty()) {
+    const int place = opening.course.first;
+    enter_lesson(model, place, options.show.empty() ? 0 : opening.course.lessons[place].own_page);
+  }
+  if (!options.show.empty()) model.shown_view = find_row(views(), "view", options.show).shown_view;
+}
+
+Json view_json(Viewer& viewer) {
+  const Model& model = viewer.model();
+  Json report = frames_json(viewer.frames(), viewer.frame_milliseconds(), model.status,
+                            model.stage.hand_over());
+  if (const Lesson* lesson = model.lecture.lesson()) report["lesson"] = lesson->name;
+  if (model.status.has_stand_in()) report["stands_in_for"] = model.status.subject.kernel.name;
+  const std::optional<Recording>& shown = model.measurements.recording();
+  if (shown && model.measurements.shows_recording) report["recorded_on"] = shown->device();
+  return report;
+}
+
 }  // namespace
 
 int view_command(const ViewOptions& options) {
@@ -85,20 +114,7 @@ int view_command(const ViewOptions& options) {
                  .may_idle = !options.frames,
                  .save_folder = options.out.empty() ? "out/saved" : options.out});
   Model& model = viewer.model();
-  model.ui_style = {static_cast<float>(options.scale), options.theme == "light"};
-  model.lecture.lessons = opening.course.lessons;
-  if (recording) model.measurements.use(*recording);
-  // Outside the lessons, a race is of this machine unless the user has asked for a recording.
-  if (recording && options.recorded.empty()) {
-    model.measurements.shows_recording = false;
-    model.shows_recording_with_lessons = opening.machine.opencl_device() == nullptr;
-    if (!model.shows_recording_with_lessons) model.measurements.fill_gaps_of(opening.machine);
-  }
-  if (!options.lesson.empty()) {
-    const int place = opening.course.first;
-    enter_lesson(model, place, options.show.empty() ? 0 : opening.course.lessons[place].own_page);
-  }
-  if (!options.show.empty()) model.shown_view = find_row(views(), "view", options.show).shown_view;
+  choose_first_view(model, options, opening, recording);
 
   note(describe(model.status.placement));
   if (model.status.has_stand_in()) {
@@ -119,15 +135,7 @@ int view_command(const ViewOptions& options) {
   if (!options.screenshot.empty())
     io::write_file(options.screenshot, encode_png(render::capture(window->area())),
                    options.overwrite);
-  if (options.json) {
-    Json report = frames_json(viewer.frames(), viewer.frame_milliseconds(), model.status,
-                              model.stage.hand_over());
-    if (const Lesson* lesson = model.lecture.lesson()) report["lesson"] = lesson->name;
-    if (model.status.has_stand_in()) report["stands_in_for"] = model.status.subject.kernel.name;
-    const std::optional<Recording>& shown = model.measurements.recording();
-    if (shown && model.measurements.shows_recording) report["recorded_on"] = shown->device();
-    print(json_text(report));
-  }
+  if (options.json) print(json_text(view_json(viewer)));
   const std::optional<Stop> stopped = stop.pending();
   return stopped ? stopped->exit_status : exit_success;
 }

@@ -35,7 +35,7 @@ std::string_view view_of(const Text& text) {
 
 void close_quietly(tcp::socket& socket) {
   error_code was_closed;
-  socket.close(was_closed);
+  socket.close(was_closed);  // NOLINT(bugprone-unused-return-value): it repeats the argument
 }
 
 class WebSocket final : public Socket, public std::enable_shared_from_this<WebSocket> {
@@ -200,6 +200,7 @@ class HttpServer::Loop final : SocketHandler {
 
   void accept() {
     acceptor_.async_accept([this](error_code error, tcp::socket socket) {
+      // NOLINTNEXTLINE(bugprone-unused-return-value): it repeats the argument
       if (!error) socket.set_option(tcp::no_delay(true), error);
       if (error) {
         // As when the process has no file descriptor left.

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "sim/core/portable.hpp"
 #include "sim/device/cuda/inspect.hpp"
 #include "sim/lab/experiment.hpp"
 

@@ -66,6 +66,27 @@ void refuse_what_general_heat_cannot(const Scene& scene) {
   }
 }
 
+void refuse_what_kernel_cannot(const std::string& name, const Scene& scene, const Ranks& ranks) {
+  if (find_kernel(kernels_for(scene), name).is_wrong && !scene.permissions.wrong_kernels) {
+    throw InputError(fmt::format(
+        "kernel '{}' is wrong on purpose, to teach from: only `laplace view` runs it", name));
+  }
+  if (const std::string reason = why_unsuited(name, scene); !reason.empty()) {
+    throw InputError(fmt::format(
+        "kernel '{}' cannot run this: {}. Use --kernel auto{}", name, reason,
+        scene.sums_its_own_forces() || !why_tree(scene).empty() ? "" : ", direct or cpu-simd"));
+  }
+  if (names_kernel_file(name) && scene.compute.precision == Precision::float64) {
+    throw InputError(
+        fmt::format("kernel '{}' takes floats, so it cannot run in double precision", name));
+  }
+  if (names_kernel_file(name) && ranks.are_several()) {
+    throw InputError(fmt::format(
+        "kernel '{}' takes the whole problem, so several ranks cannot share it: start only one",
+        name));
+  }
+}
+
 }  // namespace
 
 std::string why_tree(const Scene& scene) {
@@ -111,26 +132,7 @@ void refuse_unsuited_compute(const Scene& scene, const Ranks& ranks) {
   if (scene.gravity() != nullptr && scene.compute.divides)
     refuse_what_divided_bodies_cannot(scene, ranks);
   if (scene.sums_its_own_forces()) refuse_what_own_sums_cannot(scene, ranks);
-  if (const auto& name = scene.compute.kernel) {
-    if (find_kernel(kernels_for(scene), *name).is_wrong && !scene.permissions.wrong_kernels) {
-      throw InputError(fmt::format(
-          "kernel '{}' is wrong on purpose, to teach from: only `laplace view` runs it", *name));
-    }
-    if (const std::string reason = why_unsuited(*name, scene); !reason.empty()) {
-      throw InputError(fmt::format(
-          "kernel '{}' cannot run this: {}. Use --kernel auto{}", *name, reason,
-          scene.sums_its_own_forces() || !why_tree(scene).empty() ? "" : ", direct or cpu-simd"));
-    }
-    if (names_kernel_file(*name) && scene.compute.precision == Precision::float64) {
-      throw InputError(
-          fmt::format("kernel '{}' takes floats, so it cannot run in double precision", *name));
-    }
-    if (names_kernel_file(*name) && ranks.are_several()) {
-      throw InputError(fmt::format(
-          "kernel '{}' takes the whole problem, so several ranks cannot share it: start only one",
-          *name));
-    }
-  }
+  if (scene.compute.kernel) refuse_what_kernel_cannot(*scene.compute.kernel, scene, ranks);
   if (scene.compute.precision == Precision::float64) return;
   if (scene.gravity() != nullptr && scene.gravity()->integrator->needs_double) {
     throw InputError(fmt::format("{} keeps 16 digits, and needs --precision double",

@@ -208,11 +208,10 @@ void Stage::draw_legend(const Box& strip) const {
                 grid_look_.range, spacing});
   } else if (const double unit = view_.by_speed ? bodies->speed_unit : bodies->potential_unit;
              unit != 0) {
-    draw_colour_bar(
-        strip, {palette().is_light ? render::ColourMap::inks : render::ColourMap::stars,
-                view_.by_speed ? "speed" : "potential",
-                {0, unit},
-                view_.well && !view_.by_speed ? -unit / 20 : 0});
+    draw_colour_bar(strip, {palette().is_light ? render::ColourMap::inks : render::ColourMap::stars,
+                            view_.by_speed ? "speed" : "potential",
+                            {0, unit},
+                            view_.well && !view_.by_speed ? -unit / 20 : 0});
   }
 }
 

@@ -73,6 +73,7 @@ struct LargePatch {
 
   // All sums that need a row are ready a turn before it changes, so no cell
   // needs a second register.
+  // NOLINTNEXTLINE(readability-function-cognitive-complexity): it unrolls flat
   __device__ void step(const Row& south, const Row& north, const Borders& own) {
     const bool is_first = !sweep.wraps_x && x == 0;
     const bool is_last = !sweep.wraps_x && x + columns == sweep.nx;
@@ -160,7 +161,8 @@ __global__ void __launch_bounds__(most_persistent_threads, 1)
       __syncthreads();  // Every warp's rows are there before any is read.
       patch.step(south.highest[step & 1][lane], north.lowest[step & 1][lane],
                  own);
-    } while (++step % plan.steps != 0 && step < steps);
+      ++step;
+    } while (step % plan.steps != 0 && step < steps);
 
     const auto grid = cooperative_groups::this_grid();
     if (step > plan.steps) grid.sync();  // All have read the last rims.
