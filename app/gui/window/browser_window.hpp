@@ -8,6 +8,7 @@
 #include "app/gui/window/window.hpp"
 #include "app/web/server.hpp"
 #include "render/gl/egl_context.hpp"
+#include "sim/core/stopwatch.hpp"
 
 namespace laplace::app {
 

@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "sim/check/arrays.hpp"
+#include "sim/check/exercise.hpp"
 #include "sim/core/text.hpp"
 
 namespace laplace::check {

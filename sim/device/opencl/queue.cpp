@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/portable.hpp"
 #include "sim/core/text.hpp"
 #include "sim/device/opencl/survey.hpp"
 

@@ -3,6 +3,7 @@
 
 #include "sim/device/kernel.hpp"
 #include "sim/device/opencl/program.hpp"
+#include "sim/device/pacer.hpp"
 #include "sim/gravity/kernels/point.hpp"
 
 namespace laplace::gravity {

@@ -9,6 +9,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/messages.hpp"
 #include "sim/core/parallel.hpp"
+#include "sim/heat/problem/field.hpp"
 #include "sim/heat/problem/slabs.hpp"
 #include "sim/heat/sampling/loads.hpp"
 #include "sim/heat/shape/cut_cells.hpp"

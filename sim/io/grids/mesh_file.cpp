@@ -1,5 +1,7 @@
 #include "sim/io/grids/mesh_file.hpp"
 
+#include <span>
+
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>

@@ -1,6 +1,7 @@
 // Changes to a running simulation.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "sim/core/error.hpp"
 #include "sim/heat/problem/regions.hpp"
