@@ -78,8 +78,11 @@ class TreeSum final : public PairSum {
   }
 
   void run_for_inspection(const AnyPass& any_pass, Pacer& pacer) override {
-    in_own_precision(any_pass,
-                     [&](const auto& pass) { walk(pass, plan_walk(pass, tree_), pacer); });
+    in_own_precision(any_pass, [&](const auto& pass) {
+      Walk<Real> task = plan_walk(pass, tree_);
+      task.targets.end = pass.targets.size();  // the tree may not have been built yet
+      walk(pass, task, pacer);
+    });
   }
 
   int bodies_per_thread() const override { return Platform::held(sizeof(Real)); }
