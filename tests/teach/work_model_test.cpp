@@ -8,6 +8,7 @@
 #include "sim/bench/bench.hpp"
 #include "sim/bench/trial.hpp"
 #include "sim/core/registry.hpp"
+#include "sim/device/opencl/survey.hpp"
 #include "sim/heat/kernels/tiles.hpp"
 #include "sim/io/source.hpp"
 #include "sim/run/planning.hpp"
@@ -124,7 +125,10 @@ TEST(WorkModel, UpdatingInPlaceIsReallyWrong) {
 }
 
 Result run_experiment_named(const std::string& name, double amount = 0) {
-  return run_trial({"", &find_row(lab::experiments(), "experiment", name), amount}, {}, {});
+  Machine machine;
+  if (name.starts_with("opencl") && opencl::survey().first_device() != nullptr)
+    machine.device = DeviceRequest{Processor::opencl, opencl::survey().first_device()->index};
+  return run_trial({"", &find_row(lab::experiments(), "experiment", name), amount}, machine, {});
 }
 
 class Experiment : public testing::TestWithParam<std::string> {};
@@ -140,8 +144,9 @@ TEST_P(Experiment, ComputesWhatItSays) {
   ASSERT_EQ(result.skipped, "");
   EXPECT_TRUE(std::isnormal(result.rate));
   // The ceilings compute nothing, and of the five steps of an addition only the launch does.
+  // FormulasOnGpu checks the kernels that formulas.cpp times.
   const bool only_times = experiment.file.find("_ceilings") != std::string_view::npos ||
-                          experiment.file == "errors.cu" ||
+                          experiment.file == "errors.cu" || experiment.file == "formulas.cpp" ||
                           (experiment.file == "vector_add.cu" && GetParam() != "add-launch");
   ASSERT_EQ(result.error.has_value(), !only_times);
   if (only_times) return;
