@@ -16,7 +16,7 @@ foreach(command IN LISTS commands)
   string(REGEX MATCH "[a-z]+" command "${command}")
   read_help(help ${command})
   # The lists of scenes and kernels are the same for every command.
-  string(REGEX REPLACE "[\n\\\\& ]*Scenes: .*" "" help "${help}")
+  string(REGEX REPLACE "[\n\\\\& ]*(Scenes|Problems): .*" "" help "${help}")
   string(APPEND COMMANDS ".SS laplace ${command}\n.nf\n${help}\n.fi\n")
 endforeach()
 if(NOT COMMANDS)

@@ -27,7 +27,7 @@ _laplace() {
       case $command in
         bench) choices="gravity heat" ;;
         exercise | check | grade) choices=$("$1" exercise --json | sed -n 's/^ *"name": "\(.*\)".*/\1/p') ;;
-        verify) choices=$(_laplace_listed "$help" Scenes) ;;
+        verify) choices=$(_laplace_listed "$help" Problems) ;;
         *)
           choices=$(_laplace_listed "$help" Scenes)
           compopt -o filenames 2>/dev/null
