@@ -60,6 +60,7 @@ def test_the_first_of_several_ranks_serves(tmp_path, monkeypatch, arguments):
         pytest.skip("there is no MPI")
     for name in ["ALLOW_RUN_AS_ROOT", "ALLOW_RUN_AS_ROOT_CONFIRM", "MCA_rmaps_base_oversubscribe"]:
         monkeypatch.setenv(f"OMPI_{name}", "1")
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")  # Open MPI leaks
     page = watch_and_compare(tmp_path, arguments + " --threads 1", ["mpirun", "-n", "2"])
     assert ("no rank holds" in page.report.get("remark", "")) == (arguments != RUNS["leapfrog"])
 
