@@ -54,7 +54,8 @@ class Served:
         finally:
             self.process.kill()
             print(self.log.read_text())
-        assert failure or status in ((0, 143) if was_running else (0,))
+        # A run catches the signal only once it has begun to step.
+        assert failure or status in ((0, 143, -signal.SIGTERM) if was_running else (0,))
 
     def says(self, pattern):
         def found():
