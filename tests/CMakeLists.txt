@@ -32,7 +32,7 @@ if(LAPLACE_GRAPHICS)
   # Xlib's macros must reach no other file.
   set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   find_package(X11 REQUIRED)
-  target_link_libraries(laplace_tests PRIVATE laplace_gui PNG::PNG X11::X11)
+  target_link_libraries(laplace_tests PRIVATE laplace_gui laplace_glad PNG::PNG X11::X11)
 endif()
 
 # The library alone, with no app and no graphics.
@@ -81,6 +81,7 @@ add_outside_test(Serve.Access test_serve_access.py PIL,pytest,websocket)
 add_outside_test(Serve.Run test_serve_run.py PIL,pytest,websocket "test_the_page")
 add_outside_test(Serve.SameBytes test_serve_run.py PIL,pytest,websocket "not test_the_page")
 if(LAPLACE_GRAPHICS)
+  add_outside_test(GpuReset test_gpu_reset.py PIL,pytest,websocket)
   add_outside_test(Serve.View test_serve_view.py PIL,pytest,websocket)
   block()
     # Debian has no Playwright, so it is in the package's environment.

@@ -74,6 +74,18 @@ void choose_first_view(Model& model, const ViewOptions& options, const Opening& 
   if (!options.show.empty()) model.shown_view = find_row(views(), "view", options.show).shown_view;
 }
 
+void draw_until_closed(Viewer& viewer, Window& window, std::optional<std::int64_t> frames) try {
+  while (true) {
+    viewer.draw_frame();
+    if (window.should_close() || viewer.frames() == frames) return;
+    viewer.present_and_wait();
+  }
+} catch (const render::gl::ContextLost&) {
+  // The simulation has not been harmed, and may hold the user's edits.
+  if (!viewer.model().status.replay) save_snapshot(viewer.model());
+  throw;
+}
+
 Json view_json(Viewer& viewer) {
   const Model& model = viewer.model();
   Json report = frames_json(viewer.frames(), viewer.frame_milliseconds(), model.status,
@@ -127,11 +139,7 @@ int view_command(const ViewOptions& options) {
     server->announce();
   }
 
-  while (true) {
-    viewer.draw_frame();
-    if (window->should_close() || viewer.frames() == options.frames) break;
-    viewer.present_and_wait();
-  }
+  draw_until_closed(viewer, *window, options.frames);
   if (!options.screenshot.empty())
     io::write_file(options.screenshot, encode_png(render::capture(window->area())),
                    options.overwrite);

@@ -30,22 +30,28 @@ std::vector<EGLDisplay> candidate_displays() {
   return displays;
 }
 
+EGLContext create_context(EGLDisplay display, bool reports_resets) {
+  if (eglBindAPI(EGL_OPENGL_API) != EGL_TRUE) return EGL_NO_CONTEXT;
+  std::vector<EGLint> attributes{
+      EGL_CONTEXT_MAJOR_VERSION,       3,
+      EGL_CONTEXT_MINOR_VERSION,       3,
+      EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT};
+  if (reports_resets) {
+    attributes.push_back(EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY);
+    attributes.push_back(EGL_LOSE_CONTEXT_ON_RESET);
+  }
+  attributes.push_back(EGL_NONE);
+  return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+}
+
 }  // namespace
 
 bool EglContext::try_display(void* display) {
   if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE)
     return false;
-  constexpr std::array<EGLint, 7> core_3_3{EGL_CONTEXT_MAJOR_VERSION,
-                                           3,
-                                           EGL_CONTEXT_MINOR_VERSION,
-                                           3,
-                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                           EGL_NONE};
-  EGLContext context =
-      eglBindAPI(EGL_OPENGL_API) == EGL_TRUE
-          ? eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core_3_3.data())
-          : EGL_NO_CONTEXT;
+  EGLContext context = create_context(display, true);
+  // Not every driver can report a reset.
+  if (context == EGL_NO_CONTEXT) context = create_context(display, false);
   if (context == EGL_NO_CONTEXT ||
       eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) != EGL_TRUE) {
     eglTerminate(display);

@@ -13,6 +13,19 @@ namespace {
 
 using Log = std::array<char, 2048>;
 
+void require_context(GLenum error) {
+  // Mesa may notice a reset only when it is asked.
+  if (error == GL_CONTEXT_LOST ||
+      (GLAD_GL_KHR_robustness != 0 && glGetGraphicsResetStatus() != GL_NO_ERROR))
+    throw ContextLost("the graphics driver has reset the GPU, and OpenGL can draw no more");
+}
+
+// In a lost context everything fails, and that is then the cause to name.
+[[noreturn]] void fail(const std::string& message) {
+  require_context(glGetError());
+  throw RunError(message);
+}
+
 Object compile(Kind kind, std::string_view file) {
   const std::string_view source = find_row(embedded_shaders(), "shader", file).content;
   Object shader(kind);
@@ -25,7 +38,7 @@ Object compile(Kind kind, std::string_view file) {
   if (compiled != 0) return shader;
   Log log{};
   glGetShaderInfoLog(shader.name(), log.size(), nullptr, log.data());
-  throw RunError(fmt::format("cannot compile {}: {}", file, log.data()));
+  fail(fmt::format("cannot compile {}: {}", file, log.data()));
 }
 
 }  // namespace
@@ -36,6 +49,7 @@ void load_functions(Function (*find)(const char* name)) {
 
 void check(std::string_view doing) {
   const GLenum error = glGetError();
+  require_context(error);
   if (error == GL_NO_ERROR) return;
   throw RunError(fmt::format(
       "OpenGL failed while {}: {}", doing,
@@ -74,7 +88,7 @@ Object::Object(Kind kind) : kind_(kind) {
       name_ = glCreateShader(GL_FRAGMENT_SHADER);
       break;
   }
-  if (name_ == 0) throw RunError("OpenGL cannot create an object");
+  if (name_ == 0) fail("OpenGL cannot create an object");
 }
 
 Object::~Object() {
@@ -116,7 +130,7 @@ Program::Program(std::string_view vertex_file, std::string_view fragment_file) {
   if (linked != 0) return;
   Log log{};
   glGetProgramInfoLog(program_.name(), log.size(), nullptr, log.data());
-  throw RunError(fmt::format("cannot link {} with {}: {}", vertex_file, fragment_file, log.data()));
+  fail(fmt::format("cannot link {} with {}: {}", vertex_file, fragment_file, log.data()));
 }
 
 void Program::use() const {
@@ -125,7 +139,7 @@ void Program::use() const {
 
 int Program::uniform(const char* name) const {
   const GLint location = glGetUniformLocation(program_.name(), name);
-  if (location < 0) throw RunError(fmt::format("a shader has no uniform '{}'", name));
+  if (location < 0) fail(fmt::format("a shader has no uniform '{}'", name));
   return location;
 }
 
@@ -168,7 +182,7 @@ Target::Target(Size size, Pixels pixels) : size_(size) {
   }
   check("making a render target");
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-    throw RunError(fmt::format("OpenGL cannot draw to {}x{} pixels", size.width, size.height));
+    fail(fmt::format("OpenGL cannot draw to {}x{} pixels", size.width, size.height));
   }
 }
 

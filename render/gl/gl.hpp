@@ -7,6 +7,7 @@
 #include <glm/vec3.hpp>
 
 #include "render/size.hpp"
+#include "sim/core/error.hpp"
 
 namespace laplace::render::gl {
 
@@ -16,7 +17,13 @@ using Name = unsigned;
 using Function = void (*)();
 void load_functions(Function (*find)(const char* name));
 
-// Throws if any GL call since the last check has failed.
+// After a reset of the GPU a context draws nothing. It says so only if it was created to.
+class ContextLost : public RunError {
+ public:
+  using RunError::RunError;
+};
+
+// Throws if any GL call since the last check has failed, or the context is lost.
 void check(std::string_view doing);
 
 // Waits for the drawing to end, and checks it.

@@ -36,6 +36,7 @@ TEST_F(CheckOnGpu, NamesWhatGoesWrongThere) {
            {"while (*(volatile const float*)a != 12345) {}", "timeout"}}) {
     const nlohmann::json report = check_body(body, "--timeout 8");
     EXPECT_EQ(report["passed"], false) << body << report;
+    ASSERT_FALSE(report["findings"].empty()) << body << report;
     EXPECT_EQ(report["findings"][0]["kind"], kind) << body << report;
   }
 }

@@ -28,7 +28,8 @@ def eventually(condition):
 class Served:
     """The program, with no display, until the end of a `with`."""
 
-    def __init__(self, folder, arguments, launcher=()):
+    def __init__(self, folder, arguments, launcher=(), status=0):
+        self.own_status = status
         self.log = folder / f"log-{time.monotonic_ns()}"
         environment = {k: v for k, v in os.environ.items() if not k.endswith("DISPLAY")}
         with self.log.open("w") as log:
@@ -55,7 +56,7 @@ class Served:
             self.process.kill()
             print(self.log.read_text())
         # A run catches the signal only once it has begun to step.
-        assert failure or status in ((0, 143, -signal.SIGTERM) if was_running else (0,))
+        assert failure or status in ((0, 143, -signal.SIGTERM) if was_running else (self.own_status,))
 
     def says(self, pattern):
         def found():

@@ -139,6 +139,7 @@ NUMBA_KERNEL = """
 
     report = lp.check("vector-add", add, block=32, timeout={seconds})
     assert report.passed is {passes} and (report.rate is not None) is {passes}, report
+    assert all(finding.kind != "crash" for finding in report.findings), report
     print(report)
     """
 

@@ -3,6 +3,9 @@
 #include <future>
 
 #include <fmt/format.h>
+#include <glad/gl.h>
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 
 #include "app/gui/actions.hpp"
 #include "app/gui/screen.hpp"
@@ -53,6 +56,14 @@ class Views : public InWindow {
   std::optional<app::DesktopWindow> window;
   std::optional<app::Viewer> viewer;
 };
+
+TEST_F(Views, TheWindowAsksToBeToldOfAResetOfTheGpu) {
+  if (glfwExtensionSupported("GLX_ARB_create_context_robustness") == GLFW_FALSE)
+    GTEST_SKIP() << "this display cannot report a reset";
+  GLint strategy = 0;
+  glGetIntegerv(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
+  EXPECT_EQ(strategy, GL_LOSE_CONTEXT_ON_RESET);
+}
 
 TEST_F(Views, ALessonNeverShowsTheSceneOrTheChartOfTheOneBefore) {
   std::promise<void> release;

@@ -49,9 +49,13 @@ GLFWwindow* create_window(render::Size size) {
   // A projector keeps its picture while the lecturer uses another window.
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  GLFWwindow* window = glfwCreateWindow(size.width, size.height, "Laplace", nullptr, nullptr);
-  if (window == nullptr) throw RunError("no display with OpenGL 3.3 (" + last_glfw_error() + ")");
-  return window;
+  // Not every driver can report a reset.
+  for (const int robustness : {GLFW_LOSE_CONTEXT_ON_RESET, GLFW_NO_ROBUSTNESS}) {
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, robustness);
+    if (GLFWwindow* window = glfwCreateWindow(size.width, size.height, "Laplace", nullptr, nullptr))
+      return window;
+  }
+  throw RunError("no display with OpenGL 3.3 (" + last_glfw_error() + ")");
 }
 
 std::string name_of_key(int key, int scancode, int modifiers) {
