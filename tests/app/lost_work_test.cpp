@@ -40,21 +40,13 @@ class LostWork : public WithFaults {
   }
 
   void wait_for_fault(const Process& process) const {
-    ASSERT_TRUE(eventually([&] { return was_injected(process.err_so_far()); }));
+    ASSERT_TRUE(eventually([&] { return process.is_stopped(); })) << process.err_so_far();
   }
 
-  // The signal that goes on may come before the one that pauses.
-  static Outcome go_on(Process& process, const std::function<bool()>& has_moved) {
-    EXPECT_TRUE(eventually([&] {
-      process.signal(SIGCONT);
-      return has_moved();
-    }));
+  // One signal only: a later one could cancel the stop that LeakSanitizer waits for at exit.
+  static Outcome go_on(Process& process) {
+    process.signal(SIGCONT);
     return process.wait();
-  }
-
-  static bool has_ended(const Process& process) {
-    const std::string messages = process.err_so_far();
-    return messages.find("error: ") != not_found || messages.find("wrote ") != not_found;
   }
 };
 
@@ -211,7 +203,7 @@ TEST_F(LostWork, ARunFollowsItsFolderAndLeavesTheNextAlone) {
   fs::rename(folder / "a", folder / "moved");
   succeed("run heat --cells 4x4 --steps 3 --every 1 --out a");
   const auto next = contents("a");
-  const Outcome outcome = go_on(first, [&] { return has_ended(first); });
+  const Outcome outcome = go_on(first);
   EXPECT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(outcome.err, testing::EndsWith("/moved\n"));
   EXPECT_TRUE(contents("a") == next);
@@ -226,7 +218,7 @@ TEST_F(LostWork, ARunWhoseFolderIsRemovedOrEmptiedStops) {
     ASSERT_EQ(shell(folder, removal).status, 0);
     succeed("run heat --cells 4x4 --steps 3 --every 1 --out a");
     const auto next = contents("a");
-    const Outcome outcome = go_on(first, [&] { return has_ended(first); });
+    const Outcome outcome = go_on(first);
     EXPECT_EQ(outcome.status, 3) << outcome;
     EXPECT_THAT(outcome.err, HasSubstr("removed"));
     EXPECT_TRUE(contents("a") == next) << removal;
@@ -243,8 +235,7 @@ TEST_F(LostWork, TwoWritersOfOneNameDoNotMix) {
       wait_for_fault(slow);
       succeed(write + "5");
       const std::string quick = folder.read(file);
-      const Outcome outcome =
-          go_on(slow, [&] { return has_ended(slow) || !slow.out_so_far().empty(); });
+      const Outcome outcome = go_on(slow);
       EXPECT_EQ(outcome.status, flag.empty() ? 2 : 0) << outcome;
       const std::string kept = folder.read(file);
       succeed(write + "9 --overwrite");

@@ -72,6 +72,11 @@ void Process::signal(int number) const {
   if (id_ == 0 || kill(id_, number) != 0) throw std::runtime_error("the process is gone");
 }
 
+bool Process::is_stopped() const {
+  siginfo_t change{};
+  return waitid(P_PID, id_, &change, WSTOPPED | WNOHANG | WNOWAIT) == 0 && change.si_pid == id_;
+}
+
 Outcome Process::wait() {
   int status = 0;
   const pid_t id = std::exchange(id_, 0);

@@ -31,6 +31,7 @@ class Process {
   ~Process();
 
   void signal(int number) const;
+  bool is_stopped() const;
   std::string out_so_far() const { return streams_.read("out"); }
   std::string err_so_far() const { return streams_.read("err"); }
   Outcome wait();
