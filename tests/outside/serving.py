@@ -56,7 +56,8 @@ class Served:
             self.process.kill()
             print(self.log.read_text())
         # A run catches the signal only once it has begun to step.
-        assert failure or status in ((0, 143, -signal.SIGTERM) if was_running else (self.own_status,))
+        expected = (0, 143, -signal.SIGTERM) if was_running else (self.own_status,)
+        assert failure or status in expected
 
     def says(self, pattern):
         def found():
