@@ -81,7 +81,7 @@ void draw_until_closed(Viewer& viewer, Window& window, std::optional<std::int64_
     viewer.present_and_wait();
   }
 } catch (const render::gl::ContextLost&) {
-  // The simulation has not been harmed, and may hold the user's edits.
+  // The simulation often outlives the context, and may hold the user's edits.
   if (!viewer.model().status.replay) save_snapshot(viewer.model());
   throw;
 }
