@@ -186,14 +186,10 @@ Buffer::Buffer(Queue& queue, std::size_t bytes, std::size_t margin, std::byte fi
   whole_.reset(
       LAPLACE_CL(clCreateBuffer)(context_of(device), CL_MEM_READ_WRITE, total, nullptr, &status));
   check(status, "allocating memory");
-  // NVIDIA's driver hangs in a fill of 2 GiB or more.
-  constexpr std::size_t most_at_once = std::size_t{64} << 20;
-  for (std::size_t first = 0; first < total; first += most_at_once) {
-    check(
-        LAPLACE_CL(clEnqueueFillBuffer)(queue.handle(), whole_.get(), &filler, 1, first,
-                                        std::min(most_at_once, total - first), 0, nullptr, nullptr),
-        "allocating memory");
-  }
+  // Not clEnqueueFillBuffer: NVIDIA's hangs or fails on buffers of gigabytes, even part by part.
+  const std::vector<std::byte> filling(std::min(total, std::size_t{16} << 20), filler);
+  for (std::size_t first = 0; first < total; first += filling.size())
+    write(filling.data(), std::min(filling.size(), total - first), first);
   if (margin == 0) return;
   part_.reset(LAPLACE_CL(clCreateSubBuffer)(whole_.get(), CL_MEM_READ_WRITE,
                                             CL_BUFFER_CREATE_TYPE_REGION, &part, &status));
